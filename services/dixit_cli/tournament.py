@@ -1,0 +1,56 @@
+"""`dixit-host tournament`."""
+
+from typing import BinaryIO
+
+import click
+
+
+@click.group()
+def tournament() -> None:
+    """Plan and run tournaments."""
+
+
+@tournament.command()
+@click.argument("roster", type=click.File("rb"))
+@click.option("--table-size", default=5, show_default=True, help="Preferred players at a table.")
+@click.option("--rounds", default=3, show_default=True, help="How many games everyone plays.")
+@click.option("--seed", default="0", show_default=True, help="The same seed gives the same plan.")
+@click.option(
+    "--preset",
+    type=click.Choice(["classic", "modern", "odyssey"], case_sensitive=False),
+    default="classic",
+    show_default=True,
+    help="The rules: classic seats 4-6, modern 3-8, odyssey 3-12.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a sheet.")
+def plan(
+    roster: BinaryIO, table_size: int, rounds: int, seed: str, preset: str, as_json: bool
+) -> None:
+    """Seat a roster so that people meet as many others as possible.
+
+    ROSTER is a CSV or XLSX file with a "name" column, or - for standard input.
+    No server is needed.
+    """
+    import msgspec
+
+    from dixit_tournament.errors import TournamentError
+    from dixit_tournament.printout import printout
+    from dixit_tournament.roster import MAX_ROSTER_BYTES, read_roster
+    from dixit_tournament.seating import plan_mixer
+    from dixit_tournament.tables import PRESET_SEATS, TableSizes
+
+    try:
+        sizes = TableSizes.of_preset(preset, table_size)
+    except TournamentError as error:
+        fitting = [name for name, (low, high) in PRESET_SEATS.items() if low <= table_size <= high]
+        hint = f" Use --preset {fitting[0]} for tables of {table_size}." if fitting else ""
+        raise click.ClickException(f"{error}{hint}") from error
+    try:
+        data = roster.read(MAX_ROSTER_BYTES + 1)
+        names = [entry.name for entry in read_roster(data, getattr(roster, "name", "")).entries]
+        seated = plan_mixer(names, sizes, rounds=rounds, seed=seed)
+    except TournamentError as error:
+        raise click.ClickException(str(error)) from error
+    click.echo(
+        msgspec.json.encode({"rounds": seated}) if as_json else printout(seated, preset, seed)
+    )

@@ -1,0 +1,9 @@
+"""What an organiser can get wrong. Each message can be shown as it is, as plain text."""
+
+
+class TournamentError(ValueError):
+    """The request cannot be met; the message says why."""
+
+
+class RosterError(TournamentError):
+    """A roster or a name cannot be used; the message names the row or the cause."""

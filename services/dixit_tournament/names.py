@@ -1,0 +1,37 @@
+"""What an entrant may be called, and when two names are the same."""
+
+import unicodedata
+
+from dixit_tournament.errors import RosterError
+
+MAX_NAME_LENGTH = 40
+
+# These reorder the text after them, so a name could garble its neighbours on a sheet.
+_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+def clean_name(text: str) -> str:
+    """The name as typed, without the spaces around it."""
+    name = text.strip()
+    if len(name) > MAX_NAME_LENGTH:
+        raise RosterError(
+            f"The name {name[:20] + '…'!r} has {len(name)} characters; "
+            f"the limit is {MAX_NAME_LENGTH}."
+        )
+    if any(
+        unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"}
+        or unicodedata.bidirectional(character) in _DIRECTION_CONTROLS
+        for character in name
+    ):
+        raise RosterError(f"The name {name!r} contains a line break, tab or control character.")
+    if not name_key(name):
+        raise RosterError("The name is empty.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing, encoding or invisible marks."""
+    if not name.isascii():
+        visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
+        name = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
+    return " ".join(name.casefold().split())

@@ -1,0 +1,64 @@
+"""What one table's result is worth. In exact fractions, so that equal results really tie."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
+
+from dixit_tournament.results import Score
+
+Curve: TypeAlias = Literal["linear", "top_heavy", "winner"]
+
+PAR = Fraction(50)
+_EVEN = Fraction(100)
+
+
+class Scheme(Struct, frozen=True):
+    """A bye is worth the entrant's `average` in the rounds they played, `par`, or `nothing`."""
+
+    placement: Curve = "linear"
+    bye: Literal["average", "par", "nothing"] = "average"
+
+
+class Placing(NamedTuple):
+    score: Score
+    place: int
+    points: Fraction
+    share: Fraction
+
+
+@cache
+def placement_points(players: int, curve: Curve = "linear") -> tuple[Fraction, ...]:
+    """The points of each place, first to last. They average `PAR` at a table of any size."""
+    if players == 1:
+        return (PAR,)
+    weights = [
+        {"linear": beaten, "top_heavy": beaten**2, "winner": int(beaten == players - 1)}[curve]
+        for beaten in reversed(range(players))
+    ]
+    return tuple(PAR * players * weight / sum(weights) for weight in weights)
+
+
+def place_table(scores: Sequence[Score], curve: Curve) -> list[Placing]:
+    """Tied entrants average their places' points. No-shows come last and get nothing."""
+    seats = len(scores)
+    present = sorted((score.points for score in scores if not score.no_show), reverse=True)
+    total = sum(max(0, points) for points in present)
+    placings = []
+    for score in scores:
+        if score.no_show:
+            placings.append(Placing(score, seats, Fraction(0), Fraction(0)))
+            continue
+        ahead = present.index(score.points)
+        points = _averaged(seats, curve, ahead, present.count(score.points))
+        # Measured against an even share, since a fifth of the points is more at six than at four.
+        share = Fraction(100 * len(present) * max(0, score.points), total) if total else _EVEN
+        placings.append(Placing(score, ahead + 1, points, share))
+    return placings
+
+
+@cache
+def _averaged(seats: int, curve: Curve, ahead: int, tied: int) -> Fraction:
+    return sum(placement_points(seats, curve)[ahead : ahead + tied], Fraction(0)) / tied

@@ -1,0 +1,35 @@
+"""Semi-finals and the final. Both take those present in the order of the standings."""
+
+from collections.abc import Iterable
+
+from dixit_tournament.errors import TournamentError
+from dixit_tournament.seating._fairness import distinct
+from dixit_tournament.tables import EntrantId, Round, TableSizes
+
+
+def seat_final(ranked: Iterable[EntrantId], sizes: TableSizes) -> Round:
+    """One table of the preferred size, or of all who are left. The best tells first."""
+    return _snake(distinct(ranked), sizes, 1)
+
+
+def seat_semifinals(ranked: Iterable[EntrantId], sizes: TableSizes, *, tables: int = 2) -> Round:
+    """Equal tables, seeded to and fro: 1, 4, 5, 8 at one and 2, 3, 6, 7 at the other."""
+    if not 2 <= tables <= sizes.preferred:
+        raise TournamentError(
+            f"Semi-finals have 2 to {sizes.preferred} tables, so that every winner goes on."
+        )
+    return _snake(distinct(ranked), sizes, tables)
+
+
+def _snake(ranked: list[EntrantId], sizes: TableSizes, tables: int) -> Round:
+    size = min(sizes.preferred, len(ranked) // tables)
+    if size < sizes.smallest:
+        raise TournamentError(
+            f"This round needs at least {tables * sizes.smallest} entrants, not {len(ranked)}."
+        )
+    return Round(
+        tuple(
+            tuple(ranked[row * tables + (tables - 1 - t if row % 2 else t)] for row in range(size))
+            for t in range(tables)
+        )
+    )

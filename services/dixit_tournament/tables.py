@@ -1,0 +1,66 @@
+"""How many tables, how large, and what a seated round looks like."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from dixit_tournament.errors import TournamentError
+
+EntrantId: TypeAlias = str
+
+MAX_ROUNDS = 30
+PRESET_SEATS: Mapping[str, tuple[int, int]] = {
+    "classic": (4, 6),
+    "modern": (3, 8),
+    "odyssey": (3, 12),
+}
+
+
+class Round(Struct, frozen=True):
+    """Each table lists its entrants in seat order: the first one tells first."""
+
+    tables: tuple[tuple[EntrantId, ...], ...]
+    byes: tuple[EntrantId, ...] = ()
+
+    @property
+    def field(self) -> frozenset[EntrantId]:
+        return frozenset(self.byes).union(*self.tables)
+
+
+class TableSizes(Struct, frozen=True):
+    preferred: int = 5
+    smallest: int = 4
+    largest: int = 6
+
+    def __post_init__(self) -> None:
+        if not 3 <= self.smallest <= self.largest <= 12:
+            raise TournamentError("The smallest and largest table must lie between 3 and 12.")
+        if not self.smallest <= self.preferred <= self.largest:
+            raise TournamentError(
+                f"These tables seat {self.smallest} to {self.largest}, not {self.preferred}."
+            )
+
+    @classmethod
+    def of_preset(cls, preset: str, preferred: int = 5) -> "TableSizes":
+        if preset not in PRESET_SEATS:
+            raise TournamentError(f"The presets are {', '.join(PRESET_SEATS)}, not {preset!r}.")
+        return cls(preferred, *PRESET_SEATS[preset])
+
+    def split(self, entrants: int) -> tuple[int, ...]:
+        """The size of each table, largest first. Whoever is left over has a bye."""
+        if entrants < self.smallest:
+            raise TournamentError(
+                f"A table needs at least {self.smallest} entrants, not {entrants}."
+            )
+        most = entrants // self.smallest
+        seated = min(entrants, most * self.largest)
+        fewest = -(-seated // self.largest)
+        near = seated // self.preferred
+        count = min(
+            (max(fewest, min(most, count)) for count in (near + 1, near)),
+            key=lambda count: abs(Fraction(seated, count) - self.preferred),
+        )
+        size, larger = divmod(seated, count)
+        return (size + 1,) * larger + (size,) * (count - larger)
