@@ -8,7 +8,13 @@ from itertools import islice
 
 from msgspec import Struct
 
-from dixit_tournament._workbook import MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS, read_sheets
+from dixit_tournament._workbook import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    TOO_MANY_ROWS,
+    FailedFormula,
+    read_sheets,
+)
 from dixit_tournament.errors import RosterError
 from dixit_tournament.names import clean_name, name_key
 
@@ -21,6 +27,7 @@ _NO_HEADER = (
     f"No column is headed 'name' in the first {_HEADER_WITHIN} rows. "
     "Put that word in a cell of its own above the entrants' names."
 )
+_FILLER = "-_.?` "
 _SAVE_AS = "Save it as CSV UTF-8 or XLSX."
 
 
@@ -129,6 +136,11 @@ def _roster(rows: list[list[str]]) -> Roster:
     entries: dict[str, RosterEntry] = {}
     for number, row in enumerate(rows[top:], top + 1):
         cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
+        if column < len(row) and isinstance(row[column], FailedFormula):
+            raise RosterError(
+                f"Row {number}: the name is a formula without a result. Type it as text "
+                "(with ' before a leading =), or open and save the workbook to calculate it."
+            )
         if not any(cells) or cells == header:
             continue
         if len(entries) == MAX_ENTRANTS:
@@ -139,6 +151,8 @@ def _roster(rows: list[list[str]]) -> Roster:
             name = clean_name(cells[column])
         except RosterError as error:
             raise RosterError(f"Row {number}: {error}") from None
+        if not name.strip(_FILLER):
+            raise RosterError(f"Row {number}: {name!r} is not a name. Fill it in or remove it.")
         if earlier := entries.get(key := name_key(name)):
             raise RosterError(
                 f"Row {number}: {name!r} is the same name as {earlier.name!r} in row "

@@ -17,6 +17,11 @@ from dixit_tournament.tables import EntrantId, Round, TableSizes
 _WORK = 200_000
 _WORK_PER_ENTRANT = 400
 _TIDYING_PASSES = 4
+_ANNEAL_UP_TO = 40
+_REPEAT = 10
+_COOLING = (*range(18, 0, -1), 0, 0)
+_TRIES_PER_TABLE = 400
+_MOST_TRIES = 6_000
 
 
 def seat_swiss(
@@ -32,6 +37,8 @@ def seat_swiss(
     search = _SwissSearch(len(players), by_standing, past_tables(players, past), len(past) + 4)
     search.run(_WORK + _WORK_PER_ENTRANT * len(players))
     search.tidy()
+    if len(split) <= _ANNEAL_UP_TO:
+        search.anneal()
     return SeatOrder(past, seed).seat(players, sorted(search.rounds[0], key=min), byes)
 
 
@@ -54,12 +61,46 @@ class _SwissSearch(Search):
     def _move_nearer(self, tables: Tables, t: int, seat: int) -> None:
         for u in self._in_view(len(tables), t):
             for other in range(len(tables[u])):
-                if self._drift(tables, t, seat, u, other) < 0:
-                    before = self.cost
-                    self._swap(tables[t], seat, tables[u], other)
-                    if self.cost <= before:
-                        return
-                    self._swap(tables[t], seat, tables[u], other)
+                swap = (tables[t], seat, tables[u], other)
+                if self._drift(tables, t, seat, u, other) < 0 and self._change(*swap) <= 0:
+                    self._swap(*swap)
+                    return
+
+    def anneal(self) -> None:
+        """Where most have met, a nearer seating lies beyond some repeats. Never ends worse."""
+        tables = self.rounds[0]
+        drift, best = 0, (self.cost, 0)
+        since_best: list[tuple[list[int], int, list[int], int]] = []
+        for heat in _COOLING:
+            astray = [
+                t
+                for t, table in enumerate(tables)
+                if any(self._earned[p] != t or self._repeats(p, table) for p in table)
+            ]
+            for _ in range(min(_TRIES_PER_TABLE * len(astray), _MOST_TRIES)):
+                t = astray[self._dice.below(len(astray))]
+                near = self._in_view(len(tables), t)
+                u = near[self._dice.below(len(near))]
+                seat, other = self._dice.below(len(tables[t])), self._dice.below(len(tables[u]))
+                further = self._drift(tables, t, seat, u, other)
+                allowed = self._dice.below(heat + 1) * self._dice.below(4) // 3
+                if u == t or further > allowed + _REPEAT * min(self.cost, 2):
+                    continue
+                swap = (tables[t], seat, tables[u], other)
+                if further + _REPEAT * self._change(*swap) <= allowed:
+                    self._swap(*swap)
+                    since_best.append(swap)
+                    drift += further
+                    if (self.cost, drift) < best:
+                        best = (self.cost, drift)
+                        since_best.clear()
+        for swap in reversed(since_best):
+            self._swap(*swap)
+
+    def _change(self, table: list[int], seat: int, target: list[int], other: int) -> int:
+        a, b = table[seat], target[other]
+        arriving = sum(self._met[a][p] for p in target) + sum(self._met[b][p] for p in table)
+        return arriving - 2 * self._met[a][b] - self._repeats(a, table) - self._repeats(b, target)
 
     def _drift(self, tables: Tables, t: int, seat: int, u: int, other: int) -> int:
         """Half of what a swap adds to the squared distances from the earned tables."""
