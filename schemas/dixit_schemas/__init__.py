@@ -1,0 +1,1 @@
+"""Everything that crosses the wire or is stored. Wire names are the storage format."""

@@ -1,0 +1,24 @@
+"""Table talk. It is no part of a game's log, and only the latest messages are kept."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from dixit_schemas.ids import GameId, PlayerId
+
+
+class ChatMessage(Struct, frozen=True, tag=True):
+    """`number` rises within a game, with gaps. A spectator's message has no `player`."""
+
+    game: GameId
+    number: int
+    time: datetime
+    player: PlayerId | None
+    name: str
+    text: str
+
+
+class ChatPage(Struct, frozen=True, tag=True):
+    """Chat messages, oldest first. An empty page is the end."""
+
+    messages: tuple[ChatMessage, ...]

@@ -1,0 +1,206 @@
+"""What callers ask a game to do."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from dixit_schemas import limits
+from dixit_schemas.ids import CardId, Key, PlayerId
+from dixit_schemas.rules import RuleChoices
+
+# These two are checked by the rules, whose refusals a player can act on.
+Text = Annotated[str, Meta(extra_json_schema={"maxLength": limits.TEXT_CHARACTERS})]
+Name = Annotated[str, Meta(extra_json_schema={"maxLength": limits.NAME_CHARACTERS})]
+
+Secret = Annotated[str, Meta(min_length=limits.SHORTEST_TOKEN, max_length=limits.LONGEST_TOKEN)]
+CommandId = Annotated[str, Meta(min_length=1, max_length=limits.COMMAND_ID_CHARACTERS)]
+Ref = Annotated[
+    str,
+    Meta(
+        max_length=limits.REF_CHARACTERS,
+        description="The adapter's own reference, such as a channel or a user. Only it sees this.",
+    ),
+]
+
+
+class Command(
+    Struct, frozen=True, tag=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
+    """Sent again with the same `id` and token, an accepted command gets its first answer."""
+
+    id: CommandId | None = None
+
+
+class CreateGame(Command, frozen=True):
+    """Open a table. The creator owns it, and has no seat until they join.
+
+    `create_key` is the secret that a host may ask of those who create games.
+    """
+
+    rules: RuleChoices | None = None
+    deck: Annotated[str, Meta(max_length=100, description="A deck's name or id.")] | None = None
+    ref: Ref | None = None
+    create_key: Annotated[str, Meta(max_length=limits.LONGEST_TOKEN)] | None = None
+
+
+class AssignedSeat(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A seat at a tournament table. With no key, a bot holds it."""
+
+    name: Name
+    key: Key | None = None
+    adapter: str | None = None
+    ref: Ref | None = None
+
+
+class CreateTable(Command, frozen=True):
+    """Tournament service only: seat these entrants and start. The id must be unguessable."""
+
+    tournament: str
+    seats: tuple[AssignedSeat, ...]
+    rules: RuleChoices | None = None
+    deck: str | None = None
+
+
+class JoinGame(Command, frozen=True):
+    """Take the next seat in the lobby."""
+
+    name: Name
+    ref: Ref | None = None
+
+
+class LeaveGame(Command, frozen=True):
+    """Give up a seat in the lobby, or let a bot play it in a started game."""
+
+
+class ReturnToGame(Command, frozen=True):
+    """Take one's seat back from the bot that stood in. Making a move does this too."""
+
+
+class TakeSeat(Command, frozen=True):
+    """Take the seat that was offered with this ticket, under a new name or the seat's own."""
+
+    ticket: Secret
+    name: Name | None = None
+    ref: Ref | None = None
+
+
+class GiveClue(Command, frozen=True):
+    """The storyteller's card and clue. The explanation is secret until the round is scored."""
+
+    round: int
+    card: CardId
+    clue: Text
+    explanation: Text | None = None
+
+
+class SubmitCard(Command, frozen=True):
+    """A decoy. With three players it is sent twice."""
+
+    round: int
+    card: CardId
+
+
+class CastVote(Command, frozen=True):
+    """A secret vote, and a second one where the rules allow it."""
+
+    round: int
+    card: CardId
+    second_card: CardId | None = None
+
+
+class Explain(Command, frozen=True):
+    """The storyteller's explanation of the round that was scored last."""
+
+    round: int
+    explanation: Text
+
+
+class Rematch(Command, frozen=True):
+    """After the end: open a new lobby with the same people, tokens and rules."""
+
+
+class ChangeRules(Command, frozen=True):
+    """Owner, in the lobby: replace the rules, the deck, or both."""
+
+    rules: RuleChoices | None = None
+    deck: Annotated[str, Meta(max_length=100)] | None = None
+
+
+class AddBot(Command, frozen=True):
+    """Owner, in the lobby: give the next seat to a bot."""
+
+    name: Name | None = None
+
+
+class StartGame(Command, frozen=True):
+    """Owner: close the lobby and deal."""
+
+
+class RemovePlayer(Command, frozen=True):
+    """Owner: send a player away for good. In a started game a bot plays their seat."""
+
+    player: PlayerId
+
+
+class MarkAway(Command, frozen=True):
+    """Owner: let a bot play a seat until its player returns."""
+
+    player: PlayerId
+
+
+class OfferSeat(Command, frozen=True):
+    """Owner: let whoever brings this ticket take the seat, once. The owner makes the ticket up."""
+
+    player: PlayerId
+    ticket: Secret
+
+
+class AssignSeat(Command, frozen=True):
+    """Operator or tournament service: give a seat to the token that has this key."""
+
+    player: PlayerId
+    key: Annotated[Key, Meta(pattern="^[0-9a-f]{64}$")]
+    name: Name | None = None
+
+
+class PauseGame(Command, frozen=True):
+    """Owner: stop the clock and the moves."""
+
+
+class ResumeGame(Command, frozen=True):
+    """Owner: go on, with the present wait's full time."""
+
+
+class EndWait(Command, frozen=True):
+    """Owner: act as if the deadline had passed. Name the wait, lest a late request end the next."""
+
+    round: int | None = None
+    phase: str | None = None
+
+
+class CallLastRound(Command, frozen=True):
+    """Owner: finish the present turn, then end the game."""
+
+
+class AbandonGame(Command, frozen=True):
+    """Owner: end the game now, with no winner."""
+
+
+Move = GiveClue | SubmitCard | CastVote
+OwnerCommand = (
+    ChangeRules
+    | AddBot
+    | StartGame
+    | RemovePlayer
+    | MarkAway
+    | OfferSeat
+    | AssignSeat
+    | PauseGame
+    | ResumeGame
+    | EndWait
+    | CallLastRound
+    | AbandonGame
+)
+GameCommand = (
+    JoinGame | LeaveGame | ReturnToGame | TakeSeat | Move | Explain | Rematch | OwnerCommand
+)

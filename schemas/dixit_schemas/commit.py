@@ -1,0 +1,47 @@
+"""One message in a log."""
+
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from dixit_schemas.ids import Key, PlayerId
+
+FORMAT = 1
+
+E = TypeVar("E")
+
+
+class Cause(Struct, frozen=True, omit_defaults=True):
+    """The command that a commit answers, and who sent it.
+
+    `digest` tells a retry from another command under the same id. `seat` is set when a bot,
+    which has no key, sent it.
+    """
+
+    command: str
+    adapter: str
+    id: str | None = None
+    digest: str | None = None
+    key: Key | None = None
+    seat: PlayerId | None = None
+
+
+class Commit(Struct, Generic[E], frozen=True, omit_defaults=True):
+    """Events that are stored together or not at all. `number` is that of the first.
+
+    `incomplete` marks every commit but the last of an import or fork. While a log ends in one,
+    services leave it alone.
+    """
+
+    format: int
+    number: int
+    time: datetime
+    service: str
+    events: tuple[E, ...]
+    cause: Cause | None = None
+    incomplete: bool = False
+
+    @property
+    def last_number(self) -> int:
+        return self.number + len(self.events) - 1

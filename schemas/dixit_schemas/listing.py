@@ -1,0 +1,65 @@
+"""Lists of games, and the health of services."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from dixit_schemas.ids import GameId
+
+GameState = Literal["lobby", "playing", "paused", "ended"]
+
+
+class IndexEntry(Struct, frozen=True, omit_defaults=True):
+    """The host's own note about a game, which can be remade from the log.
+
+    No commit lies before `first_sequence`, and events up to `published` have been on the feed.
+    A game that is `awake` may have work to do or events to publish, so services load it when they
+    start; any other needs nothing before `wake_at`.
+    """
+
+    game: GameId
+    state: GameState
+    created: datetime
+    updated: datetime
+    first_sequence: int
+    published: int
+    awake: bool
+    wake_at: datetime | None = None
+    players: tuple[str, ...] = ()
+    adapters: tuple[str, ...] = ()
+    adapter: str | None = None
+    ref: str | None = None
+    tournament: str | None = None
+    paused: str | None = None
+    ending: str | None = None
+
+
+class GameSummary(Struct, frozen=True):
+    """One of an adapter's games: `lobby`, `playing`, `paused` or `ended`.
+
+    `updated` is exact for a game that has ended or is idle, and may lag for a busy one.
+    """
+
+    game: GameId
+    state: str
+    created: datetime
+    updated: datetime
+    ref: str | None = None
+
+
+class GamesPage(Struct, frozen=True, tag=True):
+    """Ask again with `cursor` until it is null. A game may be listed twice."""
+
+    games: tuple[GameSummary, ...]
+    cursor: str | None
+
+
+class Health(Struct, frozen=True, tag=True):
+    """One instance of a service. It is `ready` while it follows the log, up to `sequence`."""
+
+    service: str
+    instance: str
+    ready: bool
+    sequence: int
+    games: int

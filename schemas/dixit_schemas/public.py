@@ -1,0 +1,269 @@
+"""The public twin of each event: same number, same name, and no field for a secret.
+
+Reasons are plain strings here, because a later release may add to them.
+"""
+
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from dixit_schemas.decks import DeckInfo
+from dixit_schemas.ids import CardId, GameId, PlayerId
+from dixit_schemas.rules import Rules
+from dixit_schemas.scores import Reveal
+
+
+class PublicEvent(Struct, frozen=True, tag=True):
+    number: int
+    time: datetime
+
+
+class GameCreated(PublicEvent, frozen=True):
+    """The table is open. `seed_hash` commits the host to every shuffle."""
+
+    game: GameId
+    rules: Rules
+    deck: DeckInfo
+    seed_hash: str
+    tournament: str | None
+
+
+class RulesChanged(PublicEvent, frozen=True):
+    """The owner chose other rules or another deck."""
+
+    rules: Rules
+    deck: DeckInfo
+
+
+class PlayerJoined(PublicEvent, frozen=True):
+    """Someone took the next seat."""
+
+    player: PlayerId
+    name: str
+    bot: bool
+    owner: bool
+
+
+class PlayerLeft(PublicEvent, frozen=True):
+    """`left`, `removed` or `absent`. In the lobby the seat goes; later a bot plays it."""
+
+    player: PlayerId
+    reason: str
+
+
+class PlayerReturned(PublicEvent, frozen=True):
+    """A player took their seat back from the bot."""
+
+    player: PlayerId
+
+
+class SeatOffered(PublicEvent, frozen=True):
+    """The owner made a ticket for this seat."""
+
+    player: PlayerId
+
+
+class SeatTaken(PublicEvent, frozen=True):
+    """The seat has a new token, and perhaps a new person."""
+
+    player: PlayerId
+    name: str
+    owner: bool
+
+
+class OwnerChanged(PublicEvent, frozen=True):
+    """This player now owns the table."""
+
+    player: PlayerId
+
+
+class GameStarted(PublicEvent, frozen=True):
+    """The lobby is closed."""
+
+    storyteller: PlayerId
+
+
+class PileShuffled(PublicEvent, frozen=True):
+    """The deck, or later the discards, went under the pile."""
+
+    pile_size: int
+
+
+class CardsDealt(PublicEvent, frozen=True):
+    """Hands were filled: ask for a seat's view to see its cards."""
+
+    pile_size: int
+
+
+class RoundStarted(PublicEvent, frozen=True):
+    """The storyteller is awaited."""
+
+    round: int
+    storyteller: PlayerId
+
+
+class ClueGiven(PublicEvent, frozen=True):
+    """Everyone else is awaited for a decoy."""
+
+    round: int
+    storyteller: PlayerId
+    clue: str
+
+
+class CardSubmitted(PublicEvent, frozen=True):
+    """A player chose a decoy. `done` is false while they owe another."""
+
+    round: int
+    player: PlayerId
+    done: bool
+
+
+class CardDrawn(PublicEvent, frozen=True):
+    """A decoy was drawn from a late player's hand."""
+
+    round: int
+    player: PlayerId
+
+
+class CardsRevealed(PublicEvent, frozen=True):
+    """The table, whose first card is number 1. Everyone but the storyteller is awaited."""
+
+    round: int
+    table: tuple[CardId, ...]
+
+
+class VoteCast(PublicEvent, frozen=True):
+    """Who has voted, not for what."""
+
+    round: int
+    voter: PlayerId
+
+
+class RoundScored(PublicEvent, frozen=True):
+    """Every card's owner and voters, every point's reason, and the new totals."""
+
+    round: int
+    reveal: Reveal
+    totals: dict[PlayerId, int]
+
+
+class ExplanationGiven(PublicEvent, frozen=True):
+    """The storyteller explained a round after it was scored."""
+
+    round: int
+    explanation: str
+
+
+class DeadlineSet(PublicEvent, frozen=True):
+    """The present wait ends at this time. `grace` marks extra time after an outage."""
+
+    phase: str
+    at: datetime
+    grace: bool
+
+
+class DeadlinePassed(PublicEvent, frozen=True):
+    """The wait is over without these players. `forced` means that the owner ended it."""
+
+    phase: str
+    late: tuple[PlayerId, ...]
+    forced: bool
+
+
+class TurnPassed(PublicEvent, frozen=True):
+    """The storyteller was late, and this one tells the same round instead."""
+
+    round: int
+    storyteller: PlayerId
+
+
+class GamePaused(PublicEvent, frozen=True):
+    """By the `owner`, or because the table is `deserted`."""
+
+    reason: str
+
+
+class GameResumed(PublicEvent, frozen=True):
+    """Moves are taken again."""
+
+
+class LastRoundCalled(PublicEvent, frozen=True):
+    """The game ends after the present turn."""
+
+
+class GameEnded(PublicEvent, frozen=True):
+    """`target_score`, `last_card`, `last_turn`, `called`, `abandoned` or `expired`.
+
+    The seed lets anyone check the shuffles. A fork has none to show.
+    """
+
+    reason: str
+    winners: tuple[PlayerId, ...]
+    seed: str | None
+
+
+class RematchCreated(PublicEvent, frozen=True):
+    """The same people have seats, under the same tokens, in this new lobby."""
+
+    game: GameId
+
+
+class GameForked(PublicEvent, frozen=True):
+    """From here on this game is an operator's copy of another."""
+
+
+KnownEvent = (
+    GameCreated
+    | RulesChanged
+    | PlayerJoined
+    | PlayerLeft
+    | PlayerReturned
+    | SeatOffered
+    | SeatTaken
+    | OwnerChanged
+    | GameStarted
+    | PileShuffled
+    | CardsDealt
+    | RoundStarted
+    | ClueGiven
+    | CardSubmitted
+    | CardDrawn
+    | CardsRevealed
+    | VoteCast
+    | RoundScored
+    | ExplanationGiven
+    | DeadlineSet
+    | DeadlinePassed
+    | TurnPassed
+    | GamePaused
+    | GameResumed
+    | LastRoundCalled
+    | GameEnded
+    | RematchCreated
+    | GameForked
+)
+
+
+class UnknownEvent(Struct, frozen=True):
+    """How a reader sees an event from a later release: it still has its place in the order."""
+
+    type: str
+    number: int
+    time: datetime
+
+
+E = TypeVar("E")
+
+
+class EventPage(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
+    """Consecutive events, from history or the feed. `latest` is the game's last number so far.
+
+    `ref` and `seat_refs` are the reading adapter's own references.
+    """
+
+    game: GameId
+    events: tuple[E, ...]
+    latest: int
+    ref: str | None = None
+    seat_refs: dict[PlayerId, str] | None = None

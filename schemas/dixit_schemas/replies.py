@@ -1,0 +1,98 @@
+"""The two answers to a command."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from dixit_schemas import limits
+from dixit_schemas.ids import GameId, PlayerId
+
+
+class Reason(StrEnum):
+    """The refusal codes of this release. Later ones may add others."""
+
+    MALFORMED = "malformed"
+    TOO_LARGE = "too_large"
+    TOO_LONG = "too_long"
+    BLANK = "blank"
+    BAD_NAME = "bad_name"
+    BAD_TOKEN = "bad_token"
+    ID_REUSED = "id_reused"
+    ID_CLASH = "id_clash"
+
+    NOT_FOUND = "not_found"
+    NO_SUCH_GAME = "no_such_game"
+    NO_SUCH_DECK = "no_such_deck"
+    NO_SUCH_CARD = "no_such_card"
+    NO_SUCH_PLAYER = "no_such_player"
+
+    FORBIDDEN = "forbidden"
+    NOT_OWNER = "not_owner"
+    NOT_SEATED = "not_seated"
+    REMOVED = "removed"
+    KEY_NEEDED = "key_needed"
+    BAD_TICKET = "bad_ticket"
+
+    NAME_TAKEN = "name_taken"
+    TABLE_FULL = "table_full"
+    ALREADY_SEATED = "already_seated"
+    ALREADY_STARTED = "already_started"
+    TOO_FEW_PLAYERS = "too_few_players"
+    TOO_MANY_PLAYERS = "too_many_players"
+    DECK_TOO_SMALL = "deck_too_small"
+    WRONG_ROUND = "wrong_round"
+    WRONG_PHASE = "wrong_phase"
+    NOT_STORYTELLER = "not_storyteller"
+    IS_STORYTELLER = "is_storyteller"
+    NOT_IN_HAND = "not_in_hand"
+    NOT_ON_TABLE = "not_on_table"
+    OWN_CARD = "own_card"
+    NO_SECOND_VOTE = "no_second_vote"
+    SAME_CARD = "same_card"
+    ALREADY_DONE = "already_done"
+    PAUSED = "paused"
+    GAME_OVER = "game_over"
+    GAME_TOO_LONG = "game_too_long"
+    HOST_FULL = "host_full"
+
+    UNREADABLE = "unreadable"
+    INTERNAL = "internal"
+    RATE_LIMITED = "rate_limited"
+    UNAVAILABLE = "unavailable"
+
+
+class Accepted(Struct, frozen=True, tag=True, omit_defaults=True):
+    """The command is stored, and `number` is its last event.
+
+    `player` is the seat that it filled, `token` the one made for a caller who brought none, and
+    `rematch` the new game.
+    """
+
+    game: GameId
+    number: int
+    player: PlayerId | None = None
+    token: str | None = None
+    rematch: GameId | None = None
+
+
+class Refused(Struct, frozen=True, tag=True, omit_defaults=True):
+    """With `retry_after`, send the same command again, under its id, after that many seconds.
+
+    Without it, nothing was written.
+    """
+
+    code: str
+    message: str
+    retry_after: float | None = None
+
+
+def try_again(what: str) -> Refused:
+    return Refused(Reason.UNAVAILABLE, f"{what} Send the same request again in a moment.", 1)
+
+
+def malformed(error: Exception) -> Refused:
+    return Refused(Reason.MALFORMED, f"The request cannot be read: {str(error)[:200]}")
+
+
+TOO_LARGE = Refused(Reason.TOO_LARGE, f"A command is at most {limits.COMMAND_BYTES // 1024} KiB.")
+NO_SUCH_GAME = Refused(Reason.NO_SUCH_GAME, "There is no game with that id. Check the link.")

@@ -1,0 +1,67 @@
+"""The messages on a game's WebSocket."""
+
+from typing import Annotated, Generic, TypeVar
+
+from msgspec import Meta, Struct
+
+from dixit_schemas.commands import GameCommand, Name, Text
+from dixit_schemas.replies import Accepted, Refused
+from dixit_schemas.requests import Count
+from dixit_schemas.views import View
+
+
+class ToHost(Struct, frozen=True, tag=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Hello(ToHost, frozen=True):
+    """The first message. Events resume after `after`; chat comes only with `chat_after`."""
+
+    token: str | None = None
+    after: Count = 0
+    chat_after: Annotated[int, Meta(ge=0, le=2**62)] | None = None
+
+
+class Send(ToHost, frozen=True):
+    """A command, under the token of `Hello`. Give it an id: the `Reply` carries that."""
+
+    command: GameCommand
+
+
+class Say(ToHost, frozen=True):
+    """A chat message, which comes back to everyone as a `ChatMessage`."""
+
+    text: Text
+    id: Annotated[str, Meta(max_length=128)] | None = None
+    name: Name | None = None
+
+
+class Ping(ToHost, frozen=True):
+    """Asks for a `Pong`. A page cannot see the socket's own pings."""
+
+
+E = TypeVar("E")
+
+
+class Update(Struct, Generic[E], frozen=True, tag=True):
+    """The next events, and a view that shows at least those."""
+
+    events: tuple[E, ...]
+    view: View
+
+
+class Said(Struct, frozen=True, tag=True):
+    """The chat message was taken."""
+
+
+class Reply(Struct, frozen=True, tag=True):
+    """The answer to `Send` or `Say`. With no id, it is about a message that could not be read."""
+
+    id: str | None
+    reply: Accepted | Said | Refused
+
+
+class Pong(Struct, frozen=True, tag=True):
+    """`time` is the host's clock, in seconds since 1970, for a true countdown."""
+
+    time: float
