@@ -1,0 +1,1 @@
+"""What every service shares: the event log, following it, and running a service."""

@@ -1,0 +1,56 @@
+"""Keeping games: the log, with the index that says where each begins and which are awake."""
+
+from abc import abstractmethod
+from contextlib import aclosing
+from typing import TypeVar
+
+from nats.aio.client import Client as Nats
+
+from dixit_bus.game_log import GameLog
+from dixit_bus.index import Index
+from dixit_bus.keeper import Keeper
+from dixit_bus.replica import Replica
+from dixit_schemas.commit import Commit
+from dixit_schemas.events import GameEvent
+from dixit_schemas.listing import IndexEntry
+
+S = TypeVar("S")
+
+
+class GameKeeper(Keeper[S, GameEvent]):
+    def __init__(self, nc: Nats) -> None:
+        super().__init__(GameLog(nc))
+        self.index = Index(nc)
+
+    async def load(self, replica: Replica[S, GameEvent]) -> None:
+        await self.load_indexed(replica)
+
+    async def load_indexed(self, replica: Replica[S, GameEvent]) -> IndexEntry | None:
+        if await self.log.last(replica.id) is None:
+            return None
+        entry = await self.index.get(replica.id)
+        replica.first_sequence = entry.first_sequence if entry else 1
+        await replica.catch_up()
+        return entry
+
+    async def resume(self) -> None:
+        async with aclosing(self.index.scan("live")) as entries:
+            async for _, entry in entries:
+                self.resume_game(entry)
+
+    def resume_game(self, entry: IndexEntry) -> None:
+        if entry.awake:
+            self.wake(entry.game)
+
+
+class Worker(GameKeeper[S]):
+    """A service that folds events one by one, and appends what is due from it."""
+
+    @abstractmethod
+    def evolve(self, state: S | None, event: GameEvent) -> S: ...
+
+    def fold(self, id: str, state: S | None, commit: Commit[GameEvent]) -> S:
+        for event in commit.events:
+            state = self.evolve(state, event)
+        assert state is not None
+        return state

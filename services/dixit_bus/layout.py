@@ -1,0 +1,71 @@
+"""The streams that a host keeps."""
+
+from typing import Any
+
+import nats.errors
+import nats.js.errors
+from nats.aio.client import Client as Nats
+from nats.js.api import StorageType, StreamConfig
+
+from dixit_bus.errors import SetupError
+from dixit_bus.server import check_version, version_of
+from dixit_schemas import limits
+from dixit_schemas.commit import FORMAT
+
+GAMES = "DIXIT_GAMES"
+TOURNAMENTS = "DIXIT_TOURNAMENTS"
+LIVE = "DIXIT_INDEX_LIVE"
+OVER = "DIXIT_INDEX_OVER"
+CHAT = "DIXIT_CHAT"
+ARCHIVE = "DIXIT_ARCHIVE"
+SETTINGS = "DIXIT_SETTINGS"
+
+_MARK = "dixit-host format "
+_STREAMS: dict[str, dict[str, Any]] = {
+    GAMES: {"subjects": ["dixit.log.game.*.*"]},
+    ARCHIVE: {"subjects": ["dixit.archive.game.*.*"]},
+    SETTINGS: {"subjects": ["dixit.settings.>"], "max_msgs_per_subject": 1},
+    TOURNAMENTS: {"subjects": ["dixit.log.tournament.*.*"]},
+    LIVE: {"subjects": ["dixit.index.live.*.*"], "max_msgs_per_subject": 1},
+    OVER: {"subjects": ["dixit.index.over.*.*"], "max_msgs_per_subject": 1},
+    CHAT: {
+        "subjects": ["dixit.chat.*"],
+        "max_msgs_per_subject": limits.CHAT_MESSAGES_KEPT,
+        "max_age": 60 * 24 * 3600,
+        "max_bytes": 64 * 2**20,
+    },
+}
+
+
+async def prepare(nc: Nats, replicas: int = 1) -> None:
+    """Create the streams that are missing. One that exists keeps its operator's settings."""
+    check_version(version_of(nc), replicas)
+    js = nc.jetstream()
+    try:
+        for name, settings in _STREAMS.items():
+            try:
+                _check(nc, (await js.stream_info(name)).config)
+            except nats.js.errors.NotFoundError:
+                await js.add_stream(
+                    name=name,
+                    description=f"{_MARK}{FORMAT}",
+                    storage=StorageType.FILE,
+                    num_replicas=replicas,
+                    **settings,
+                )
+    except nats.errors.Error as error:
+        cause = getattr(error, "description", None) or "no answer"
+        raise SetupError(
+            f"JetStream cannot keep the games ({cause}). "
+            "Check that it is enabled for this account, and that it has disk space."
+        ) from error
+
+
+def _check(nc: Nats, stream: StreamConfig) -> None:
+    check_version(version_of(nc), stream.num_replicas or 1)
+    mark = (stream.description or "").removeprefix(_MARK)
+    if mark.isdecimal() and int(mark) > FORMAT:
+        raise SetupError(
+            f"These games were stored by a later release (format {mark}; this one reads {FORMAT}). "
+            "Upgrade dixit-host. Nothing was changed."
+        )

@@ -1,0 +1,107 @@
+"""Reaching a NATS server."""
+
+import asyncio
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+import nats.errors
+from msgspec import Struct
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import SetupError
+
+OLDEST = (2, 9, 10)
+# Older servers accept both of two racing appends on a replicated stream.
+OLDEST_FOR_REPLICAS = (2, 11, 0)
+
+# nats-py's defaults give up for good after two minutes, and take four to notice a dead server.
+STAY_CONNECTED: dict[str, Any] = {
+    "max_reconnect_attempts": -1,
+    "reconnect_time_wait": 0.25,
+    "ping_interval": 2,
+    "max_outstanding_pings": 3,
+}
+
+
+class Server(Struct, frozen=True, omit_defaults=True):
+    """`url` may list several servers, with commas, and may carry a user and password or a token."""
+
+    url: str
+    creds: str | None = None
+    ca: str | None = None
+    cert: str | None = None
+    key: str | None = None
+    replicas: int = 1
+
+    @property
+    def urls(self) -> list[str]:
+        return [url if "://" in url else f"nats://{url}" for url in self.url.split(",")]
+
+    @property
+    def shown(self) -> str:
+        """The address without its credentials."""
+        return ",".join(urlsplit(url).netloc.rpartition("@")[2] for url in self.urls)
+
+    def __repr__(self) -> str:
+        return f"Server({self.shown})"
+
+    def tls(self) -> ssl.SSLContext | None:
+        if not (self.ca or self.cert):
+            return None
+        context = ssl.create_default_context(cafile=self.ca)
+        if self.cert:
+            context.load_cert_chain(self.cert, self.key)
+        return context
+
+
+def version_of(nc: Nats) -> tuple[int, int, int]:
+    version = nc.connected_server_version
+    return version.major, version.minor, version.patch
+
+
+def check_version(version: tuple[int, ...], replicas: int = 1) -> None:
+    needed = OLDEST if replicas == 1 else OLDEST_FOR_REPLICAS
+    if version < needed:
+        found, wanted = (".".join(map(str, parts)) for parts in (version, needed))
+        purpose = "" if replicas == 1 else " for replicas"
+        raise SetupError(f"nats-server {found} is too old{purpose}: install {wanted} or later.")
+
+
+async def connect(server: Server, name: str = "dixit-host") -> Nats:
+    """Fails at once if the server cannot be reached, but once connected never gives up."""
+    nc = Nats()
+    errors: list[Exception] = []
+
+    async def note(error: Exception) -> None:
+        errors[:] = [error]
+
+    options: dict[str, Any] = STAY_CONNECTED | {"max_reconnect_attempts": 1}
+    try:
+        await nc.connect(
+            server.urls,
+            name=name,
+            tls=server.tls(),
+            user_credentials=server.creds,
+            error_cb=note,
+            **options,
+        )
+    except (nats.errors.Error, OSError, ValueError, TimeoutError) as error:
+        cause = errors[0] if errors else error
+        raise SetupError(
+            f"Cannot reach NATS at {server.shown} ({str(cause) or type(cause).__name__}). "
+            "Check that it is running, and the address and credentials."
+        ) from error
+    nc.options["max_reconnect_attempts"] = STAY_CONNECTED["max_reconnect_attempts"]
+    return nc
+
+
+@asynccontextmanager
+async def connected(server: Server, name: str = "dixit-host") -> AsyncIterator[Nats]:
+    nc = await connect(server, name)
+    try:
+        yield nc
+    finally:
+        await asyncio.shield(nc.close())

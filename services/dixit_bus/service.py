@@ -1,0 +1,150 @@
+"""Running one service under FastStream, and answering requests."""
+
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import nats.errors
+import structlog
+from faststream import FastStream
+from faststream.nats import NatsBroker
+from faststream.nats.security import NatsCredentials, NatsSecurity
+from msgspec import DecodeError, Struct, json
+from nats.aio.client import Client as Nats
+from nats.aio.msg import Msg
+
+from dixit_bus import layout, metrics
+from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.keeper import Keeper
+from dixit_bus.server import STAY_CONNECTED, Server, connected
+from dixit_bus.tasks import Tasks
+from dixit_schemas import limits, subjects
+from dixit_schemas.listing import Health
+from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed, try_again
+from dixit_schemas.requests import EmptyRequest
+
+R = TypeVar("R")
+# Takes the adapter's name, the subject's last token and the request.
+Handler = Callable[[str, str, R], Awaitable[Struct]]
+
+_REQUESTS_AT_ONCE = 4_000
+# Room for the token and the envelope around the largest command.
+_REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
+_log = structlog.get_logger()
+
+
+class Service:
+    nc: Nats
+
+    def __init__(self, name: str, server: Server) -> None:
+        self.name = name
+        self.instance = secrets.token_hex(4)
+        self.server = server
+        tls = server.tls()
+        self._broker = NatsBroker(
+            server.urls,
+            name=f"dixit-{name}",
+            security=NatsCredentials(server.creds, ssl_context=tls)
+            if server.creds
+            else NatsSecurity(ssl_context=tls),
+            apply_types=False,
+            serializer=None,
+            decoder=_raw_message,
+            logger=None,
+            error_cb=_note_error,
+            graceful_timeout=2,
+            drain_timeout=2,
+            **STAY_CONNECTED,
+        )
+        self._requests = Tasks()
+
+    def answer(self, subject: str, kind: type[R], handler: Handler[R], every: bool = False) -> None:
+        """Each request runs as a task of its own. With `every`, all instances answer."""
+        decode = json.Decoder(kind).decode
+
+        async def receive(message: Msg) -> None:
+            # A reply to any other subject could be stored in a stream, or pass for the feed.
+            if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
+                _log.warning("request ignored: its reply subject is no inbox")
+            elif len(self._requests) >= _REQUESTS_AT_ONCE:
+                await self._reply(message, try_again("The host is busy."))
+            else:
+                self._requests.start(self._handle(message, decode, handler))
+
+        self._broker.subscriber(subject, queue="" if every else self.name, no_reply=True)(receive)
+
+    def report_health(self, keeper: Keeper[Any, Any]) -> None:
+        async def health(adapter: str, service: str, request: EmptyRequest) -> Health:
+            ready = keeper.following
+            return Health(self.name, self.instance, ready, keeper.followed_to, len(keeper.replicas))
+
+        metrics.FOLLOWING.set_function(lambda: keeper.following)
+        metrics.FOLLOWED_TO.set_function(lambda: keeper.followed_to)
+        metrics.IN_MEMORY.set_function(lambda: len(keeper.replicas))
+        self.answer(subjects.health("*", self.name), EmptyRequest, health, every=True)
+
+    async def run(self, setup: Callable[["Service"], AbstractAsyncContextManager[None]]) -> None:
+        """Serve until SIGINT or SIGTERM. `setup` registers the answers and holds the rest open."""
+        # The broker would retry a wrong address or password for ever, and say nothing.
+        async with connected(self.server) as nc:
+            await layout.prepare(nc, self.server.replicas)
+
+        @asynccontextmanager
+        async def lifespan() -> AsyncIterator[None]:
+            self.nc = await self._broker.connect()
+            async with setup(self):
+                yield
+                await self._requests.aclose()
+
+        with suppress(nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
+            await FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None).run()
+
+    async def _handle(
+        self, message: Msg, decode: Callable[[bytes], R], handler: Handler[R]
+    ) -> None:
+        request = _read(message.data, decode)
+        if isinstance(request, Refused):
+            return await self._reply(message, request)
+        tokens = message.subject.split(".")
+        reply: Struct
+        began = time.perf_counter()
+        try:
+            reply = await handler(tokens[2], tokens[-1], request)
+        except Unavailable as error:
+            _log.debug("request must wait", subject=message.subject, error=str(error))
+            reply = try_again("The host cannot reach its storage or one of its services.")
+        except Unreadable:
+            reply = Refused(Reason.UNREADABLE, "This game's log is damaged. Tell the operator.")
+        except Exception:
+            _log.exception("request failed", subject=message.subject)
+            reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
+        metrics.REQUEST_SECONDS.labels(tokens[3]).observe(time.perf_counter() - began)
+        return await self._reply(message, reply)
+
+    async def _reply(self, message: Msg, reply: Struct) -> None:
+        if isinstance(reply, Refused):
+            metrics.REFUSALS.labels(str(reply.code)).inc()
+        if message.reply:
+            with suppress(nats.errors.ConnectionClosedError, nats.errors.ConnectionDrainingError):
+                await self.nc.publish(message.reply, json.encode(reply))
+
+
+def _read(data: bytes, decode: Callable[[bytes], R]) -> R | Refused:
+    if len(data) > _REQUEST_BYTES:
+        return TOO_LARGE
+    try:
+        return decode(data or b"{}")
+    except (DecodeError, UnicodeError, RecursionError) as error:
+        return malformed(error)
+
+
+async def _raw_message(message: Any) -> Any:
+    return message.raw_message
+
+
+async def _note_error(error: Exception) -> None:
+    # Failed reconnections come four times a second, and the health check already shows them.
+    if not isinstance(error, OSError | nats.errors.UnexpectedEOF):
+        _log.warning("NATS error", error=str(error) or type(error).__name__)

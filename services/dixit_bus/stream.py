@@ -1,0 +1,155 @@
+"""One JetStream stream, through the few calls that behave alike on every supported server."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing, suppress
+from datetime import datetime
+from typing import Any
+
+import nats.errors
+from msgspec import Struct, json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import Conflict, Unavailable
+from dixit_bus.pull import TIMEOUT, Pull, Stored
+
+_CONFLICTS = {10071, 10164}
+_NO_MESSAGE = {10037, 10043, 10057}
+
+
+class _Error(Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Message(Struct):
+    subject: str
+    seq: int
+    data: bytes = b""
+
+
+class _State(Struct):
+    last_seq: int
+    subjects: dict[str, int] = {}
+
+
+class _Answer(Struct):
+    error: _Error | None = None
+    seq: int = 0
+    name: str = ""
+    num_pending: int = 0
+    message: _Message | None = None
+    state: _State | None = None
+
+
+_decode_answer = json.Decoder(_Answer).decode
+
+
+class Stream:
+    def __init__(self, nc: Nats, name: str) -> None:
+        self.nc = nc
+        self.name = name
+
+    async def append(self, subject: str, data: bytes, after: int | None = None) -> int:
+        """With `after`, store only if that is the sequence of the subject's last message."""
+        headers = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        return (await self._ask(subject, data, headers)).seq
+
+    async def last(self, subject: str) -> Stored | None:
+        return await self._get({"last_by_subj": subject})
+
+    async def next(self, subject: str, start: int) -> Stored | None:
+        return await self._get({"seq": start, "next_by_subj": subject})
+
+    async def delete(self, sequence: int) -> None:
+        await self._api("STREAM.MSG.DELETE", {"seq": sequence, "no_erase": True})
+
+    async def purge(self, subject: str, before: int | None = None) -> None:
+        await self._api("STREAM.PURGE", {"filter": subject} | ({"seq": before} if before else {}))
+
+    async def last_sequence(self) -> int:
+        state = (await self._api("STREAM.INFO", {})).state
+        return state.last_seq if state else 0
+
+    async def subjects(self, pattern: str) -> list[str]:
+        """The subjects that hold messages. The server names at most 100,000."""
+        state = (await self._api("STREAM.INFO", {"subjects_filter": pattern})).state
+        return list(state.subjects) if state else []
+
+    async def scan(self, subject: str, start: int | datetime = 1) -> AsyncGenerator[Stored, None]:
+        """What is stored now, from a sequence or a time on.
+
+        Close it, with `aclosing`, if you stop early.
+        """
+        async with aclosing(self._consume([subject], start, None)) as batches:
+            async for batch in batches:
+                for stored in batch:
+                    yield stored
+
+    async def follow(
+        self, subjects: Sequence[str], start: int, alive: Callable[[bool], None] = lambda _: None
+    ) -> AsyncGenerator[list[Stored], None]:
+        """Every message from `start` on, in order and once, through any outage.
+
+        Several subjects need nats-server 2.10: an older one sends everything.
+        """
+        while True:
+            with suppress(Unavailable):
+                async with aclosing(self._consume(subjects, start, alive)) as batches:
+                    async for batch in batches:
+                        start = batch[-1].sequence + 1
+                        yield batch
+            alive(False)
+            await asyncio.sleep(0.1)
+
+    async def _consume(
+        self, subjects: Sequence[str], start: int | datetime, alive: Callable[[bool], None] | None
+    ) -> AsyncGenerator[list[Stored], None]:
+        """Pull from a throwaway consumer: to the stream's end or, with `alive`, for ever."""
+        config: dict[str, Any] = {
+            "ack_policy": "none",
+            "inactive_threshold": 30 * 10**9,
+            "mem_storage": True,
+            "num_replicas": 1,
+        }
+        if isinstance(start, datetime):
+            config |= {"deliver_policy": "by_start_time", "opt_start_time": start}
+        else:
+            config |= {"deliver_policy": "by_start_sequence", "opt_start_seq": max(start, 1)}
+        if len(subjects) == 1:
+            config["filter_subject"] = subjects[0]
+        else:
+            config["filter_subjects"] = subjects
+        consumer = await self._api("CONSUMER.CREATE", {"stream_name": self.name, "config": config})
+        pull = Pull(self.nc, f"{self.name}.{consumer.name}")
+        try:
+            await pull.open()
+            while alive or (pull.more and consumer.num_pending):
+                if alive:
+                    alive(True)
+                if batch := await pull.take():
+                    yield batch
+        finally:
+            await pull.close()
+
+    async def _get(self, request: dict[str, Any]) -> Stored | None:
+        found = (await self._api("STREAM.MSG.GET", request)).message
+        return Stored(found.subject, found.seq, found.data) if found else None
+
+    async def _api(self, call: str, request: dict[str, Any]) -> _Answer:
+        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(request), None)
+
+    async def _ask(self, subject: str, data: bytes, headers: dict[str, str] | None) -> _Answer:
+        # While it reconnects, nats-py would hold the request until it timed out.
+        if not self.nc.is_connected:
+            raise Unavailable("NATS is not connected")
+        try:
+            reply = await self.nc.request(subject, data, TIMEOUT, headers=headers)
+        except (nats.errors.Error, OSError) as error:
+            raise Unavailable(f"{self.name} did not answer ({error})") from error
+        answer = _decode_answer(reply.data)
+        if answer.error is None or answer.error.err_code in _NO_MESSAGE:
+            return answer
+        if answer.error.err_code in _CONFLICTS:
+            raise Conflict(subject)
+        raise Unavailable(f"{self.name}: {answer.error.description}")
