@@ -1,14 +1,17 @@
 """Render the built-in deck from its sources: `make cards`.
 
 Each card is `cards/NAME.svg`, the scene, and `cards/NAME.toml`, its words.
+`render.py NAME...` renders only those cards.
 `render.py --preview SHEET.png NAME...` draws some cards side by side and changes nothing.
 """
 
 import argparse
 import io
 import json
+import os
 import subprocess
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from PIL import Image
@@ -73,21 +76,23 @@ def sheet(pictures: list[Image.Image], columns: int, width: int) -> Image.Image:
     return page
 
 
-def build() -> None:
+def build(redraw: list[str]) -> None:
+    def render(name: str) -> None:
+        (DECK / f"{name}.webp").write_bytes(as_webp(paint(name)))
+
     names = sorted(source.stem for source in SOURCES.glob("*.svg"))
-    pictures = [paint(name) for name in names]
-    DECK.mkdir(exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(render, redraw or names))
     for old in DECK.glob("*.webp"):
-        old.unlink()
-    words = {}
-    for name, picture in zip(names, pictures, strict=True):
-        (DECK / f"{name}.webp").write_bytes(as_webp(picture))
-        words[name] = tomllib.loads((SOURCES / f"{name}.toml").read_text(encoding="utf-8"))
+        if old.stem not in names:
+            old.unlink()
+    pictures: list[Image.Image] = [Image.open(DECK / f"{name}.webp") for name in names]
+    words = {n: tomllib.loads((SOURCES / f"{n}.toml").read_text(encoding="utf-8")) for n in names}
     text = json.dumps(words, indent=1, ensure_ascii=False)
     (DECK / "words.json").write_text(text + "\n", encoding="utf-8")
     CONTACT_SHEET.parent.mkdir(parents=True, exist_ok=True)
     sheet(pictures, columns=12, width=160).save(CONTACT_SHEET, quality=82)
-    print(f"Rendered {len(names)} cards.")
+    print(f"Rendered {len(redraw or names)} of {len(names)} cards.")
 
 
 def main() -> None:
@@ -100,7 +105,7 @@ def main() -> None:
         width = SIZE[0] if len(pictures) <= 3 else 280
         sheet(pictures, min(len(pictures), 5), width).save(asked.preview)
     else:
-        build()
+        build(asked.names)
 
 
 if __name__ == "__main__":
