@@ -1,0 +1,1 @@
+"""The deck service: shuffling, dealing, table order, and the decks with their pictures."""

@@ -1,0 +1,1 @@
+"""The scoring service: points, with their reasons, and totals."""

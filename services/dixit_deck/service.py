@@ -1,0 +1,82 @@
+"""The deck service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from nats.aio.client import Client as Nats
+
+from dixit_bus.games import Worker
+from dixit_bus.keeper import now
+from dixit_bus.replica import Replica
+from dixit_bus.service import Service
+from dixit_deck.cards import Cards, evolve
+from dixit_deck.dealing import due, is_due
+from dixit_deck.library import Library
+from dixit_deck.packing import built_in
+from dixit_schemas.decks import Deck, Decks, Picture
+from dixit_schemas.events import GameEvent
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.requests import DeckRequest, EmptyRequest, PictureRequest
+from dixit_schemas.subjects import ask_host
+
+_CARDS_A_PAGE = 100
+_NO_SUCH_DECK = Refused(Reason.NO_SUCH_DECK, "This host has no deck with that name or id.")
+
+
+class Dealer(Worker[Cards]):
+    service = "deck"
+
+    def __init__(self, nc: Nats, library: Library) -> None:
+        super().__init__(nc)
+        self._library = library
+
+    def evolve(self, state: Cards | None, event: GameEvent) -> Cards:
+        return evolve(state, event)
+
+    def has_work(self, state: Cards) -> bool:
+        return is_due(state)
+
+    async def work(self, replica: Replica[Cards, GameEvent], state: Cards) -> None:
+        cards = []
+        if state.step == "shuffle":
+            deck = await self._library.find(state.deck)
+            if deck is None:
+                raise LookupError(f"deck {state.deck} is not in the deck store")
+            cards = [card.id for card in deck.cards]
+        await replica.append(self.service, due(state, cards), now())
+
+    def idle_limit(self, state: Cards) -> float:
+        return 0 if state.step == "ended" else self.idle_seconds
+
+
+@asynccontextmanager
+async def setup(service: Service) -> AsyncIterator[None]:
+    default = built_in()
+    library = await Library.open(service.nc, default, service.server.replicas)
+    await library.keep(default)
+
+    async def decks(adapter: str, _: str, request: EmptyRequest) -> Decks:
+        return Decks(tuple(await library.offered()))
+
+    async def deck(adapter: str, _: str, request: DeckRequest) -> Deck | Refused:
+        found = await library.find(request.deck)
+        if found is None:
+            return _NO_SUCH_DECK
+        size = 0 if request.brief else _CARDS_A_PAGE
+        return Deck(found.info, found.cards[request.offset : request.offset + size])
+
+    async def picture(adapter: str, _: str, request: PictureRequest) -> Picture | Refused:
+        found = await library.find(request.deck)
+        if found is None:
+            return _NO_SUCH_DECK
+        if data := await library.picture(found, request.card):
+            return Picture("image/webp", data)
+        return Refused(Reason.NO_SUCH_CARD, "That deck has no such card.")
+
+    service.answer(ask_host("*", "decks"), EmptyRequest, decks)
+    service.answer(ask_host("*", "deck"), DeckRequest, deck)
+    service.answer(ask_host("*", "picture"), PictureRequest, picture)
+    dealer = Dealer(service.nc, library)
+    service.report_health(dealer)
+    async with dealer.running():
+        yield

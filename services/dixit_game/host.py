@@ -1,0 +1,146 @@
+"""The host of every table: it writes what is due, publishes the feed and keeps the index."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from nats.aio.client import Client as Nats
+
+from dixit_bus.games import GameKeeper
+from dixit_bus.keeper import now
+from dixit_bus.replica import Replica
+from dixit_game import feed
+from dixit_game.entries import describes, entry_for, needs_a_service
+from dixit_game.rules.decide import due
+from dixit_game.rules.fold import begin, evolve_all
+from dixit_game.rules.record import Record
+from dixit_schemas.commit import Cause, Commit
+from dixit_schemas.events import GameCreated, GameEvent
+from dixit_schemas.listing import IndexEntry
+
+_FINISHED_STAY_SECONDS = 5
+
+
+class Table(Record):
+    """A record, and how much of it the feed and the index have been told."""
+
+    __slots__ = ("entry", "last_commit", "published")
+
+    def __init__(self, id: str, first: Commit[GameEvent]) -> None:
+        super().__init__(id, first)
+        self.last_commit = first.number
+        self.published = 0
+        self.entry: IndexEntry | None = None
+
+
+Held = Replica[Table, GameEvent]
+
+
+class Host(GameKeeper[Table]):
+    service = "game"
+
+    def __init__(self, nc: Nats) -> None:
+        super().__init__(nc)
+        self.nc = nc
+
+    def fold(self, id: str, state: Table | None, commit: Commit[GameEvent]) -> Table:
+        if state is None:
+            return Table(id, commit)
+        state.add(commit)
+        state.last_commit = commit.number
+        return state
+
+    async def load(self, replica: Held) -> None:
+        entry = await self.load_indexed(replica)
+        if table := replica.state:
+            table.entry = entry
+            # A crash may have come between a commit and the feed. Publishing the last one
+            # again shows every reader how far the game has got.
+            table.published = max(entry.published if entry else 0, table.last_commit - 1)
+
+    def resume_game(self, entry: IndexEntry) -> None:
+        if entry.awake:
+            self.wake(entry.game)
+        elif entry.game not in self.replicas:
+            self.alarms.set(entry.game, entry.wake_at)
+
+    def reconnected(self) -> None:
+        for replica in self.replicas.values():
+            if (table := replica.state) and (table.entry is None or table.entry.awake):
+                table.published = min(table.published, table.last_commit - 1)
+                self.wake(replica.id)
+
+    def has_work(self, state: Table) -> bool:
+        return bool(
+            state.published < len(state.history)
+            or self.alarms.when(state.game.id) != state.game.deadline
+            or self._index_is_behind(state)
+            or self._due(state, now())
+        )
+
+    async def work(self, replica: Held, state: Table) -> None:
+        game, time = state.game, now()
+        if events := self._due(state, time):
+            await self.commit(replica, events, time)
+        elif state.published < len(state.history):
+            await self._publish(state)
+        elif self.alarms.when(game.id) != game.deadline:
+            self.alarms.set(game.id, game.deadline)
+        else:
+            await self._write_entry(replica, state, awake=game.phase != "ended")
+
+    def idle_limit(self, state: Table) -> float:
+        ended = state.game.phase == "ended"
+        return min(_FINISHED_STAY_SECONDS, self.idle_seconds) if ended else self.idle_seconds
+
+    async def rest(self, replica: Held, state: Table) -> bool:
+        # A game that was deleted meanwhile must not get an index entry again.
+        if await replica.catch_up() or needs_a_service(state.game) or self.has_work(state):
+            return False
+        if state.entry is None or state.entry.awake:
+            await self._write_entry(replica, state, awake=False)
+        return True
+
+    async def commit(
+        self, replica: Held, events: Sequence[GameEvent], time: datetime, cause: Cause | None = None
+    ) -> Commit[GameEvent]:
+        """Append, together with whatever that makes due, and publish."""
+        table, first = replica.state, events[0]
+        if table:
+            before, rest = table.game, events
+        else:
+            assert isinstance(first, GameCreated)
+            before, rest = begin(replica.id, first, time), events[1:]
+        after = evolve_all(before, rest, time)
+        events = [*events, *due(after, time, self.back_since)]
+
+        # After a crash, only the index can say that this game needs looking at, and by whom.
+        entry = table.entry if table else None
+        if entry is None or not entry.awake or not after.adapters.issubset(entry.adapters):
+            start = replica.first_sequence if table else self.followed_to + 1
+            entry = entry_for(after, time, start, table.published if table else 0, awake=True)
+            await self.index.put(entry)
+            if table:
+                table.entry = entry
+        commit = await replica.append(self.service, events, time, cause)
+        assert replica.state is not None
+        replica.state.entry = entry
+        await self._publish(replica.state)
+        return commit
+
+    def _due(self, table: Table, time: datetime) -> list[GameEvent]:
+        # Until the log is in reach again, the end of the outage is not known.
+        return due(table.game, time, self.back_since if self.following else time)
+
+    def _index_is_behind(self, table: Table) -> bool:
+        entry = table.entry
+        if entry is None or not describes(entry, table.game):
+            return True
+        return table.game.phase == "ended" if entry.awake else entry.published < table.published
+
+    async def _publish(self, table: Table) -> None:
+        table.published = await feed.publish(self.nc, table, table.published)
+
+    async def _write_entry(self, replica: Held, table: Table, awake: bool) -> None:
+        entry = entry_for(table.game, table.updated, replica.first_sequence, table.published, awake)
+        await self.index.put(entry)
+        table.entry = entry

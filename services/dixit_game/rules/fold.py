@@ -1,0 +1,201 @@
+"""From events to state. The fold never validates, rolls or reads a clock."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from dixit_game.rules.state import Game, Seat, Turn
+from dixit_schemas import events as e
+from dixit_schemas.ids import CardId, GameId, PlayerId
+from dixit_schemas.scores import Reveal, TableCard
+from dixit_schemas.subjects import BOTS, OPERATOR
+from dixit_schemas.views import Phase
+
+
+def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
+    return Game(
+        id=id,
+        rules=event.rules,
+        deck=event.deck,
+        seed=event.seed,
+        created=time,
+        owner=event.owner,
+        adapter=event.adapter,
+        ref=event.ref,
+        tournament=event.tournament,
+        adapters=frozenset({event.adapter}),
+    )
+
+
+def evolve_all(game: Game, events: Iterable[e.GameEvent], time: datetime) -> Game:
+    for event in events:
+        game = evolve(game, event, time)
+    return game
+
+
+def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
+    match event:
+        case e.CardSubmitted(player, card, by_bot):
+            game = _play(_moved(game, player, by_bot), player, card)
+            return game if game.awaited else _enter(game, "revealing")
+        case e.VoteCast(voter, cards, by_bot):
+            game = _moved(game, voter, by_bot)
+            game = replace(game, turn=replace(game.turn, votes=game.turn.votes | {voter: cards}))
+            return game if game.awaited else _enter(game, "scoring")
+        case e.ClueGiven(storyteller, card, clue, explanation, by_bot):
+            game = replace(game, turn=replace(game.turn, clue=clue, explanation=explanation))
+            return _enter(_play(_moved(game, storyteller, by_bot), storyteller, card), "submit")
+        case e.CardDrawn(player, card):
+            return _play(game, player, card)
+        case e.CardsRevealed(table):
+            return _enter(replace(game, turn=replace(game.turn, table=table)), "vote")
+        case e.RoundScored():
+            return _scored(game, event)
+        case e.PileShuffled(cards):
+            return replace(game, pile_size=game.pile_size + len(cards))
+        case e.CardsDealt(drawn):
+            seats = {p: replace(s, hand=s.hand + drawn.get(p, ())) for p, s in game.seats.items()}
+            pile_size = game.pile_size - sum(map(len, drawn.values()))
+            return replace(game, seats=seats, pile_size=pile_size, dealt=True)
+        case e.RoundStarted(round, storyteller):
+            return _enter(replace(game, round=round, turn=Turn(storyteller), dealt=False), "clue")
+        case e.TurnPassed(storyteller):
+            return replace(game, turn=Turn(storyteller))
+        case e.ExplanationGiven(explanation=explanation):
+            assert game.reveal is not None
+            return replace(game, reveal=replace(game.reveal, explanation=explanation))
+        case e.DeadlineSet(at=at):
+            return replace(game, deadline=at)
+        case e.DeadlinePassed():
+            return _too_late(game, event)
+        case e.PlayerJoined(player, name, key, adapter, ref):
+            seat = Seat(player, name, key, adapter, ref, bot=key is None)
+            return replace(_seat(game, seat), seats_ever=game.seats_ever + 1)
+        case e.PlayerLeft():
+            return _left(game, event)
+        case e.PlayerReturned(player):
+            return _seat(game, replace(game.seats[player], away=None, missed=0))
+        case e.SeatOffered(player, ticket):
+            return _seat(game, replace(game.seats[player], ticket=ticket))
+        case e.SeatTaken(player, name, key, adapter, ref):
+            old = game.seats[player]
+            game = replace(game, owner=key) if old.key and old.key == game.owner else game
+            return _seat(
+                game, Seat(player, name, key, adapter, ref, score=old.score, hand=old.hand)
+            )
+        case e.OwnerChanged(player):
+            return replace(game, owner=game.seats[player].key, owner_left=False)
+        case e.RulesChanged(rules, deck):
+            return replace(game, rules=rules, deck=deck, deadline=None)
+        case e.GameStarted(storyteller):
+            return _enter(replace(game, round=1, turn=Turn(storyteller)), "dealing")
+        case e.GamePaused(reason):
+            return replace(game, paused=reason, deadline=None)
+        case e.GameResumed():
+            return replace(game, paused=None)
+        case e.LastRoundCalled():
+            return replace(game, last_round_called=True)
+        case e.GameEnded(reason, winners):
+            game = replace(game, ending=reason, ended=time, winners=winners, paused=None)
+            return _enter(game, "ended")
+        case e.RematchCreated(rematch):
+            return replace(game, rematch=rematch)
+        case e.GameForked():
+            return _forked(game, event)
+        case e.GameCreated():
+            raise ValueError("a game is created only once")
+        case _:
+            assert_never(event)
+
+
+def _enter(game: Game, phase: Phase) -> Game:
+    return replace(game, phase=phase, deadline=None)
+
+
+def _seat(game: Game, seat: Seat) -> Game:
+    adapters = game.adapters | {BOTS if seat.played_by_bot else seat.adapter}
+    return replace(game, seats=game.seats | {seat.id: seat}, adapters=adapters)
+
+
+def _moved(game: Game, player: PlayerId, by_bot: bool) -> Game:
+    seat = game.seats[player]
+    if by_bot and not seat.bot:
+        return replace(game, turn=replace(game.turn, stand_ins=game.turn.stand_ins | {player}))
+    return _seat(game, replace(seat, missed=0)) if seat.missed else game
+
+
+def _play(game: Game, player: PlayerId, card: CardId) -> Game:
+    seat = game.seats[player]
+    seat = replace(seat, hand=tuple(kept for kept in seat.hand if kept != card))
+    played = game.turn.played | {player: (*game.turn.played.get(player, ()), card)}
+    return replace(game, seats=game.seats | {player: seat}, turn=replace(game.turn, played=played))
+
+
+def _scored(game: Game, event: e.RoundScored) -> Game:
+    turn = game.turn
+    owners = {card: player for player, cards in turn.played.items() for card in cards}
+    cards = tuple(
+        TableCard(card, owners[card], tuple(p for p in game.seats if card in turn.votes.get(p, ())))
+        for card in turn.table
+    )
+    stand_ins = tuple(player for player in game.seats if player in turn.stand_ins)
+    reveal = Reveal(
+        event.round,
+        turn.storyteller,
+        turn.clue or "",
+        turn.explanation,
+        cards,
+        event.awards,
+        stand_ins,
+    )
+    seats = {p: replace(seat, score=event.totals[p]) for p, seat in game.seats.items()}
+    game = replace(game, seats=seats, reveal=reveal, turns=game.turns + 1)
+    return _enter(replace(game, turn=Turn(turn.storyteller)), "dealing")
+
+
+def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
+    for player in event.late:
+        game = _seat(game, replace(game.seats[player], missed=game.seats[player].missed + 1))
+    match event.phase:
+        case "submit":
+            return _enter(game, "revealing")
+        case "vote":
+            return _enter(game, "scoring")
+        case "clue":
+            return replace(game, deadline=None, turns=game.turns + 1)
+        case "lobby":
+            return replace(game, deadline=None)
+
+
+def _left(game: Game, event: e.PlayerLeft) -> Game:
+    seat = game.seats[event.player]
+    if seat.key and seat.key == game.owner:
+        game = replace(game, owner_left=True)
+    if event.reason == "removed" and seat.key:
+        game = replace(game, removed=game.removed | {seat.key})
+        seat = replace(seat, key=None, ticket=None)
+    if game.phase == "lobby":
+        return replace(game, seats={p: s for p, s in game.seats.items() if p != seat.id})
+    return _seat(game, replace(seat, away=event.reason))
+
+
+def _forked(game: Game, event: e.GameForked) -> Game:
+    """A fork belongs to no adapter or tournament of the original's."""
+    seats = {
+        player: replace(seat, key=event.keys.get(player), adapter=OPERATOR, ref=None, ticket=None)
+        for player, seat in game.seats.items()
+    }
+    return replace(
+        game,
+        forked=True,
+        owner_left=False,
+        owner=event.owner,
+        seats=seats,
+        adapter=OPERATOR,
+        ref=None,
+        tournament=None,
+        adapters=game.adapters & {BOTS} | {OPERATOR},
+        deadline=None,
+    )

@@ -1,0 +1,116 @@
+"""Opening a table, filling it and starting."""
+
+import hmac
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from dixit_game.rules.fold import begin, evolve
+from dixit_game.rules.moves import Decision
+from dixit_game.rules.presets import complete
+from dixit_game.rules.state import Caller, Game
+from dixit_game.rules.words import free_name, same_name
+from dixit_schemas import events as e
+from dixit_schemas.commands import ChangeRules, CreateGame, CreateTable
+from dixit_schemas.decks import DeckInfo
+from dixit_schemas.ids import GameId, Key
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.rules import Rules
+from dixit_schemas.subjects import BOTS, TOURNAMENT, WEB
+
+_BOT_NAMES = (
+    *("Moth", "Thimble", "Quill", "Bramble", "Marzipan", "Juniper"),
+    *("Pebble", "Wick", "Saffron", "Fable", "Tock", "Nimbus"),
+)
+_STARTED = Refused(Reason.ALREADY_STARTED, "This game has started. You can still watch it.")
+
+
+def create(caller: Caller, command: CreateGame, deck: DeckInfo, seed: str) -> Decision:
+    rules = complete(command.rules)
+    return _check_deck(rules, deck, rules.min_players) or [
+        e.GameCreated(rules, deck, seed, caller.key, caller.adapter, command.ref)
+    ]
+
+
+def create_table(
+    id: GameId, command: CreateTable, deck: DeckInfo, seed: str, now: datetime
+) -> Decision:
+    """A tournament's table has no owner, and bots play on whoever stays away."""
+    rules = replace(complete(command.rules), pause_when_deserted=False)
+    created = e.GameCreated(rules, deck, seed, None, TOURNAMENT, None, command.tournament)
+    game = begin(id, created, now)
+    events: list[e.GameEvent] = [created]
+    for seat in command.seats:
+        joined = join(game, seat.name, seat.key, seat.adapter or WEB, seat.ref)
+        if isinstance(joined, Refused):
+            return joined
+        events += joined
+        game = evolve(game, joined[0], now)
+    started = start(game)
+    return started if isinstance(started, Refused) else events + started
+
+
+def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
+    """Whoever asks owns the new table. People who had gone are not seated again."""
+    seats = [seat for seat in old.seats.values() if seat.away is None or seat.key == caller.key]
+    return [
+        e.GameCreated(old.rules, old.deck, seed, caller.key, old.adapter, old.ref),
+        *(
+            e.PlayerJoined(f"p{place}", seat.name, seat.key, seat.adapter, seat.ref)
+            for place, seat in enumerate(seats, 1)
+        ),
+    ]
+
+
+def join(game: Game, typed: str, key: Key | None, adapter: str, ref: str | None) -> Decision:
+    if game.phase != "lobby":
+        return _STARTED
+    if game.seat_with(key):
+        return Refused(Reason.ALREADY_SEATED, "You already have a seat at this table.")
+    if len(game.seats) >= game.rules.max_players:
+        return Refused(Reason.TABLE_FULL, f"All {len(game.seats)} seats are taken. You can watch.")
+    name = free_name(game, typed)
+    if isinstance(name, Refused):
+        return name
+    return [e.PlayerJoined(f"p{game.seats_ever + 1}", name, key, adapter, ref)]
+
+
+def add_bot(game: Game, name: str | None) -> Decision:
+    taken = [seat.name for seat in game.seats.values()]
+    free = (new for new in _BOT_NAMES if not any(same_name(new, old) for old in taken))
+    return join(game, next(free, "Bot") if name is None else name, None, BOTS, None)
+
+
+def change_rules(game: Game, command: ChangeRules, deck: DeckInfo) -> Decision:
+    if game.phase != "lobby":
+        return _STARTED
+    rules = game.rules if command.rules is None else complete(command.rules)
+    if len(game.seats) > rules.max_players:
+        message = f"The {rules.preset} rules seat at most {rules.max_players} players."
+        return Refused(Reason.TOO_MANY_PLAYERS, message)
+    players = max(len(game.seats), rules.min_players)
+    return _check_deck(rules, deck, players) or [e.RulesChanged(rules, deck)]
+
+
+def start(game: Game) -> Decision:
+    if game.phase != "lobby":
+        return _STARTED
+    if (missing := game.rules.min_players - len(game.seats)) > 0:
+        message = (
+            f"The {game.rules.preset} rules need {game.rules.min_players} players. "
+            f"Invite {missing} more, or add bots."
+        )
+        return Refused(Reason.TOO_FEW_PLAYERS, message)
+    players = list(game.seats)
+    if game.rules.random_first_storyteller:
+        seed = bytes.fromhex(game.seed)
+        players.sort(key=lambda p: hmac.digest(seed, f"storyteller:0:{p}".encode(), "sha256"))
+    return _check_deck(game.rules, game.deck, len(players)) or [e.GameStarted(players[0])]
+
+
+def _check_deck(rules: Rules, deck: DeckInfo, players: int) -> Refused | None:
+    needed = players * rules.hand_for(players) + rules.table_for(players)
+    if deck.size >= needed:
+        return None
+    message = f"{players} players need {needed} cards, and this deck has {deck.size}."
+    return Refused(Reason.DECK_TOO_SMALL, message)

@@ -1,0 +1,98 @@
+"""The three moves of a round, and the explanation that may follow it."""
+
+from dixit_game.rules.state import Game, Seat
+from dixit_game.rules.words import check_text, is_blank
+from dixit_schemas import events as e
+from dixit_schemas.commands import CastVote, Explain, GiveClue, Move, SubmitCard
+from dixit_schemas.replies import Reason, Refused
+
+Decision = list[e.GameEvent] | Refused
+
+_NOT_IN_HAND = Refused(Reason.NOT_IN_HAND, "That card is not in your hand.")
+_DOING = {
+    "lobby": "The game has not started.",
+    "dealing": "The cards are being dealt.",
+    "clue": "The storyteller is thinking of a clue.",
+    "submit": "Players are choosing their cards.",
+    "revealing": "The cards are being laid out.",
+    "vote": "Players are voting.",
+    "scoring": "The round is being scored.",
+    "ended": "The game is over.",
+}
+
+
+def not_now(game: Game) -> Refused:
+    return Refused(Reason.WRONG_PHASE, f"You cannot do that now. {_DOING[game.phase]}")
+
+
+def make_move(game: Game, seat: Seat, move: Move, by_bot: bool) -> Decision:
+    if game.phase == "lobby":
+        return not_now(game)
+    if move.round != game.round:
+        return Refused(Reason.WRONG_ROUND, f"That move is not for this round, round {game.round}.")
+    match move:
+        case GiveClue():
+            return _give_clue(game, seat, move, by_bot)
+        case SubmitCard():
+            return _submit_card(game, seat, move, by_bot)
+        case CastVote():
+            return _cast_vote(game, seat, move, by_bot)
+
+
+def _give_clue(game: Game, seat: Seat, move: GiveClue, by_bot: bool) -> Decision:
+    if seat.id != game.turn.storyteller:
+        return Refused(Reason.NOT_STORYTELLER, "Only the storyteller gives the clue.")
+    if game.phase != "clue":
+        return not_now(game)
+    if move.card not in seat.hand:
+        return _NOT_IN_HAND
+    explanation = None if is_blank(move.explanation or "") else move.explanation
+    if refused := check_text("clue", move.clue):
+        return refused
+    if explanation and (refused := check_text("explanation", explanation)):
+        return refused
+    return [e.ClueGiven(seat.id, move.card, move.clue, explanation, by_bot)]
+
+
+def _submit_card(game: Game, seat: Seat, move: SubmitCard, by_bot: bool) -> Decision:
+    if game.phase != "submit":
+        return not_now(game)
+    if seat.id == game.turn.storyteller:
+        return Refused(Reason.IS_STORYTELLER, "You are the storyteller: your card is already in.")
+    if not game.owes_decoy(seat.id):
+        return Refused(Reason.ALREADY_DONE, "You have chosen already, and your choice stands.")
+    if move.card not in seat.hand:
+        return _NOT_IN_HAND
+    return [e.CardSubmitted(seat.id, move.card, by_bot)]
+
+
+def _cast_vote(game: Game, seat: Seat, move: CastVote, by_bot: bool) -> Decision:
+    cards = (move.card,) if move.second_card is None else (move.card, move.second_card)
+    if game.phase != "vote":
+        return not_now(game)
+    if seat.id == game.turn.storyteller:
+        return Refused(Reason.IS_STORYTELLER, "The storyteller does not vote.")
+    if seat.id in game.turn.votes:
+        return Refused(Reason.ALREADY_DONE, "You have voted already, and your vote stands.")
+    if len(cards) > 1 and not game.rules.second_vote_for(len(game.seats)):
+        return Refused(Reason.NO_SECOND_VOTE, "This table has one vote each.")
+    if move.card == move.second_card:
+        return Refused(Reason.SAME_CARD, "A second vote must be for another card.")
+    if any(card not in game.turn.table for card in cards):
+        return Refused(Reason.NOT_ON_TABLE, "That card is not on the table.")
+    if any(card in game.turn.played[seat.id] for card in cards):
+        return Refused(Reason.OWN_CARD, "You cannot vote for your own card. Choose another.")
+    return [e.VoteCast(seat.id, cards, by_bot)]
+
+
+def explain(game: Game, seat: Seat, command: Explain) -> Decision:
+    reveal = game.reveal
+    if reveal is None or reveal.round != command.round:
+        return Refused(Reason.WRONG_ROUND, "Only the round that was scored last can be explained.")
+    if reveal.storyteller != seat.id:
+        return Refused(Reason.NOT_STORYTELLER, "Only that round's storyteller can explain it.")
+    if reveal.explanation is not None:
+        return Refused(Reason.ALREADY_DONE, "That round has its explanation.")
+    return check_text("explanation", command.explanation) or [
+        e.ExplanationGiven(command.round, command.explanation)
+    ]

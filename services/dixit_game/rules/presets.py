@@ -1,0 +1,49 @@
+"""The editions of the game."""
+
+from msgspec.structs import replace
+
+from dixit_schemas.rules import RuleChoices, Rules
+
+_CLASSIC = Rules(
+    preset="classic",
+    min_players=4,
+    max_players=6,
+    hand_size=6,
+    hand_size_for_three=7,
+    decoys_for_three=2,
+    reshuffle=False,
+    max_decoy_bonus=None,
+    second_vote_from=None,
+    target_score=30,
+    turns_each=None,
+    random_first_storyteller=False,
+    clue_seconds=None,
+    submit_seconds=None,
+    vote_seconds=None,
+    reveal_seconds=20,
+    lobby_seconds=14 * 24 * 3600,
+    pause_when_deserted=True,
+    scoring_version=1,
+    shuffle_version=1,
+)
+_MODERN = replace(_CLASSIC, preset="modern", min_players=3, max_players=8, reshuffle=True)
+_ODYSSEY = replace(_MODERN, preset="odyssey", max_players=12, max_decoy_bonus=3, second_vote_from=7)
+
+PRESETS = {rules.preset: rules for rules in (_CLASSIC, _MODERN, _ODYSSEY)}
+
+
+def complete(chosen: RuleChoices | None) -> Rules:
+    chosen = chosen or RuleChoices()
+    preset = PRESETS[chosen.preset]
+    return replace(
+        preset,
+        # Equal turns would not be equal if the usual target could cut them short.
+        target_score=chosen.target_score or (None if chosen.turns_each else preset.target_score),
+        turns_each=chosen.turns_each,
+        random_first_storyteller=chosen.random_first_storyteller,
+        clue_seconds=chosen.clue_seconds,
+        submit_seconds=chosen.submit_seconds,
+        vote_seconds=chosen.vote_seconds,
+        reveal_seconds=min(preset.reveal_seconds, chosen.clue_seconds or preset.reveal_seconds),
+        lobby_seconds=chosen.lobby_seconds or preset.lobby_seconds,
+    )

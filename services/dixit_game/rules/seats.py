@@ -1,0 +1,82 @@
+"""Leaving, removal, return and substitution."""
+
+from dixit_game.rules.moves import Decision, not_now
+from dixit_game.rules.state import Caller, Game, Seat
+from dixit_game.rules.words import free_name
+from dixit_schemas import events as e
+from dixit_schemas.commands import AssignSeat, TakeSeat
+from dixit_schemas.ids import Key, key_of
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.subjects import BOTS, OPERATOR, TOURNAMENT, WEB
+
+_BOT_PLAYS = Refused(Reason.ALREADY_DONE, "A bot is playing that seat already.")
+
+
+def leave(seat: Seat) -> Decision:
+    return _BOT_PLAYS if seat.away == "left" else [e.PlayerLeft(seat.id, "left")]
+
+
+def hand_over(game: Game) -> Decision:
+    """An owner who has no seat leaves by passing the table on."""
+    if not game.people:
+        return Refused(Reason.NOT_SEATED, "Nobody is here to take over. You can abandon the game.")
+    return [e.OwnerChanged(game.people[0].id)]
+
+
+def come_back(seat: Seat) -> Decision:
+    if seat.away is None:
+        return Refused(Reason.ALREADY_DONE, "You are in your seat.")
+    return [e.PlayerReturned(seat.id)]
+
+
+def remove(game: Game, seat: Seat) -> Decision:
+    if game.phase != "lobby" and seat.key is None:
+        return _BOT_PLAYS
+    if seat.key is not None and seat.key == game.owner:
+        return Refused(Reason.FORBIDDEN, "The owner cannot be removed, but can leave.")
+    return [e.PlayerLeft(seat.id, "removed")]
+
+
+def mark_away(game: Game, seat: Seat) -> Decision:
+    if game.phase == "lobby":
+        return not_now(game)
+    return _BOT_PLAYS if seat.played_by_bot else [e.PlayerLeft(seat.id, "absent")]
+
+
+def take(game: Game, key: Key, adapter: str, command: TakeSeat) -> Decision:
+    ticket = key_of(command.ticket)
+    seat = next((seat for seat in game.seats.values() if seat.ticket == ticket), None)
+    if seat is None:
+        return Refused(Reason.BAD_TICKET, "That invitation is used or replaced. Ask for a new one.")
+    return _give(game, seat, command.name, key, adapter, command.ref)
+
+
+def assign(game: Game, caller: Caller, seat: Seat, command: AssignSeat) -> Decision:
+    if caller.adapter not in (OPERATOR, TOURNAMENT):
+        return Refused(Reason.FORBIDDEN, "Only the operator assigns seats. Offer it instead.")
+    adapter = WEB if seat.adapter == BOTS else seat.adapter
+    return _give(game, seat, command.name, command.key, adapter, seat.ref)
+
+
+def _give(
+    game: Game, seat: Seat, typed: str | None, key: Key, adapter: str, ref: str | None
+) -> Decision:
+    if game.seat_with(key) not in (None, seat):
+        return Refused(Reason.ALREADY_SEATED, "One token cannot have two seats at a table.")
+    name = seat.name if typed is None else free_name(game, typed, seat.id)
+    return name if isinstance(name, Refused) else [e.SeatTaken(seat.id, name, key, adapter, ref)]
+
+
+def after_comings_and_goings(before: Game, game: Game) -> list[e.GameEvent]:
+    """Ownership stays with someone who is present, and bots never play on by themselves."""
+    was, now = before.people, game.people
+    if game.phase == "ended" or len(was) == len(now):
+        return []
+    events: list[e.GameEvent] = []
+    if now and game.owner_left and game.owner not in {seat.key for seat in now}:
+        events.append(e.OwnerChanged(now[0].id))
+    if now and game.paused == "deserted":
+        events.append(e.GameResumed())
+    if not now and game.phase != "lobby" and game.rules.pause_when_deserted and not game.paused:
+        events.append(e.GamePaused("deserted"))
+    return events

@@ -1,0 +1,126 @@
+"""Everything that the host of a table knows."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from dixit_schemas.decks import DeckInfo
+from dixit_schemas.events import Away, Ending, Pause
+from dixit_schemas.ids import CardId, GameId, Key, PlayerId
+from dixit_schemas.rules import Rules
+from dixit_schemas.scores import Reveal
+from dixit_schemas.subjects import BOTS, OPERATOR, TOURNAMENT
+from dixit_schemas.views import Phase
+
+
+class Caller(Struct, frozen=True):
+    """Who asks: the adapter that NATS vouches for, and a token's key or a bot's seat."""
+
+    adapter: str
+    key: Key | None = None
+    seat: PlayerId | None = None
+
+
+class Seat(Struct, frozen=True):
+    id: PlayerId
+    name: str
+    key: Key | None
+    adapter: str
+    ref: str | None = None
+    bot: bool = False
+    away: Away | None = None
+    missed: int = 0
+    ticket: Key | None = None
+    score: int = 0
+    hand: tuple[CardId, ...] = ()
+
+    @property
+    def played_by_bot(self) -> bool:
+        return self.bot or self.away is not None
+
+
+class Turn(Struct, frozen=True):
+    storyteller: PlayerId
+    clue: str | None = None
+    explanation: str | None = None
+    played: dict[PlayerId, tuple[CardId, ...]] = {}
+    table: tuple[CardId, ...] = ()
+    votes: dict[PlayerId, tuple[CardId, ...]] = {}
+    stand_ins: frozenset[PlayerId] = frozenset()
+
+
+class Game(Struct, frozen=True, kw_only=True):
+    id: GameId
+    rules: Rules
+    deck: DeckInfo
+    seed: str
+    created: datetime
+    owner: Key | None
+    adapter: str
+    ref: str | None
+    tournament: str | None
+    adapters: frozenset[str]
+    forked: bool = False
+    owner_left: bool = False
+
+    seats: dict[PlayerId, Seat] = {}
+    seats_ever: int = 0
+    removed: frozenset[Key] = frozenset()
+
+    phase: Phase = "lobby"
+    paused: Pause | None = None
+    deadline: datetime | None = None
+    round: int = 0
+    # Turns that are over, whether scored or passed.
+    turns: int = 0
+    turn: Turn = Turn("")
+    pile_size: int = 0
+    dealt: bool = False
+    last_round_called: bool = False
+    reveal: Reveal | None = None
+
+    ending: Ending | None = None
+    ended: datetime | None = None
+    winners: tuple[PlayerId, ...] = ()
+    rematch: GameId | None = None
+
+    def seat_with(self, key: Key | None) -> Seat | None:
+        return next((seat for seat in self.seats.values() if key and seat.key == key), None)
+
+    def seat_of(self, caller: Caller) -> Seat | None:
+        """The seat that the caller may see and play."""
+        if caller.adapter != BOTS:
+            return self.seat_with(caller.key)
+        seat = self.seats.get(caller.seat or "")
+        return seat if seat and seat.played_by_bot else None
+
+    def is_owner(self, caller: Caller) -> bool:
+        if caller.adapter == TOURNAMENT:
+            return self.tournament is not None
+        return caller.adapter == OPERATOR or (caller.key is not None and caller.key == self.owner)
+
+    def after(self, player: PlayerId) -> PlayerId:
+        order = list(self.seats)
+        return order[(order.index(player) + 1) % len(order)]
+
+    def owes_decoy(self, player: PlayerId) -> bool:
+        played = len(self.turn.played.get(player, ()))
+        return player != self.turn.storyteller and played < self.rules.decoys_for(len(self.seats))
+
+    @property
+    def people(self) -> list[Seat]:
+        """The seats that a person is playing."""
+        return [seat for seat in self.seats.values() if not seat.played_by_bot]
+
+    @property
+    def awaited(self) -> tuple[PlayerId, ...]:
+        match self.phase:
+            case "clue":
+                return (self.turn.storyteller,)
+            case "submit":
+                return tuple(player for player in self.seats if self.owes_decoy(player))
+            case "vote":
+                done = {self.turn.storyteller, *self.turn.votes}
+                return tuple(player for player in self.seats if player not in done)
+            case _:
+                return ()

@@ -1,0 +1,60 @@
+"""Which names and texts a table takes."""
+
+import unicodedata
+
+from dixit_game.rules.state import Caller, Game
+from dixit_schemas import limits
+from dixit_schemas.ids import PlayerId
+from dixit_schemas.replies import Reason, Refused
+
+# They would reverse the text that follows the name, in any page or terminal.
+_DIRECTION_OVERRIDES = {"LRO", "RLO", "LRE", "RLE", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+def is_blank(text: str) -> bool:
+    return all(unicodedata.category(c) in ("Zs", "Zl", "Zp", "Cc", "Cf") for c in text)
+
+
+def check_text(what: str, text: str, most: int = limits.TEXT_CHARACTERS) -> Refused | None:
+    if len(text) > most:
+        message = f"The {what} has {len(text):,} characters; the limit is {most:,}."
+        return Refused(Reason.TOO_LONG, message)
+    if is_blank(text):
+        return Refused(Reason.BLANK, f"The {what} is blank. Write something.")
+    return None
+
+
+def same_name(one: str, other: str) -> bool:
+    return _plain(one) == _plain(other)
+
+
+def _plain(name: str) -> str:
+    visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def free_name(game: Game, typed: str, seat: PlayerId | None = None) -> str | Refused:
+    """The name, tidied, if no seat but `seat` has it."""
+    name = " ".join(typed.split())
+    if refused := check_text("name", name, limits.NAME_CHARACTERS):
+        return refused
+    if any(
+        unicodedata.category(c) == "Cc" or unicodedata.bidirectional(c) in _DIRECTION_OVERRIDES
+        for c in name
+    ):
+        return Refused(Reason.BAD_NAME, "A name cannot hold control characters.")
+    if any(other.id != seat and same_name(other.name, name) for other in game.seats.values()):
+        return Refused(Reason.NAME_TAKEN, "Someone at this table has that name. Choose another.")
+    return name
+
+
+def speaker(game: Game, caller: Caller, name: str | None) -> tuple[PlayerId | None, str] | Refused:
+    """The seat and name under which a caller may chat. Spectators cannot borrow a player's."""
+    if seat := game.seat_with(caller.key):
+        return seat.id, seat.name
+    if caller.key in game.removed:
+        return Refused(Reason.REMOVED, "The owner removed you from this table.")
+    if game.tournament and not game.is_owner(caller):
+        return Refused(Reason.FORBIDDEN, "Spectators cannot chat at a tournament table.")
+    given = free_name(game, name or "")
+    return given if isinstance(given, Refused) else (None, given)

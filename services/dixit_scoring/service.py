@@ -1,0 +1,35 @@
+"""The scoring service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from dixit_bus.games import Worker
+from dixit_bus.keeper import now
+from dixit_bus.replica import Replica
+from dixit_bus.service import Service
+from dixit_schemas.events import GameEvent
+from dixit_scoring.tally import Tally, due, evolve
+
+
+class Scorer(Worker[Tally]):
+    service = "scoring"
+
+    def evolve(self, state: Tally | None, event: GameEvent) -> Tally:
+        return evolve(state, event)
+
+    def has_work(self, state: Tally) -> bool:
+        return state.votes_are_in
+
+    async def work(self, replica: Replica[Tally, GameEvent], state: Tally) -> None:
+        await replica.append(self.service, due(state), now())
+
+    def idle_limit(self, state: Tally) -> float:
+        return 0 if state.ended else self.idle_seconds
+
+
+@asynccontextmanager
+async def setup(service: Service) -> AsyncIterator[None]:
+    scorer = Scorer(service.nc)
+    service.report_health(scorer)
+    async with scorer.running():
+        yield
