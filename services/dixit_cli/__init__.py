@@ -1,0 +1,1 @@
+"""The dixit-host command."""

@@ -1,0 +1,1 @@
+"""The gateway: HTTP, WebSockets and the web pages, on the client."""

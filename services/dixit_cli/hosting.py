@@ -1,0 +1,115 @@
+"""Starting a whole host, keeping it up, and stopping it."""
+
+import asyncio
+import sys
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from dixit_bus import layout
+from dixit_bus.errors import SetupError
+from dixit_bus.server import Server, connect, connected
+from dixit_cli import embedded
+from dixit_cli.children import Child
+from dixit_cli.folder import Folder
+from dixit_cli.network import check_port
+from dixit_cli.options import Target, arguments_for, environment_for
+from dixit_client import Client
+from dixit_gateway.addresses import local_url
+from dixit_gateway.settings import Settings
+from dixit_schemas.subjects import OPERATOR
+
+_START_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Hosting:
+    folder: Folder
+    server: Server
+    children: Sequence[Child]
+
+    async def keep_up(self) -> None:
+        """Runs until it is cancelled, or the disk is nearly full."""
+        while True:
+            # Stopping in good time is kinder to the stored games than a write that fails halfway.
+            self.folder.check_space()
+            for child in self.children:
+                child.revive()
+            await asyncio.sleep(0.1)
+
+
+@asynccontextmanager
+async def nats_of(target: Target, port: int | None = None) -> AsyncIterator[Hosting]:
+    """Lock the folder, and run its NATS unless the operator has their own."""
+    folder = target.folder
+    async with AsyncExitStack() as stack:
+        lock = stack.enter_context(folder.locked())
+        folder.check_space()
+        if target.given:
+            yield Hosting(folder, target.given, ())
+            return
+        program, _ = embedded.find_program()
+        settled = embedded.settle(folder, port)
+        config = embedded.write_config(folder, settled)
+        nats = Child("nats-server", [program, "-c", str(config)], inherit=[lock])
+        stack.push_async_callback(nats.stop)
+        hint = f"Its log is {folder.path / embedded.LOG}."
+        await _wait(partial(_answers, settled.server), [nats], hint)
+        yield Hosting(folder, settled.server, [nats])
+
+
+@asynccontextmanager
+async def hosting(
+    target: Target, services: Sequence[str], settings: Settings, nats_port: int | None = None
+) -> AsyncIterator[Hosting]:
+    """Yields once games can be played."""
+    async with nats_of(target, nats_port) as base, connected(base.server) as nc:
+        if "gateway" in services:
+            check_port(settings.host, settings.port, "--port")
+        await layout.prepare(nc, base.server.replicas)
+        base.folder.announce(base.server, settings.public_url or local_url(settings))
+        environment = environment_for(base.server) | {"DIXIT_DATA": str(base.folder.path)}
+        serve = [sys.executable, "-P", "-m", "dixit_cli", "serve"]
+        children = [
+            Child(name, [*serve, name, *arguments_for(settings)], environment) for name in services
+        ]
+        try:
+            hint = "Its own message, above, says why."
+            await _wait(Client.on(nc, OPERATOR).ready, children, hint)
+            if "gateway" in services:
+                await _wait(partial(_listens, settings), children, hint)
+            yield Hosting(base.folder, base.server, [*base.children, *children])
+        finally:
+            await asyncio.gather(*(child.stop() for child in children))
+
+
+async def _wait(ready: Callable[[], Awaitable[bool]], children: Sequence[Child], hint: str) -> None:
+    give_up = time.monotonic() + _START_SECONDS
+    while not await ready():
+        for child in children:
+            child.revive()
+            if child.deaths > 2:
+                raise SetupError(f"{child.name} cannot start. {hint}")
+        if time.monotonic() > give_up:
+            raise SetupError(f"The host was not ready after {_START_SECONDS} seconds. {hint}")
+        await asyncio.sleep(0.05)
+
+
+async def _answers(server: Server) -> bool:
+    try:
+        await (await connect(server)).close()
+    except SetupError:
+        return False
+    return True
+
+
+async def _listens(settings: Settings) -> bool:
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    try:
+        _, writer = await asyncio.open_connection(address, settings.port)
+    except OSError:
+        return False
+    writer.close()
+    return True

@@ -1,0 +1,160 @@
+"""The options that say which host a command is about, and how a gateway is reached."""
+
+import functools
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+import platformdirs
+
+from dixit_bus.errors import SetupError
+from dixit_bus.server import Server
+from dixit_cli.folder import Folder
+from dixit_gateway.settings import Settings
+
+Callback = Callable[..., Any]
+
+_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True)
+_NATS_FILES = {
+    "creds": "A NATS credentials file.",
+    "ca": "The certificate authority that signed the NATS server's certificate.",
+    "cert": "A client certificate for NATS.",
+    "key": "That certificate's key.",
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    """`given` is the operator's own NATS, if they named one."""
+
+    folder: Folder
+    given: Server | None
+
+    def find(self) -> Server | None:
+        if self.given:
+            return self.given
+        host = self.folder.running()
+        return host.server if host else None
+
+    def server(self) -> Server:
+        if server := self.find():
+            return server
+        raise SetupError(
+            f"No host is running on the data folder {self.folder.path}. "
+            "Start one with `dixit-host up`, or give --data or --nats."
+        )
+
+
+def environment_for(server: Server) -> dict[str, str]:
+    """The same options for a child process, kept off its command line."""
+    files = {f"DIXIT_NATS_{name.upper()}": getattr(server, name) or "" for name in _NATS_FILES}
+    return {"DIXIT_NATS": server.url, "DIXIT_REPLICAS": str(server.replicas), **files}
+
+
+def target_options(command: Callback) -> Callback:
+    """Adds --data and the --nats options, and passes them on as `target`."""
+
+    @functools.wraps(command)
+    def with_target(data: Path, nats: str | None, replicas: int, **rest: Any) -> Any:
+        files = {name: rest.pop(f"nats_{name}") for name in _NATS_FILES}
+        given = Server(nats, replicas=replicas, **files) if nats else None
+        return command(target=Target(Folder(data), given), **rest)
+
+    return _with_options(
+        with_target,
+        click.option(
+            "--data",
+            envvar="DIXIT_DATA",
+            show_envvar=True,
+            type=click.Path(path_type=Path),
+            default=lambda: platformdirs.user_data_path("dixit-host"),
+            metavar="FOLDER",
+            help="The data folder; by default in your user data directory.",
+        ),
+        click.option(
+            "--nats",
+            envvar="DIXIT_NATS",
+            show_envvar=True,
+            metavar="URL",
+            help="Your own NATS, such as tls://user:password@host:4222. "
+            "The variable keeps a password off the command line.",
+        ),
+        *(
+            click.option(
+                f"--nats-{name}", envvar=f"DIXIT_NATS_{name.upper()}", type=_FILE, help=help
+            )
+            for name, help in _NATS_FILES.items()
+        ),
+        click.option(
+            "--replicas",
+            envvar="DIXIT_REPLICAS",
+            type=click.IntRange(1, 5),
+            default=1,
+            help="Copies of each new stream, on a NATS cluster.",
+        ),
+    )
+
+
+def gateway_options(command: Callback) -> Callback:
+    """Adds the gateway's options, and passes them on as `settings`."""
+
+    @functools.wraps(command)
+    def with_settings(
+        host: str, port: int, public_url: str | None, trusted_proxy: tuple[str, ...], **rest: Any
+    ) -> Any:
+        limited = os.environ.get("DIXIT_RATE_LIMIT", "").lower() != "off"
+        return command(settings=Settings(host, port, public_url, trusted_proxy, limited), **rest)
+
+    return _with_options(
+        with_settings,
+        click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True),
+        click.option(
+            "--host",
+            default="127.0.0.1",
+            is_flag=False,
+            flag_value="0.0.0.0",
+            metavar="[ADDRESS]",
+            help="Serve your network too, on every address or on this one.",
+        ),
+        click.option(
+            "--public-url",
+            type=_origin,
+            metavar="URL",
+            help="The address that players use, when a proxy stands in front.",
+        ),
+        click.option(
+            "--trusted-proxy",
+            type=_network,
+            multiple=True,
+            metavar="ADDRESS",
+            help="An address or network whose X-Forwarded-For counts. May be repeated.",
+        ),
+    )
+
+
+def arguments_for(settings: Settings) -> list[str]:
+    arguments = [f"--host={settings.host}", f"--port={settings.port}"]
+    arguments += [f"--public-url={settings.public_url}"] if settings.public_url else []
+    return arguments + [f"--trusted-proxy={proxy}" for proxy in settings.trusted_proxies]
+
+
+def _with_options(command: Callback, *options: Callable[[Callback], Callback]) -> Callback:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _origin(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/") or url.query:
+        raise ValueError("give a scheme and a host with no path, such as https://dixit.example")
+    return f"{url.scheme}://{url.netloc}"
+
+
+def _network(text: str) -> str:
+    return str(ip_network(text, strict=False))

@@ -1,0 +1,153 @@
+"""One request, one answer: the calls that the client is built from."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from dixit_client._transport import Transport
+from dixit_client._wire import Event, Page, RefusedError, read
+from dixit_schemas import requests as r
+from dixit_schemas.chat import ChatMessage, ChatPage
+from dixit_schemas.commands import Command, CreateGame, CreateTable, GameCommand
+from dixit_schemas.decks import Deck, DeckInfo, Decks, Picture
+from dixit_schemas.ids import CardId, DeckId, GameId, PlayerId, read_game_id
+from dixit_schemas.listing import GamesPage, GameSummary
+from dixit_schemas.public import EventPage
+from dixit_schemas.replies import NO_SUCH_GAME, Accepted
+from dixit_schemas.subjects import AboutGame, AboutHost
+from dixit_schemas.views import View
+
+T = TypeVar("T", bound=Struct)
+C = TypeVar("C", bound=Command)
+
+
+def game_id(typed: str) -> GameId:
+    game = read_game_id(typed)
+    if game is None:
+        raise RefusedError(NO_SUCH_GAME)
+    return game
+
+
+def _with_id(command: C) -> C:
+    return command if command.id else replace(command, id=secrets.token_urlsafe(12))
+
+
+class Calls:
+    """Every call raises `RefusedError`, after retrying for `patience` seconds if that may help."""
+
+    def __init__(self, transport: Transport, patience: float) -> None:
+        self._transport = transport
+        self._patience = patience
+
+    async def ready(self) -> bool:
+        """Whether games can be played."""
+        return await self._transport.ready()
+
+    async def create(self, command: CreateGame | CreateTable, token: str | None) -> Accepted:
+        """Open a table that `token` owns. With no token, the answer brings one."""
+        return await self._ask("create", None, r.CreateRequest(_with_id(command), token), Accepted)
+
+    async def send(
+        self, game: GameId, command: GameCommand, token: str | None, *, seat: PlayerId | None = None
+    ) -> Accepted:
+        """Send a command, with an id if it has none. `seat` is for the host's own bots."""
+        request = r.CommandRequest(_with_id(command), token, seat)
+        return await self._ask("command", game, request, Accepted)
+
+    async def view(
+        self,
+        game: GameId,
+        token: str | None = None,
+        *,
+        seat: PlayerId | None = None,
+        at_least: int | None = None,
+    ) -> View:
+        """The token's view, or a spectator's."""
+        return await self._ask("view", game, r.ViewRequest(token, seat, at_least), View)
+
+    async def page(self, game: GameId, after: int = 0) -> Page:
+        """Some of the public events after number `after`."""
+        return await self._ask("events", game, r.EventsRequest(after), EventPage)
+
+    async def history(self, game: GameId, after: int = 0) -> list[Event]:
+        """All the public events so far after number `after`."""
+        events: list[Event] = []
+        while True:
+            page = await self.page(game, after + len(events))
+            events += page.events
+            if after + len(events) >= page.latest:
+                return events
+
+    async def games(self, ended_since: datetime | None = None) -> AsyncIterator[GameSummary]:
+        """This adapter's unfinished games, and those that ended since that time."""
+        seen: set[GameId] = set()
+        request = r.GamesRequest(ended_since)
+        while True:
+            page = await self._ask("games", None, request, GamesPage)
+            for summary in page.games:
+                if summary.game not in seen:
+                    seen.add(summary.game)
+                    yield summary
+            if page.cursor is None:
+                return
+            request = replace(request, cursor=page.cursor)
+
+    async def say(
+        self,
+        game: GameId,
+        text: str,
+        token: str | None = None,
+        *,
+        name: str | None = None,
+        id: str | None = None,
+    ) -> ChatMessage:
+        """Chat, as the token's seat or as a spectator called `name`."""
+        request = r.SayRequest(text, token, name, id or secrets.token_urlsafe(12))
+        return await self._ask("say", game, request, ChatMessage)
+
+    async def chat(self, game: GameId, after: int = 0) -> list[ChatMessage]:
+        """The kept chat messages after that number."""
+        messages: list[ChatMessage] = []
+        while more := (await self._ask("chat", game, r.ChatRequest(after), ChatPage)).messages:
+            messages += more
+            after = more[-1].number
+        return messages
+
+    async def decks(self) -> tuple[DeckInfo, ...]:
+        """The decks that a new game may use, the default first."""
+        return (await self._ask("decks", None, r.EmptyRequest(), Decks)).decks
+
+    async def deck(self, deck: str | None = None) -> Deck:
+        """A deck with all its cards, by name or id; by default the built-in one."""
+        whole = await self._ask("deck", None, r.DeckRequest(deck), Deck)
+        while len(whole.cards) < whole.info.size:
+            more = await self._ask(
+                "deck", None, r.DeckRequest(whole.info.id, len(whole.cards)), Deck
+            )
+            whole = replace(whole, cards=whole.cards + more.cards)
+        return whole
+
+    async def picture(self, deck: DeckId, card: CardId) -> Picture:
+        return await self._ask("picture", None, r.PictureRequest(deck, card), Picture)
+
+    async def _ask(
+        self, what: AboutHost | AboutGame, game: GameId | None, request: r.Request, kind: type[T]
+    ) -> T:
+        game = None if game is None else game_id(game)
+        give_up, pause = time.monotonic() + self._patience, 0.05
+        while True:
+            try:
+                return read(await self._transport.ask(what, game, request), kind)
+            except RefusedError as error:
+                wait = error.refused.retry_after
+                if wait is None or time.monotonic() + pause > give_up:
+                    raise
+                # An outage is often over at once, but a rate limit means what it says.
+                await asyncio.sleep(wait if error.code == "rate_limited" else min(pause, wait))
+                pause = min(2 * pause, 1)

@@ -1,0 +1,126 @@
+"""The host over NATS."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import cast
+
+import nats.errors
+from msgspec import DecodeError, json
+from nats.aio.client import Client as Nats
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+
+from dixit_client._transport import Inbox
+from dixit_client._wire import News, RefusedError, read
+from dixit_schemas import subjects
+from dixit_schemas.chat import ChatMessage
+from dixit_schemas.ids import GameId
+from dixit_schemas.listing import Health
+from dixit_schemas.public import EventPage
+from dixit_schemas.replies import TOO_LARGE, try_again
+from dixit_schemas.requests import Request
+from dixit_schemas.subjects import AboutGame, AboutHost
+
+_TIMEOUT = 5.0
+_INBOX_OF_ONE_GAME = 64
+_INBOX_OF_ALL_GAMES = 20_000
+
+
+@dataclass
+class _Readers:
+    inboxes: set[Inbox] = field(default_factory=set)
+    subscription: Subscription | None = None
+
+    async def deliver(self, message: Msg) -> None:
+        kind = message.subject.split(".")[3]
+        news: News
+        try:
+            if kind == "events":
+                news = read(message.data, EventPage)
+            elif kind == "chat":
+                news = read(message.data, ChatMessage)
+            else:
+                return
+        except (DecodeError, RefusedError):
+            self.doubt()
+            return
+        for inbox in self.inboxes:
+            inbox.put(news)
+
+    def doubt(self) -> None:
+        for inbox in self.inboxes:
+            inbox.doubt()
+
+
+class NatsTransport:
+    """Readers of the same game share one subscription."""
+
+    def __init__(self, nc: Nats, adapter: str, feed: str) -> None:
+        self._nc = nc
+        self._adapter = adapter
+        self._feed = feed
+        self._readers: dict[GameId | None, _Readers] = {}
+        self._watch: asyncio.TimerHandle | None = None
+
+    async def ask(
+        self, what: AboutHost | AboutGame, game: GameId | None, request: Request
+    ) -> bytes:
+        if game is None:
+            subject = subjects.ask_host(self._adapter, cast(AboutHost, what))
+        else:
+            subject = subjects.ask_game(self._adapter, cast(AboutGame, what), game)
+        return await self._request(subject, json.encode(request))
+
+    async def ready(self) -> bool:
+        try:
+            for service in ("game", "deck", "scoring"):
+                answer = await self._request(subjects.health(self._adapter, service), b"")
+                if not read(answer, Health).ready:
+                    return False
+        except RefusedError:
+            return False
+        return True
+
+    @asynccontextmanager
+    async def listen(self, game: GameId | None) -> AsyncIterator[Inbox]:
+        inbox = Inbox(_INBOX_OF_ONE_GAME if game else _INBOX_OF_ALL_GAMES)
+        first = game not in self._readers
+        readers = self._readers.setdefault(game, _Readers())
+        readers.inboxes.add(inbox)
+        if self._watch is None:
+            self._watch_connection(self._nc.stats["reconnects"])
+        try:
+            if first:
+                subject = subjects.whole_feed(self._feed, game or "*")
+                readers.subscription = await self._nc.subscribe(subject, cb=readers.deliver)
+            yield inbox
+        finally:
+            readers.inboxes.remove(inbox)
+            if not readers.inboxes:
+                del self._readers[game]
+                if readers.subscription:
+                    with suppress(nats.errors.Error):
+                        await readers.subscription.unsubscribe()
+
+    def _watch_connection(self, seen: int) -> None:
+        """The connection may be the caller's own, so its callbacks are not ours to set."""
+        reconnects = self._nc.stats["reconnects"] if self._nc.is_connected else seen
+        if reconnects != seen:
+            for readers in self._readers.values():
+                readers.doubt()
+        loop = asyncio.get_running_loop()
+        again = self._watch_connection
+        self._watch = loop.call_later(0.25, again, reconnects) if self._readers else None
+
+    async def _request(self, subject: str, data: bytes) -> bytes:
+        # While it reconnects, nats-py would hold the request until it timed out.
+        if not self._nc.is_connected:
+            raise RefusedError(try_again("NATS cannot be reached."))
+        try:
+            return (await self._nc.request(subject, data, _TIMEOUT)).data
+        except nats.errors.MaxPayloadError as error:
+            raise RefusedError(TOO_LARGE) from error
+        except (nats.errors.Error, OSError) as error:
+            raise RefusedError(try_again("One of the host's services is not answering.")) from error

@@ -1,0 +1,58 @@
+"""What the client needs from a way of reaching the host."""
+
+import asyncio
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+from dixit_client._wire import News
+from dixit_schemas.ids import GameId
+from dixit_schemas.requests import Request
+from dixit_schemas.subjects import AboutGame, AboutHost
+
+
+class Inbox:
+    """News for one reader. A reader that falls behind loses it, and reads the history instead."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._news: list[News] = []
+        self._in_doubt = False
+        self._ready = asyncio.Event()
+
+    def put(self, news: News) -> None:
+        if len(self._news) >= self._size:
+            self.doubt()
+        self._news.append(news)
+        self._ready.set()
+
+    def doubt(self) -> None:
+        """Something may have been missed."""
+        self._news.clear()
+        self._in_doubt = True
+        self._ready.set()
+
+    async def take(self, patience: float) -> list[News] | None:
+        """None if something may have been missed, as after `patience` seconds of silence."""
+        if not self._ready.is_set():
+            silence = asyncio.get_running_loop().call_later(patience, self.doubt)
+            try:
+                await self._ready.wait()
+            finally:
+                silence.cancel()
+        self._ready.clear()
+        news, self._news = self._news, []
+        in_doubt, self._in_doubt = self._in_doubt, False
+        return None if in_doubt else news
+
+
+class Transport(Protocol):
+    async def ask(
+        self, what: AboutHost | AboutGame, game: GameId | None, request: Request
+    ) -> bytes:
+        """The host's answer. If there is none, raises a `RefusedError` that says to retry."""
+
+    async def ready(self) -> bool:
+        """Whether games can be played."""
+
+    def listen(self, game: GameId | None) -> AbstractAsyncContextManager[Inbox]:
+        """The feed of one game, or of all the adapter's games."""

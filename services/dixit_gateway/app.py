@@ -1,0 +1,60 @@
+"""The gateway: the one place where its parts are wired together."""
+
+import asyncio
+import signal
+from ipaddress import ip_network
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from nats.aio.client import Client as Nats
+
+from dixit_client import Client
+from dixit_gateway import adapters, api, contracts, inspector, pages, sheets, socket, tournaments
+from dixit_gateway.answers import typed_refusals
+from dixit_gateway.context import GATEWAY, Gateway, address_of, token_of
+from dixit_gateway.rates import Rates
+from dixit_gateway.settings import Settings
+from dixit_schemas import limits, subjects
+
+
+@web.middleware
+async def _rate_limits(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if request.path.startswith("/api/"):
+        request.config_dict[GATEWAY].rates.request(address_of(request), token_of(request))
+    return await handler(request)
+
+
+async def _common_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    # A game's id is its invitation, so it must not travel to other sites.
+    response.headers["Referrer-Policy"] = "no-referrer"
+
+
+def build(nc: Nats, settings: Settings) -> web.Application:
+    app = web.Application(
+        middlewares=[typed_refusals, _rate_limits], client_max_size=limits.COMMAND_BYTES
+    )
+    # Callers are told at once to retry: waiting here would only pile requests up.
+    client = Client.on(nc, subjects.WEB, all_games=True, patience=0)
+    proxies = tuple(ip_network(proxy, strict=False) for proxy in settings.trusted_proxies)
+    app[GATEWAY] = Gateway(settings, nc, client, Rates(settings.rate_limit), proxies)
+    app[socket.SOCKETS] = set()
+    app.on_response_prepare.append(_common_headers)
+    app.on_shutdown.append(socket.close_all)
+    for part in (api, socket, sheets, adapters, contracts, inspector, tournaments, pages):
+        app.add_routes(part.routes)
+    return app
+
+
+async def serve(nc: Nats, settings: Settings) -> None:
+    """Serve until SIGINT or SIGTERM."""
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    runner = web.AppRunner(build(nc, settings), access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, settings.host, settings.port, backlog=2048).start()
+        await stop.wait()
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,5 @@
+"""Routes."""
+
+from aiohttp import web
+
+routes = web.RouteTableDef()

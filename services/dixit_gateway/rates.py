@@ -1,0 +1,51 @@
+"""Rate limits: one noisy caller cannot starve the other tables."""
+
+import time
+
+from cachetools import LRUCache
+
+from dixit_client import RefusedError
+from dixit_schemas.replies import Reason, Refused
+
+
+class Rate:
+    """So many a second, with a burst. Each caller costs one number: when they are square again."""
+
+    def __init__(self, what: str, per_second: float, burst: int) -> None:
+        self._limit = f"{what}: the limit is {per_second:g} a second, in bursts of {burst}."
+        self._cost = 1 / per_second
+        self._credit = burst / per_second
+        self._square_at: LRUCache[str, float] = LRUCache(50_000)
+
+    def spend(self, caller: str) -> None:
+        now = time.monotonic()
+        square_at = max(self._square_at.get(caller, now), now) + self._cost
+        if (wait := square_at - self._credit - now) > 0:
+            message = f"Too many {self._limit} Wait a moment."
+            raise RefusedError(Refused(Reason.RATE_LIMITED, message, round(wait + 0.01, 2)))
+        self._square_at[caller] = square_at
+
+
+class Rates:
+    """An address gets enough for a classroom, all loading their cards at the same bell."""
+
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self._token = Rate("requests with this token", 20, 200)
+        self._address = Rate("requests from this address", 300, 5_000)
+        self._games = Rate("new games from this address", 0.5, 100)
+        self._chat = Rate("chat messages", 1, 10)
+
+    def request(self, address: str, token: str | None) -> None:
+        if self._enabled:
+            if token:
+                self._token.spend(token[:64])
+            self._address.spend(address)
+
+    def new_game(self, address: str) -> None:
+        if self._enabled:
+            self._games.spend(address)
+
+    def chat(self, speaker: str) -> None:
+        if self._enabled:
+            self._chat.spend(speaker)

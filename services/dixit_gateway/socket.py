@@ -1,0 +1,111 @@
+"""A game's WebSocket. Each has its own reader, so a slow or dead one holds up nobody."""
+
+import asyncio
+import time
+from contextlib import aclosing, suppress
+
+from aiohttp import WSCloseCode, WSMsgType, web
+from msgspec import json
+
+from dixit_client import RefusedError
+from dixit_gateway.answers import parse
+from dixit_gateway.context import GATEWAY, address_of, client_of
+from dixit_schemas import limits
+from dixit_schemas.replies import TOO_LARGE, Accepted, Reason, Refused
+from dixit_schemas.socket import Hello, Ping, Pong, Reply, Said, Say, Send
+
+routes = web.RouteTableDef()
+SOCKETS = web.AppKey("sockets", set[web.WebSocketResponse])
+
+_HELLO = json.Decoder(Hello)
+_MESSAGE = json.Decoder(Send | Say | Ping)
+_HEARTBEAT_SECONDS = 25
+_HELLO_SECONDS = 20
+
+
+@routes.get("/api/games/{game}/socket")
+async def socket(request: web.Request) -> web.WebSocketResponse:
+    ws = web.WebSocketResponse(
+        heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=4 * limits.COMMAND_BYTES
+    )
+    await ws.prepare(request)
+    request.config_dict[SOCKETS].add(ws)
+    try:
+        with suppress(ConnectionError, TimeoutError):
+            await _Connection(request, ws).serve()
+    finally:
+        request.config_dict[SOCKETS].discard(ws)
+        await ws.close()
+    return ws
+
+
+async def close_all(app: web.Application) -> None:
+    closing = (ws.close(code=WSCloseCode.GOING_AWAY, drain=False) for ws in list(app[SOCKETS]))
+    with suppress(TimeoutError):
+        await asyncio.wait_for(asyncio.gather(*closing), 1)
+
+
+class _Connection:
+    def __init__(self, request: web.Request, ws: web.WebSocketResponse) -> None:
+        self._ws = ws
+        self._game = request.match_info["game"]
+        self._client = client_of(request)
+        self._rates = request.config_dict[GATEWAY].rates
+        self._address = address_of(request)
+        self._token: str | None = None
+
+    async def serve(self) -> None:
+        first = await self._ws.receive(_HELLO_SECONDS)
+        if first.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            return None
+        try:
+            hello = parse(first.data, _HELLO)
+        except RefusedError as error:
+            return await self._send(error.refused)
+        self._token = hello.token
+        updates = asyncio.create_task(self._push_updates(hello))
+        try:
+            async for message in self._ws:
+                if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+                    await self._send(await self._answer(message.data))
+        finally:
+            updates.cancel()
+
+    async def _push_updates(self, hello: Hello) -> None:
+        updates = self._client.updates(self._game, hello.token, hello.after, hello.chat_after)
+        with suppress(ConnectionError):
+            try:
+                async with aclosing(updates):
+                    async for update in updates:
+                        await self._send(update)
+            except RefusedError as error:
+                await self._send(error.refused)
+            finally:
+                await self._ws.close()
+
+    async def _answer(self, data: bytes | str) -> Reply | Pong:
+        id = None
+        try:
+            if len(data) > limits.COMMAND_BYTES:
+                raise RefusedError(TOO_LARGE)
+            message = parse(data, _MESSAGE)
+            if isinstance(message, Ping):
+                return Pong(time.time())
+            id = message.command.id if isinstance(message, Send) else message.id
+            self._rates.request(self._address, self._token)
+            return Reply(id, await self._carry_out(message))
+        except RefusedError as error:
+            return Reply(id, error.refused)
+
+    async def _carry_out(self, message: Send | Say) -> Accepted | Said | Refused:
+        if isinstance(message, Say):
+            self._rates.chat(self._token or self._address)
+            name, id = message.name, message.id
+            await self._client.say(self._game, message.text, self._token, name=name, id=id)
+            return Said()
+        if self._token is None:
+            return Refused(Reason.BAD_TOKEN, "To send commands, give a token in `Hello`.")
+        return await self._client.send(self._game, message.command, self._token)
+
+    async def _send(self, message: object) -> None:
+        await self._ws.send_frame(json.encode(message), WSMsgType.TEXT)

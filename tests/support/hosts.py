@@ -1,0 +1,105 @@
+"""Real hosts, as separate processes."""
+
+import os
+import signal
+import subprocess
+import sys
+import urllib.request
+
+from dixit_cli.folder import Folder
+from dixit_cli.network import free_port
+from tests.support.waiting import PATIENCE, until
+
+DIXIT_HOST = [sys.executable, "-m", "dixit_cli"]
+CORE = ("game", "deck", "scoring", "gateway")
+
+
+def environment(**more):
+    """Nothing that would point a test at the developer's own host."""
+    kept = {
+        k: v for k, v in os.environ.items() if not k.startswith("DIXIT_") or k.endswith("SERVER")
+    }
+    return kept | {"DIXIT_RATE_LIMIT": "off"} | {name: str(value) for name, value in more.items()}
+
+
+def dixit_host(*arguments, input=None, **variables):
+    """Run one command to its end."""
+    command = [*DIXIT_HOST, *map(str, arguments)]
+    options = {"capture_output": True, "text": True, "timeout": 2 * PATIENCE, "input": input}
+    return subprocess.run(command, env=environment(**variables), check=False, **options)
+
+
+def is_ready(url):
+    try:
+        with urllib.request.urlopen(f"{url}/readyz", timeout=20):
+            return True
+    except OSError:
+        return False
+
+
+class Stack:
+    """Services that run on a given NATS with nothing to restart them, so that tests can."""
+
+    def __init__(self, nats, folder, services=CORE, **variables):
+        self.nats = nats
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.variables = {"DIXIT_NATS": nats.url, "DIXIT_DATA": folder} | variables
+        self.processes = {}
+        for name in services:
+            self.start(name)
+
+    def start(self, name, label=None):
+        """`label` names a second instance."""
+        command = [*DIXIT_HOST, "serve", name, "--port", str(self.port)]
+        self.processes[label or name] = subprocess.Popen(command, env=environment(**self.variables))
+
+    def wait_until_ready(self):
+        until(lambda: is_ready(self.url), "the host")
+        return self
+
+    def kill(self, name):
+        process = self.processes.pop(name)
+        process.kill()
+        process.wait()
+
+    def run(self, *arguments, **options):
+        """A dixit-host command against this host."""
+        return dixit_host(*arguments, **self.variables | options)
+
+    def close(self):
+        for name in list(self.processes):
+            self.kill(name)
+
+
+class Up:
+    """`dixit-host up`, with its embedded NATS. Use it as a context manager."""
+
+    def __init__(self, folder, *arguments, **variables):
+        self.folder = folder
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.variables = {"DIXIT_DATA": folder} | variables
+        self._command = [*DIXIT_HOST, "up", "--port", str(self.port), *map(str, arguments)]
+
+    def start(self):
+        self.process = subprocess.Popen(self._command, env=environment(**self.variables))
+        until(lambda: self.process.poll() is not None or is_ready(self.url), "dixit-host up")
+        assert self.process.poll() is None
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        return self.process.wait(PATIENCE)
+
+    @property
+    def server(self):
+        return Folder(self.folder).running().server
+
+    def run(self, *arguments, **options):
+        return dixit_host(*arguments, **self.variables | options)
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.stop()
