@@ -1,11 +1,36 @@
 """The bots service."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
+from dixit_bots import settings
+from dixit_bots.minds import Minds
+from dixit_bots.playing import Bots
+from dixit_bus import metrics
 from dixit_bus.service import Service
+from dixit_bus.tasks import Tasks
+from dixit_client import Client
+from dixit_schemas import subjects
+from dixit_schemas.listing import Health
+from dixit_schemas.requests import EmptyRequest
 
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    yield
+    client = Client.on(service.nc, subjects.BOTS)
+    minds = Minds(client)
+    bots = Bots(client, minds, settings.pace())
+
+    def ready() -> bool:
+        return bots.following and service.nc.is_connected
+
+    async def health(adapter: str, _: str, request: EmptyRequest) -> Health:
+        # Bots follow the public feed, which has no stream sequence.
+        return Health(service.name, service.instance, ready(), 0, len(bots.games))
+
+    metrics.FOLLOWING.set_function(ready)
+    metrics.IN_MEMORY.set_function(lambda: len(bots.games))
+    service.answer(subjects.health("*", service.name), EmptyRequest, health, every=True)
+    async with aclosing(Tasks()) as tasks:
+        tasks.start(bots.run())
+        yield

@@ -1,0 +1,159 @@
+"""Following every game that has bots, and making their moves.
+
+Work follows from state: a duty's task lives for as long as the game shows that duty, and tries
+until it does not. So a restart, a second instance or a lost answer needs no special case.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import aclosing, nullcontext
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from random import Random
+
+import structlog
+from msgspec.structs import replace
+
+from dixit_bots.minds import Minds
+from dixit_bots.pace import delay
+from dixit_bots.table import Duty, Table
+from dixit_client import Client, Event, RefusedError
+from dixit_schemas.ids import GameId
+from dixit_schemas.limits import AFTERWORD_SECONDS
+from dixit_schemas.replies import Reason
+
+# Tables of bots alone would otherwise fill the host's queues ahead of people's moves.
+_HURRIED_MOVES_AT_ONCE = 64
+_RETRY_SECONDS = (1.0, 30.0)
+_ECHO_SECONDS = 10
+_IDLE_SECONDS = 600.0
+_MOVED_ON = {
+    Reason.ID_REUSED,
+    Reason.ALREADY_DONE,
+    Reason.WRONG_PHASE,
+    Reason.WRONG_ROUND,
+    Reason.NOT_STORYTELLER,
+    Reason.NOT_IN_HAND,
+    Reason.NOT_SEATED,
+    Reason.PAUSED,
+    Reason.GAME_OVER,
+}
+_log = structlog.get_logger()
+
+
+@dataclass
+class _Followed:
+    table: Table
+    heard_at: float = 0
+    tasks: dict[Duty, asyncio.Task[None]] = field(default_factory=dict)
+
+
+class Bots:
+    def __init__(
+        self, client: Client, minds: Minds, pace: float = 1, idle_seconds: float = _IDLE_SECONDS
+    ) -> None:
+        self.following = False
+        self.games: dict[GameId, _Followed] = {}
+        self._client = client
+        self._minds = minds
+        self._pace = pace
+        self._idle_seconds = idle_seconds
+        self._seen: dict[GameId, int] = {}
+        self._ended: deque[tuple[float, GameId]] = deque()
+        self._hurry = asyncio.Semaphore(_HURRIED_MOVES_AT_ONCE)
+        self._chance = Random()
+        self._tasks = asyncio.TaskGroup()
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        async with self._tasks:
+            self._tasks.create_task(self._tidy())
+            while True:
+                try:
+                    await self._follow()
+                except Exception as error:
+                    _log.warning("the bots lost the feed", error=repr(error))
+                self.following = False
+                await asyncio.sleep(_RETRY_SECONDS[0])
+
+    async def _follow(self) -> None:
+        self.following = True
+        async with aclosing(self._client.feed(self._seen)) as feed:
+            async for page in feed:
+                try:
+                    await self._hear(page.game, page.events, page.latest)
+                except Exception as error:
+                    if isinstance(error, RefusedError) and error.retryable:
+                        raise
+                    _log.exception("bots cannot follow this game", game=page.game)
+                    self._forget(page.game)
+
+    async def _hear(self, game: GameId, events: Sequence[Event], latest: int = 0) -> None:
+        followed = self.games.get(game)
+        if followed is None:
+            if events[0].number > 1:
+                events = await self._client.history(game)
+            followed = self.games[game] = _Followed(Table(events[0]))
+        table = followed.table
+        table.hear(events)
+        followed.heard_at = time.monotonic()
+        if table.view.ending:
+            self._forget(game)
+            self._ended.append((followed.heard_at, game))
+        elif table.view.number >= latest:
+            duties = table.duties()
+            for duty in followed.tasks.keys() - duties:
+                followed.tasks.pop(duty).cancel()
+            for duty in duties - followed.tasks.keys():
+                followed.tasks[duty] = self._tasks.create_task(self._see_to(table, duty))
+
+    def _forget(self, game: GameId) -> None:
+        if followed := self.games.pop(game, None):
+            for task in followed.tasks.values():
+                task.cancel()
+
+    async def _see_to(self, table: Table, duty: Duty) -> None:
+        game = table.view.game
+        await asyncio.sleep(delay(table.view, datetime.now(UTC), self._chance, self._pace))
+        pause, longest = _RETRY_SECONDS
+        while True:
+            try:
+                async with nullcontext() if duty.among_people else self._hurry:
+                    await self._move(table, duty)
+                await asyncio.sleep(_ECHO_SECONDS)
+                # The feed would have ended this task by now, had it lost nothing.
+                missed = await self._client.history(game, table.view.number)
+                await self._hear(game, missed)
+            except RefusedError as error:
+                if error.code == Reason.NO_SUCH_GAME:
+                    return self._forget(game)
+                log = _log.debug if error.code in _MOVED_ON or error.retryable else _log.warning
+                log("a bot's move was refused", game=game, seat=duty.seat, code=error.code)
+            except Exception:
+                _log.exception("a bot failed to move", game=game, seat=duty.seat)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, longest)
+
+    async def _move(self, table: Table, duty: Duty) -> None:
+        game = table.view.game
+        view = await self._client.view(game, seat=duty.seat, at_least=table.view.number)
+        if (view.round, view.phase) != (duty.round, duty.phase):
+            return
+        for place, move in enumerate(await self._minds.choose(view, table.told), len(view.played)):
+            # Every instance gives this move the same id, so only one of them makes it.
+            id = f"{duty.round}-{duty.phase}-{place}"
+            await self._client.send(game, replace(move, id=id), None, seat=duty.seat)
+
+    async def _tidy(self) -> None:
+        """An idle game is read again from its history when something happens in it."""
+        while True:
+            await asyncio.sleep(self._idle_seconds / 10)
+            now = time.monotonic()
+            for game, followed in list(self.games.items()):
+                if not followed.tasks and now - followed.heard_at > self._idle_seconds:
+                    self._forget(game)
+            # The feed tidies `seen` only when it falls silent, which a busy host never does.
+            while self._ended and now - self._ended[0][0] > 2 * AFTERWORD_SECONDS:
+                self._seen.pop(self._ended.popleft()[1], None)
