@@ -87,16 +87,21 @@ class Calls:
     async def games(self, ended_since: datetime | None = None) -> AsyncIterator[GameSummary]:
         """This adapter's unfinished games, and those that ended since that time."""
         seen: set[GameId] = set()
-        request = r.GamesRequest(ended_since)
+        cursor = None
         while True:
-            page = await self._ask("games", None, request, GamesPage)
+            page = await self.games_page(ended_since, cursor)
             for summary in page.games:
                 if summary.game not in seen:
                     seen.add(summary.game)
                     yield summary
-            if page.cursor is None:
+            if (cursor := page.cursor) is None:
                 return
-            request = replace(request, cursor=page.cursor)
+
+    async def games_page(
+        self, ended_since: datetime | None = None, cursor: str | None = None
+    ) -> GamesPage:
+        """One page of `games`."""
+        return await self._ask("games", None, r.GamesRequest(ended_since, cursor), GamesPage)
 
     async def say(
         self,

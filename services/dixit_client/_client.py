@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Self
 
 import nats
 from nats.aio.client import Client as Nats
 
-from dixit_client._following import Following
+from dixit_client._feed import Feeding
 from dixit_client._nats import NatsTransport
 from dixit_schemas import subjects
 from dixit_schemas.ids import ADAPTER_NAME
@@ -21,7 +21,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class Client(Following):
+class Client(Feeding):
     """A Dixit host, as one adapter sees it. One client can act for many people."""
 
     @classmethod
@@ -53,3 +53,17 @@ class Client(Following):
             yield cls.on(nc, adapter, all_games=all_games, patience=patience)
         finally:
             await nc.close()
+
+    @staticmethod
+    def http(
+        url: str,
+        credentials: str | None = None,
+        *,
+        all_games: bool = False,
+        patience: float = _PATIENCE,
+    ) -> AbstractAsyncContextManager["Client"]:
+        """Connect through a gateway. `credentials` is `NAME:SECRET`; `games` and `feed` need it."""
+        # Services that only use NATS start sooner without aiohttp.
+        from dixit_client._gateway import connect
+
+        return connect(url, credentials, all_games, patience)

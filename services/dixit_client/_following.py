@@ -2,9 +2,8 @@
 
 import asyncio
 import random
-from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, MutableMapping
-from contextlib import aclosing, suppress
-from datetime import UTC, datetime, timedelta
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import aclosing
 from functools import partial
 from typing import TypeVar
 
@@ -15,8 +14,6 @@ from dixit_client._fold import changes_private_part, fold
 from dixit_client._wire import Event, News, Page, RefusedError
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
-from dixit_schemas.limits import AFTERWORD_SECONDS
-from dixit_schemas.listing import GameSummary
 from dixit_schemas.public import EventPage, GameEnded
 from dixit_schemas.socket import Update
 from dixit_schemas.views import View
@@ -25,11 +22,9 @@ T = TypeVar("T")
 
 # The feed can lose its last message without a gap to show it, so silence is checked.
 _SILENCE_SECONDS = 45
-_CLOCKS_MAY_DIFFER = timedelta(minutes=10)
-_AFTERWORD = timedelta(seconds=AFTERWORD_SECONDS) + _CLOCKS_MAY_DIFFER
 
 
-async def _insist(call: Callable[[], Awaitable[T]]) -> T:
+async def insist(call: Callable[[], Awaitable[T]]) -> T:
     while True:
         try:
             return await call()
@@ -39,7 +34,7 @@ async def _insist(call: Callable[[], Awaitable[T]]) -> T:
             await asyncio.sleep(random.uniform(0.2, 0.6))
 
 
-def _silence() -> float:
+def silence() -> float:
     return _SILENCE_SECONDS * random.uniform(0.7, 1.3)
 
 
@@ -48,8 +43,8 @@ class Following(Calls):
 
     async def events(self, game: GameId, after: int = 0) -> AsyncGenerator[Event, None]:
         """The game's events after that number, past and future, up to `GameEnded`."""
-        if (await _insist(partial(self.view, game))).ending:
-            for event in await _insist(partial(self.history, game, after)):
+        if (await insist(partial(self.view, game))).ending:
+            for event in await insist(partial(self.history, game, after)):
                 yield event
             return
         async with aclosing(self._news(game_id(game), after)) as stream:
@@ -63,7 +58,7 @@ class Following(Calls):
     async def views(self, game: GameId, token: str | None = None) -> AsyncGenerator[View, None]:
         """The token's view now and after each change, until it shows the end."""
         number = 0
-        after = (await _insist(lambda: self.view(game))).number
+        after = (await insist(lambda: self.view(game))).number
         async with aclosing(self.updates(game, token, after)) as updates:
             async for update in updates:
                 if isinstance(update, Update) and update.view.number > number:
@@ -85,61 +80,10 @@ class Following(Calls):
                 unseen = [event for event in news.events if not view or event.number > view.number]
                 if view is None or (token and any(changes_private_part(view, e) for e in unseen)):
                     ask = partial(self.view, game, token, at_least=news.latest)
-                    view = await _insist(ask)
+                    view = await insist(ask)
                 else:
                     view = fold(unseen, view)
                 yield Update(news.events, view)
-
-    async def feed(
-        self, seen: MutableMapping[GameId, int] | None = None, since: datetime | None = None
-    ) -> AsyncGenerator[Page, None]:
-        """New events of all this adapter's games, a page at a time. It never ends.
-
-        `seen` holds each game's last handled number, and is updated when the next page is asked
-        for. Store it, with the time, and give both back to go on with no event missed. A game that
-        has ended is dropped from it once nothing more can follow.
-        """
-        seen = {} if seen is None else seen
-        began = since - _CLOCKS_MAY_DIFFER if since else datetime.now(UTC)
-        checked = began
-        async with self._transport.listen(None) as inbox:
-            arrived: list[News] | None = None
-            while True:
-                if arrived is None:
-                    since, checked = checked, datetime.now(UTC)
-                    pages = self._catch_up(seen, began, since)
-                else:
-                    pages = self._heard(seen, arrived)
-                async for page in pages:
-                    yield page
-                    seen[page.game] = page.events[-1].number
-                arrived = await inbox.take(_silence())
-
-    async def _heard(
-        self, seen: Mapping[GameId, int], arrived: list[News]
-    ) -> AsyncGenerator[Page, None]:
-        for news in arrived:
-            if isinstance(news, EventPage):
-                with suppress(RefusedError):
-                    async for page in self._next(news, seen.get(news.game, 0)):
-                        yield page
-
-    async def _catch_up(
-        self, seen: MutableMapping[GameId, int], began: datetime, since: datetime
-    ) -> AsyncGenerator[Page, None]:
-        async def list_games() -> list[GameSummary]:
-            return [summary async for summary in self.games(since - _AFTERWORD)]
-
-        listed = await _insist(list_games)
-        unfinished = [s.game for s in listed if s.state != "ended" or s.updated >= began]
-        for game in dict.fromkeys([*seen, *unfinished]):
-            # A deleted or damaged game must not stop the others.
-            with suppress(RefusedError):
-                async for page in self._pages(game, seen.get(game, 0)):
-                    if page.events:
-                        yield page
-        for game in seen.keys() - {summary.game for summary in listed}:
-            del seen[game]
 
     async def _news(
         self, game: GameId, after: int, chat_after: int | None = None
@@ -155,7 +99,7 @@ class Following(Calls):
                             yield page
                         first, after = False, after + len(page.events)
                     if chat_after is not None:
-                        arrived = [*await _insist(partial(self.chat, game, chat_after))]
+                        arrived = [*await insist(partial(self.chat, game, chat_after))]
                 for news in _merged(arrived or []):
                     if isinstance(news, EventPage):
                         async for page in self._next(news, after):
@@ -164,7 +108,7 @@ class Following(Calls):
                     elif chat_after is not None and news.number > chat_after:
                         yield news
                         chat_after = news.number
-                arrived = await inbox.take(_silence())
+                arrived = await inbox.take(silence())
 
     async def _next(self, heard: Page, after: int) -> AsyncGenerator[Page, None]:
         """What a page from the feed brings after that number, with any gap before it filled."""
@@ -180,7 +124,7 @@ class Following(Calls):
 
     async def _pages(self, game: GameId, after: int) -> AsyncGenerator[Page, None]:
         while True:
-            page = await _insist(partial(self.page, game, after))
+            page = await insist(partial(self.page, game, after))
             yield page
             after += len(page.events)
             if after >= page.latest:

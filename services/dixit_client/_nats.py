@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
 from typing import cast
 
 import nats.errors
@@ -12,8 +11,8 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
-from dixit_client._transport import Inbox
-from dixit_client._wire import News, RefusedError, read
+from dixit_client._transport import Inbox, Readers
+from dixit_client._wire import RefusedError, read
 from dixit_schemas import subjects
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
@@ -24,34 +23,20 @@ from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
 
 _TIMEOUT = 5.0
-_INBOX_OF_ONE_GAME = 64
-_INBOX_OF_ALL_GAMES = 20_000
 
 
-@dataclass
-class _Readers:
-    inboxes: set[Inbox] = field(default_factory=set)
+class _Readers(Readers):
     subscription: Subscription | None = None
 
     async def deliver(self, message: Msg) -> None:
         kind = message.subject.split(".")[3]
-        news: News
         try:
             if kind == "events":
-                news = read(message.data, EventPage)
+                self.put(read(message.data, EventPage))
             elif kind == "chat":
-                news = read(message.data, ChatMessage)
-            else:
-                return
+                self.put(read(message.data, ChatMessage))
         except (DecodeError, RefusedError):
             self.doubt()
-            return
-        for inbox in self.inboxes:
-            inbox.put(news)
-
-    def doubt(self) -> None:
-        for inbox in self.inboxes:
-            inbox.doubt()
 
 
 class NatsTransport:
@@ -85,20 +70,18 @@ class NatsTransport:
 
     @asynccontextmanager
     async def listen(self, game: GameId | None) -> AsyncIterator[Inbox]:
-        inbox = Inbox(_INBOX_OF_ONE_GAME if game else _INBOX_OF_ALL_GAMES)
         first = game not in self._readers
         readers = self._readers.setdefault(game, _Readers())
-        readers.inboxes.add(inbox)
         if self._watch is None:
             self._watch_connection(self._nc.stats["reconnects"])
         try:
-            if first:
-                subject = subjects.whole_feed(self._feed, game or "*")
-                readers.subscription = await self._nc.subscribe(subject, cb=readers.deliver)
-            yield inbox
+            with readers.inbox(game) as inbox:
+                if first:
+                    subject = subjects.whole_feed(self._feed, game or "*")
+                    readers.subscription = await self._nc.subscribe(subject, cb=readers.deliver)
+                yield inbox
         finally:
-            readers.inboxes.remove(inbox)
-            if not readers.inboxes:
+            if not readers:
                 del self._readers[game]
                 if readers.subscription:
                     with suppress(nats.errors.Error):

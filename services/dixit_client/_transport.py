@@ -1,13 +1,17 @@
 """What the client needs from a way of reaching the host."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import Protocol
 
 from dixit_client._wire import News
 from dixit_schemas.ids import GameId
 from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
+
+_INBOX_OF_ONE_GAME = 64
+_INBOX_OF_ALL_GAMES = 20_000
 
 
 class Inbox:
@@ -43,6 +47,33 @@ class Inbox:
         news, self._news = self._news, []
         in_doubt, self._in_doubt = self._in_doubt, False
         return None if in_doubt else news
+
+
+class Readers:
+    """The inboxes that one subscription or socket fills."""
+
+    def __init__(self) -> None:
+        self._inboxes: set[Inbox] = set()
+
+    def __len__(self) -> int:
+        return len(self._inboxes)
+
+    @contextmanager
+    def inbox(self, game: GameId | None) -> Iterator[Inbox]:
+        inbox = Inbox(_INBOX_OF_ONE_GAME if game else _INBOX_OF_ALL_GAMES)
+        self._inboxes.add(inbox)
+        try:
+            yield inbox
+        finally:
+            self._inboxes.remove(inbox)
+
+    def put(self, news: News) -> None:
+        for inbox in self._inboxes:
+            inbox.put(news)
+
+    def doubt(self) -> None:
+        for inbox in self._inboxes:
+            inbox.doubt()
 
 
 class Transport(Protocol):

@@ -2,26 +2,59 @@
 
 import asyncio
 import signal
+from collections.abc import AsyncIterator
+from contextlib import aclosing
 from ipaddress import ip_network
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from nats.aio.client import Client as Nats
 
+from dixit_bus.tasks import Tasks
 from dixit_client import Client
-from dixit_gateway import adapters, api, contracts, inspector, pages, sheets, socket, tournaments
+from dixit_gateway import (
+    adapters,
+    api,
+    contracts,
+    cors,
+    health,
+    inspector,
+    pages,
+    sheets,
+    socket,
+    tournaments,
+)
 from dixit_gateway.answers import typed_refusals
-from dixit_gateway.context import GATEWAY, Gateway, address_of, token_of
+from dixit_gateway.context import GATEWAY, KNOWN, Gateway, address_of, token_of
+from dixit_gateway.credentials import Credentials
 from dixit_gateway.rates import Rates
 from dixit_gateway.settings import Settings
 from dixit_schemas import limits, subjects
+from dixit_schemas.adapters import CREDENTIALS_HEADER
 
 
 @web.middleware
-async def _rate_limits(request: web.Request, handler: Handler) -> web.StreamResponse:
-    if request.path.startswith("/api/"):
-        request.config_dict[GATEWAY].rates.request(address_of(request), token_of(request))
-    return await handler(request)
+async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if not request.path.startswith("/api/"):
+        return await handler(request)
+    gateway = request.config_dict[GATEWAY]
+    if (credentials := request.headers.get(CREDENTIALS_HEADER)) is None:
+        gateway.rates.request(address_of(request), token_of(request))
+        return await handler(request)
+    # Wrong credentials count against the address, so that nobody can use up an adapter's rate.
+    if (known := gateway.credentials.recall(credentials)) is None:
+        gateway.rates.request(address_of(request), None)
+        known = await gateway.credentials.check(credentials)
+    request[KNOWN] = known
+    gateway.rates.request(address_of(request), token_of(request))
+    with known.holding(request.transport):
+        return await handler(request)
+
+
+async def _follow_credentials(app: web.Application) -> AsyncIterator[None]:
+    async with aclosing(Tasks()) as tasks:
+        tasks.start(app[GATEWAY].credentials.follow())
+        yield
 
 
 async def _common_headers(request: web.Request, response: web.StreamResponse) -> None:
@@ -32,14 +65,16 @@ async def _common_headers(request: web.Request, response: web.StreamResponse) ->
 
 def build(nc: Nats, settings: Settings) -> web.Application:
     app = web.Application(
-        middlewares=[typed_refusals, _rate_limits], client_max_size=limits.COMMAND_BYTES
+        middlewares=[cors.preflight, typed_refusals, _admit], client_max_size=limits.COMMAND_BYTES
     )
     # Callers are told at once to retry: waiting here would only pile requests up.
     client = Client.on(nc, subjects.WEB, all_games=True, patience=0)
     proxies = tuple(ip_network(proxy, strict=False) for proxy in settings.trusted_proxies)
-    app[GATEWAY] = Gateway(settings, nc, client, Rates(settings.rate_limit), proxies)
+    rates = Rates(settings.rate_limit)
+    app[GATEWAY] = Gateway(settings, nc, client, rates, proxies, Credentials(nc))
+    app.cleanup_ctx.extend((_follow_credentials, health.report))
     app[socket.SOCKETS] = set()
-    app.on_response_prepare.append(_common_headers)
+    app.on_response_prepare.extend((_common_headers, cors.allow))
     app.on_shutdown.append(socket.close_all)
     for part in (api, socket, sheets, adapters, contracts, inspector, tournaments, pages):
         app.add_routes(part.routes)

@@ -7,7 +7,8 @@ from aiohttp import web
 from nats.aio.client import Client as Nats
 
 from dixit_client import Client, RefusedError
-from dixit_gateway.rates import Rates
+from dixit_gateway.credentials import Credentials, Known
+from dixit_gateway.rates import ADAPTER, Rates
 from dixit_gateway.settings import Settings
 from dixit_schemas.replies import Reason, Refused
 
@@ -21,14 +22,21 @@ class Gateway:
     client: Client
     rates: Rates
     proxies: tuple[Network, ...]
+    credentials: Credentials
 
 
 GATEWAY = web.AppKey("gateway", Gateway)
+KNOWN = web.RequestKey("adapter", Known)
+
+
+def adapter_of(request: web.Request) -> Known | None:
+    """The adapter whose credentials came with the request."""
+    return request.get(KNOWN)
 
 
 def client_of(request: web.Request) -> Client:
     """The client under whose name this request reaches the services."""
-    return request.config_dict[GATEWAY].client
+    return (adapter_of(request) or request.config_dict[GATEWAY]).client
 
 
 def token_of(request: web.Request) -> str | None:
@@ -42,7 +50,12 @@ def token_of(request: web.Request) -> str | None:
 
 
 def address_of(request: web.Request) -> str:
-    """The nearest address that is not a trusted proxy. An IPv6 caller is its whole /64."""
+    """Whom rate limits count: the adapter, else the nearest address that is no trusted proxy.
+
+    An IPv6 caller is its whole /64.
+    """
+    if known := adapter_of(request):
+        return ADAPTER + known.registration.name
     proxies = request.config_dict[GATEWAY].proxies
     forwarded = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
     caller = "unknown"

@@ -7,6 +7,9 @@ from cachetools import LRUCache
 from dixit_client import RefusedError
 from dixit_schemas.replies import Reason, Refused
 
+# An adapter is counted under its name in place of its address. No address begins like this.
+ADAPTER = "adapter "
+
 
 class Rate:
     """So many a second, with a burst. Each caller costs one number: when they are square again."""
@@ -27,7 +30,10 @@ class Rate:
 
 
 class Rates:
-    """An address gets enough for a classroom, all loading their cards at the same bell."""
+    """An address gets enough for a classroom, all loading their cards at the same bell.
+
+    An adapter acts for many people, and gets more.
+    """
 
     def __init__(self, enabled: bool) -> None:
         self._enabled = enabled
@@ -35,17 +41,26 @@ class Rates:
         self._address = Rate("requests from this address", 300, 5_000)
         self._games = Rate("new games from this address", 0.5, 100)
         self._chat = Rate("chat messages", 1, 10)
+        self._adapter = Rate("requests from this adapter", 1_000, 10_000)
+        self._adapter_games = Rate("new games from this adapter", 10, 1_000)
+        self._adapter_chat = Rate("spectators' chat messages from this adapter", 20, 200)
+        self._feeds = Rate("new feed sockets", 1, 30)
 
     def request(self, address: str, token: str | None) -> None:
-        if self._enabled:
-            if token:
-                self._token.spend(token[:64])
-            self._address.spend(address)
+        if token:
+            self._spend(token[:64], self._token, self._token)
+        self._spend(address, self._address, self._adapter)
 
     def new_game(self, address: str) -> None:
-        if self._enabled:
-            self._games.spend(address)
+        self._spend(address, self._games, self._adapter_games)
 
     def chat(self, speaker: str) -> None:
+        self._spend(speaker, self._chat, self._adapter_chat)
+
+    def feed(self, adapter: str) -> None:
+        """Each new feed reads the whole list of games."""
+        self._spend(adapter, self._feeds, self._feeds)
+
+    def _spend(self, caller: str, anyone: Rate, adapter: Rate) -> None:
         if self._enabled:
-            self._chat.spend(speaker)
+            (adapter if caller.startswith(ADAPTER) else anyone).spend(caller)

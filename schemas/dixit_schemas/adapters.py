@@ -1,0 +1,48 @@
+"""Adapters over HTTP: their credentials, and the socket that carries all their games."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from dixit_schemas.ids import GameId
+from dixit_schemas.replies import Refused
+from dixit_schemas.requests import Count
+from dixit_schemas.socket import ToHost
+
+# Its value is `NAME:SECRET`. `Authorization` stays free for the token of the person acted for.
+CREDENTIALS_HEADER = "Dixit-Adapter"
+FOLLOW_BYTES = 4 * 2**20
+
+BAD_CREDENTIALS = Refused(
+    "bad_credentials",
+    "These adapter credentials are wrong or revoked. "
+    "The operator makes new ones with `dixit-host adapter add`.",
+)
+
+
+class Adapter(Struct, frozen=True, tag=True):
+    """Who the host takes the caller for. Callers without credentials share the name `web`."""
+
+    name: str
+    all_games: bool
+
+
+class Follow(ToHost, frozen=True):
+    """The first message on the feed socket. `seen` and `since` say where to go on from.
+
+    `seen` holds the last handled number of each game, and `since` is that of the last `CaughtUp`.
+    `credentials` is for callers that cannot set a header. `all_games` needs the operator's grant.
+    """
+
+    seen: dict[GameId, Count] = field(default_factory=dict)
+    since: Annotated[datetime, Meta(tz=True)] | None = None
+    all_games: bool = False
+    credentials: Annotated[str, Meta(max_length=200)] | None = None
+
+
+class CaughtUp(Struct, frozen=True, tag=True):
+    """Everything up to `since` has been sent. Keep that time, and drop `forget` from `seen`."""
+
+    since: datetime
+    forget: tuple[GameId, ...]

@@ -1,0 +1,16 @@
+"""What the host keeps about an adapter's credentials. The secret itself is kept nowhere."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Registration(Struct, frozen=True, omit_defaults=True):
+    """The setting `adapter.NAME`. Gateways check `sha256`, and NATS reads only `bcrypt`."""
+
+    name: str
+    added: datetime
+    sha256: str
+    bcrypt: str
+    all_games: bool = False
+    revoked: datetime | None = None

@@ -1,0 +1,146 @@
+"""The host through its gateway: calls over HTTP, and news over WebSockets."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager, suppress
+
+from aiohttp import WSMsgType
+from msgspec import Raw, Struct, json
+
+from dixit_client._bookmark import Bookmark
+from dixit_client._http import NETWORK_ERRORS, Http
+from dixit_client._transport import Inbox, Readers
+from dixit_client._wire import Page, RefusedError, read, read_event
+from dixit_schemas.adapters import CaughtUp, Follow
+from dixit_schemas.chat import ChatMessage
+from dixit_schemas.ids import GameId
+from dixit_schemas.public import EventPage
+from dixit_schemas.replies import Refused
+from dixit_schemas.requests import Request, ViewRequest
+from dixit_schemas.socket import Hello, ToHost
+from dixit_schemas.subjects import AboutGame, AboutHost
+from dixit_schemas.views import View
+
+_HEARTBEAT_SECONDS = 10
+_HANDSHAKE_SECONDS = 15
+_LONGEST_PAUSE_SECONDS = 3
+
+
+class _Tagged(Struct):
+    type: str
+    events: tuple[Raw, ...] = ()
+
+
+class _Pauses:
+    """Longer and longer, and not in step with every other client of a host that has come back."""
+
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._seconds = 0.1
+
+    async def wait(self) -> None:
+        await asyncio.sleep(self._seconds * random.uniform(0.5, 1))
+        self._seconds = min(2 * self._seconds, _LONGEST_PAUSE_SECONDS)
+
+
+class GatewayTransport:
+    """Readers of the same game share one socket."""
+
+    def __init__(self, http: Http) -> None:
+        self._http = http
+        self._games: dict[GameId, tuple[Readers, asyncio.Task[None]]] = {}
+
+    async def ask(
+        self, what: AboutHost | AboutGame, game: GameId | None, request: Request
+    ) -> bytes:
+        return await self._http.ask(game, request)
+
+    async def ready(self) -> bool:
+        try:
+            await self._http.call("/readyz")
+        except RefusedError:
+            return False
+        return True
+
+    @asynccontextmanager
+    async def listen(self, game: GameId | None) -> AsyncIterator[Inbox]:
+        assert game is not None, "the gateway itself follows all of an adapter's games"
+        if game not in self._games:
+            readers = Readers()
+            self._games[game] = readers, asyncio.create_task(self._relay(game, readers))
+        readers, relay = self._games[game]
+        try:
+            with readers.inbox(game) as inbox:
+                yield inbox
+        finally:
+            if not readers:
+                del self._games[game]
+                relay.cancel()
+
+    async def aclose(self) -> None:
+        relays = [relay for _, relay in self._games.values()]
+        for readers, relay in self._games.values():
+            relay.cancel()
+            readers.doubt()
+        await asyncio.gather(*relays, return_exceptions=True)
+
+    async def feed(self, bookmark: Bookmark) -> AsyncGenerator[Page | CaughtUp, None]:
+        """The reader moves the bookmark, and each new socket starts from there."""
+        pauses = _Pauses()
+        while True:
+            follow = Follow(dict(bookmark.seen), bookmark.since, self._http.all_games)
+            try:
+                async with aclosing(self._messages("/api/feed", follow)) as messages:
+                    async for tagged, data in messages:
+                        pauses.reset()
+                        if tagged.type == "EventPage":
+                            yield read(data, EventPage)
+                        elif tagged.type == "CaughtUp":
+                            yield read(data, CaughtUp)
+                # A refused handshake does not say why.
+                await self._http.call("/api/adapter")
+            except RefusedError as error:
+                if not error.retryable:
+                    raise
+            await pauses.wait()
+
+    async def _relay(self, game: GameId, readers: Readers) -> None:
+        pauses = _Pauses()
+        while True:
+            # Readers meet the same refusal when they read the history.
+            with suppress(RefusedError):
+                number = read(await self._http.ask(game, ViewRequest()), View).number
+                hello, first = Hello(after=number, chat_after=0), True
+                async with aclosing(self._messages(f"/api/games/{game}/socket", hello)) as messages:
+                    async for tagged, data in messages:
+                        if first:
+                            readers.doubt()
+                            pauses.reset()
+                            first = False
+                        if tagged.type == "Update" and tagged.events:
+                            events = tuple(map(read_event, tagged.events))
+                            readers.put(EventPage(game, events, events[-1].number))
+                        elif tagged.type == "ChatMessage":
+                            readers.put(read(data, ChatMessage))
+            readers.doubt()
+            await pauses.wait()
+
+    async def _messages(
+        self, path: str, opening: ToHost
+    ) -> AsyncGenerator[tuple[_Tagged, bytes], None]:
+        """What one socket brings, until it breaks."""
+        with suppress(*NETWORK_ERRORS):
+            async with asyncio.timeout(_HANDSHAKE_SECONDS):
+                ws = await self._http.connect(path, _HEARTBEAT_SECONDS)
+            async with ws:
+                await ws.send_frame(json.encode(opening), WSMsgType.TEXT)
+                async for message in ws:
+                    if message.type == WSMsgType.TEXT:
+                        data = message.data.encode()
+                        tagged = json.decode(data, type=_Tagged)
+                        if tagged.type == "Refused":
+                            raise RefusedError(json.decode(data, type=Refused))
+                        yield tagged, data
