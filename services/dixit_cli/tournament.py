@@ -34,6 +34,7 @@ def plan(
     import msgspec
 
     from dixit_tournament.errors import TournamentError
+    from dixit_tournament.names import name_key
     from dixit_tournament.printout import printout
     from dixit_tournament.roster import MAX_ROSTER_BYTES, read_roster
     from dixit_tournament.seating import plan_mixer
@@ -47,8 +48,10 @@ def plan(
         raise click.ClickException(f"{error}{hint}") from error
     try:
         data = roster.read(MAX_ROSTER_BYTES + 1)
-        names = [entry.name for entry in read_roster(data, getattr(roster, "name", "")).entries]
-        seated = plan_mixer(names, sizes, rounds=rounds, seed=seed)
+        entries = read_roster(data, getattr(roster, "name", "")).entries
+        # By key, so that a roster saved again with other spacing or encoding keeps its plan.
+        names = {name_key(entry.name): entry.name for entry in entries}
+        seated = [r.renamed(names) for r in plan_mixer(names, sizes, rounds=rounds, seed=seed)]
     except TournamentError as error:
         raise click.ClickException(str(error)) from error
     click.echo(

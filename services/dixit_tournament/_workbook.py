@@ -17,6 +17,8 @@ TOO_MANY_ROWS = f"The file has over {MAX_ROWS:,} rows; a roster holds up to 10,0
 
 _MAX_UNPACKED_MB = 20
 _MAX_PARTS = 500
+_MAX_TAGS = 1_000_000
+_SAVE_LESS = "Save the roster's sheet alone, or as CSV UTF-8."
 _FORMULA_TAG = re.compile(rb"[<:]f[\s/>]")
 
 
@@ -43,13 +45,13 @@ def _unpacked(data: bytes) -> tuple[BytesIO, bool]:
 
     openpyxl would inflate a part in full before it noticed that its stated size is false.
     """
-    copy, has_formulas = BytesIO(), False
+    copy, has_formulas, tags = BytesIO(), False, 0
     with ZipFile(BytesIO(data)) as packed, ZipFile(copy, "w") as plain:
         parts = packed.infolist()
         if len(parts) > _MAX_PARTS or sum(p.file_size for p in parts) > _MAX_UNPACKED_MB * 10**6:
             raise RosterError(
                 f"The workbook unpacks to over {_MAX_UNPACKED_MB} MB or {_MAX_PARTS} parts. "
-                "Save the roster's sheet alone, or as CSV UTF-8."
+                + _SAVE_LESS
             )
         for part in parts:
             if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
@@ -58,6 +60,8 @@ def _unpacked(data: bytes) -> tuple[BytesIO, bool]:
                 content = stream.read(part.file_size)
             if b"<!ENTITY" in content.replace(b"\0", b""):
                 raise ValueError("XLSX allows no entities, which could expand beyond the limit")
+            if (tags := tags + content.count(b"<")) > _MAX_TAGS:
+                raise RosterError(f"The workbook has over {_MAX_TAGS:,} XML tags. {_SAVE_LESS}")
             has_formulas = has_formulas or bool(_FORMULA_TAG.search(content))
             plain.writestr(part.filename, content)
     return copy, has_formulas

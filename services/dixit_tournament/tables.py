@@ -28,6 +28,12 @@ class Round(Struct, frozen=True):
     def field(self) -> frozenset[EntrantId]:
         return frozenset(self.byes).union(*self.tables)
 
+    def renamed(self, names: Mapping[EntrantId, str]) -> "Round":
+        return Round(
+            tuple(tuple(names[entrant] for entrant in table) for table in self.tables),
+            tuple(names[entrant] for entrant in self.byes),
+        )
+
 
 class TableSizes(Struct, frozen=True):
     preferred: int = 5

@@ -30,6 +30,11 @@ def test_the_plan_is_printed_as_json(plan):
         assert sorted(round_["tables"][0] + round_["byes"]) == sorted(NAMES)
 
 
+def test_a_roster_saved_again_with_other_accents_and_case_keeps_its_plan(plan):
+    again = [name.replace("Zoë", "ZOE\u0308") for name in reversed(NAMES)]
+    assert plan("--json", names=again).stdout.replace("ZOE\u0308", "Zoë") == plan("--json").stdout
+
+
 def test_the_sheet_fits_a_page_and_shows_each_name_as_typed(plan):
     sheet = plan("--rounds", "9").stdout
     assert all(sheet.count(name) >= 10 for name in NAMES)

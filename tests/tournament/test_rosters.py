@@ -146,3 +146,5 @@ def test_a_small_workbook_cannot_ask_for_unbounded_work():
         names(edited(data, b'<row r="2"', b'<row r="999999999"'))
     with pytest.raises(RosterError, match="damaged"):
         names(edited(data, b"<worksheet", b'<!DOCTYPE x [<!ENTITY a "b">]><worksheet'))
+    with pytest.raises(RosterError, match="1,000,000 XML tags"):
+        names(edited(data, b"</row></sheetData>", b"<c/>" * 10**6 + b"</row></sheetData>"))
