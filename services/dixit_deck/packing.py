@@ -5,10 +5,17 @@ from importlib.resources import files
 
 from msgspec import Struct, json
 
+from dixit_deck.errors import DeckError
 from dixit_schemas.decks import Card, Deck, DeckInfo
 from dixit_schemas.ids import CardId, content_id
 
 BUILT_IN = "built-in"
+
+# At four bytes a character, a page of the wordiest cards still fits NATS's 1 MB message.
+CARDS_A_PAGE = 100
+CAPTION_CHARACTERS = 500
+MOST_THEMES, THEME_CHARACTERS = 12, 40
+MOST_CLUES, CLUE_CHARACTERS = 16, 80
 
 
 class Words(Struct, frozen=True):
@@ -17,6 +24,19 @@ class Words(Struct, frozen=True):
     caption: str = ""
     themes: tuple[str, ...] = ()
     clues: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for what, texts, most, longest in (
+            ("caption", (self.caption,), 1, CAPTION_CHARACTERS),
+            ("theme", self.themes, MOST_THEMES, THEME_CHARACTERS),
+            ("clue", self.clues, MOST_CLUES, CLUE_CHARACTERS),
+        ):
+            if len(texts) > most:
+                raise DeckError(f"A card has up to {most} {what}s, not {len(texts)}.")
+            if (length := max(map(len, texts), default=0)) > longest:
+                raise DeckError(f"A {what} has up to {longest} characters, not {length:,}.")
+            if any(character < " " for text in texts for character in text):
+                raise DeckError(f"A {what} cannot hold control characters.")
 
 
 class Pack(Struct, frozen=True):

@@ -12,14 +12,13 @@ from dixit_bus.service import Service
 from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due
 from dixit_deck.library import Library
-from dixit_deck.packing import built_in
+from dixit_deck.packing import CARDS_A_PAGE, built_in
 from dixit_schemas.decks import Deck, Decks, Picture
 from dixit_schemas.events import GameEvent
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.requests import DeckRequest, EmptyRequest, PictureRequest
 from dixit_schemas.subjects import ask_host
 
-_CARDS_A_PAGE = 100
 _NO_SUCH_DECK = Refused(Reason.NO_SUCH_DECK, "This host has no deck with that name or id.")
 
 
@@ -39,7 +38,7 @@ class Dealer(Worker[Cards]):
     async def work(self, replica: Replica[Cards, GameEvent], state: Cards) -> None:
         cards = []
         if state.step == "shuffle":
-            deck = await self._library.find(state.deck)
+            deck = await self._library.content(state.deck)
             if deck is None:
                 raise LookupError(f"deck {state.deck} is not in the deck store")
             cards = [card.id for card in deck.cards]
@@ -62,11 +61,11 @@ async def setup(service: Service) -> AsyncIterator[None]:
         found = await library.find(request.deck)
         if found is None:
             return _NO_SUCH_DECK
-        size = 0 if request.brief else _CARDS_A_PAGE
+        size = 0 if request.brief else CARDS_A_PAGE
         return Deck(found.info, found.cards[request.offset : request.offset + size])
 
     async def picture(adapter: str, _: str, request: PictureRequest) -> Picture | Refused:
-        found = await library.find(request.deck)
+        found = await library.content(request.deck)
         if found is None:
             return _NO_SUCH_DECK
         if data := await library.picture(found, request.card):

@@ -1,0 +1,1 @@
+"""A game for people who answer by private message, run by a moderator."""

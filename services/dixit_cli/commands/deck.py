@@ -1,0 +1,176 @@
+"""dixit-host deck"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from msgspec import json
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from dixit_cli.captions import captions_among, read_captions
+from dixit_cli.options import Target, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.running import run
+from dixit_cli.terminal import plain
+from dixit_deck.errors import DeckError
+from dixit_deck.library import Library
+from dixit_deck.packing import BUILT_IN, Pack, Words, built_in, pack
+from dixit_deck.shelf import tidy_name
+from dixit_deck.sources import File, files_in
+from dixit_game.rules.presets import PRESETS
+from dixit_schemas.decks import DeckInfo, Decks
+
+T = TypeVar("T")
+
+_WIDEST = PRESETS["odyssey"]
+_CARDS_FOR = {
+    players: players * _WIDEST.hand_for(players) + _WIDEST.table_for(players)
+    for players in range(_WIDEST.min_players, _WIDEST.max_players + 1)
+}
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DeckError as error:
+            raise click.ClickException(_shown(str(error))) from error
+
+
+@click.group(cls=_Group)
+def deck() -> None:
+    """Play with your own pictures. The host may be running or stopped."""
+
+
+@deck.command()
+@click.argument("source", metavar="FOLDER_OR_ZIP", type=click.Path(exists=True, path_type=Path))
+@click.option("--name", help="What players see; by default the name of the folder or ZIP.")
+@click.option(
+    "--captions",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV or XLSX table with the columns file, caption, themes and clues; "
+    "by default captions.csv or captions.xlsx among the pictures.",
+)
+@click.option("--crop", is_flag=True, help="Cut wide pictures to fill the card.")
+@target_options
+def add(source: Path, name: str | None, captions: Path | None, crop: bool, target: Target) -> None:
+    """Make a deck from JPEG, PNG and WebP pictures, or replace the one with that name.
+
+    Example: dixit-host deck add ~/Pictures/lisbon --name "Lisbon 2024"
+    """
+    if name is None:
+        name = source.resolve().name if source.is_dir() else source.stem
+    name = tidy_name(name)
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    quiet = not console.is_terminal
+    with Progress(*columns, console=console, transient=True, disable=quiet) as progress:
+        with files_in(source) as files:
+            made = pack(name, _cards(files, captions, crop, progress))
+        _check_size(made.deck.info.size)
+        old = _with_library(target, partial(_store, made, progress))
+
+    info, captioned = made.deck.info, sum(bool(card.caption) for card in made.deck.cards)
+    click.echo(
+        f"Added “{name}” ({info.id}): {info.size:,} cards, {captioned:,} with captions, "
+        f"for up to {_most_players(info)} players."
+    )
+    if old and old.id != info.id:
+        click.echo(f"It replaces {old.id}, which the games that have it will keep.")
+
+
+@deck.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+@target_options
+def list_(as_json: bool, target: Target) -> None:
+    """Show the decks that a new game may use."""
+    decks = _with_library(target, Library.offered)
+    if as_json:
+        click.echo(json.encode(Decks(tuple(decks))))
+        return
+    table = Table("Name", "Cards", "Players", "Captions", "Id", box=None, pad_edge=False)
+    for info in decks:
+        facts = (
+            f"{info.size:,}",
+            f"up to {_most_players(info)}",
+            "yes" if info.captioned else "no",
+        )
+        table.add_row(Text(plain(info.name)), *facts, info.id)
+    Console().print(table)
+
+
+@deck.command()
+@click.argument("name")
+@target_options
+def remove(name: str, target: Target) -> None:
+    """Stop offering a deck. The games that have it keep their pictures."""
+    if name.lower() == BUILT_IN:
+        raise DeckError("The built-in deck cannot be removed.")
+    old = _with_library(target, lambda library: library.shelf.remove(name))
+    if old is None:
+        raise DeckError(f"No own deck is called “{name}”. See `dixit-host deck list`.")
+    click.echo(f"Removed “{plain(old.name)}”. The games that have it keep their pictures.")
+
+
+def _cards(
+    files: Sequence[File], captions: Path | None, crop: bool, progress: Progress
+) -> dict[bytes, Words]:
+    # Pillow is slow to import, and only `add` needs it.
+    from dixit_deck.gathering import gather
+
+    def note(text: str) -> None:
+        progress.console.print(Text(_shown(text), "yellow"), soft_wrap=True)
+
+    table = File.at(captions, captions.parent) if captions else captions_among(files)
+    words = {}
+    if table:
+        files = [file for file in files if file.path.name != table.path.name]
+        read = read_captions(table, [file.path for file in files if file.is_picture])
+        words = read.words
+        for row, name in read.strays.items():
+            note(f"Skipped row {row} of {table.path}: No picture is called “{name[:100]}”.")
+    bar = progress.add_task("Reading", total=len(files))
+
+    def done(file: File, problem: str | None) -> None:
+        progress.advance(bar)
+        if problem:
+            note(f"Skipped {file.path}: {problem}")
+
+    return gather(files, words, crop, done)
+
+
+def _check_size(cards: int) -> None:
+    if cards < (fewest := min(_CARDS_FOR.values())):
+        raise DeckError(
+            f"The smallest game needs {fewest} different pictures, and there are {cards} here. "
+            "Nothing was added."
+        )
+
+
+def _most_players(info: DeckInfo) -> int:
+    return max((players for players, cards in _CARDS_FOR.items() if cards <= info.size), default=0)
+
+
+async def _store(made: Pack, progress: Progress, library: Library) -> DeckInfo | None:
+    bar = progress.add_task("Storing", total=made.deck.info.size)
+    await library.keep(made, partial(progress.advance, bar))
+    return await library.shelf.put(made.deck.info)
+
+
+def _with_library(target: Target, work: Callable[[Library], Awaitable[T]]) -> T:
+    async def opened() -> T:
+        async with reach(target, create=True) as nc:
+            replicas = target.given.replicas if target.given else 1
+            return await work(await Library.open(nc, built_in(), replicas))
+
+    return run(opened())
+
+
+def _shown(text: str) -> str:
+    """A file's name need not be valid UTF-8."""
+    return plain(click.format_filename(text))
