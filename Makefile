@@ -1,0 +1,62 @@
+PYTHON ?= python3
+export PYTHON
+BIN := .venv/bin
+NEED := infra/setup/need
+PINS := infra/setup/requirements
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test test-current lint cards bench chaos cluster pins
+
+run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
+	@$(NEED) nats-server
+	@exec $(BIN)/dixit-host up $(ARGS)
+
+test: .venv/dev infra/web/node_modules ## Run every test, on a real NATS server and a real browser
+	@$(NEED) nats-server chromium nginx openssl
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+test-current: .venv/dev ## Run the tests of the bus again, on a current nats-server
+	server=$$(infra/setup/current-nats) && DIXIT_NATS_SERVER=$$server \
+		$(BIN)/pytest -n 2 --dist loadfile tests/bus tests/credentials $(ARGS)
+
+lint: .venv/dev infra/web/node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npm --prefix infra/web run --silent check
+
+cards: .venv/run ## Render the built-in deck from infra/art; ARGS may name some cards
+	@$(NEED) rsvg-convert
+	$(BIN)/python infra/art/render.py $(ARGS)
+
+pins: .venv/dev ## Pin the dependencies in pyproject.toml afresh
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --extra dev --extra bots --group build -o $(PINS).txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or later is needed. Name one like this: make PYTHON=python3.12"; exit 1; }
+	@$(NEED) venv
+	$(PYTHON) -m venv .venv
+
+.venv/run: pyproject.toml $(PINS).txt | $(BIN)/python
+	@echo "Installing dixit-host and its pinned dependencies into .venv"
+	@$(INSTALL) -c $(PINS).txt hatchling editables
+	@$(INSTALL) -c $(PINS).txt --no-build-isolation -e .
+	@touch $@
+
+.venv/bots: .venv/run
+	@$(INSTALL) -c $(PINS).txt --no-build-isolation -e '.[bots]' || \
+		echo "The bots' language model cannot run here. They will use the cards' written clues."
+	@touch $@
+
+.venv/dev: .venv/run
+	@echo "Installing the pinned tools for testing into .venv"
+	@$(INSTALL) -c $(PINS).txt --no-build-isolation -e '.[bots,dev]'
+	@touch $@
+
+%/node_modules: %/package-lock.json
+	@$(NEED) node npm
+	npm --prefix $* ci --silent --no-audit --no-fund
+	@touch $@
