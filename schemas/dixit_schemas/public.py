@@ -259,7 +259,8 @@ E = TypeVar("E")
 class EventPage(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
     """Consecutive events, from history or the feed. `latest` is the game's last number so far.
 
-    `ref` and `seat_refs` are the reading adapter's own references.
+    `ref` and `seat_refs` are the reading adapter's own references. In history, `on_feed` is false
+    if that adapter neither created nor joined the game, so that it must ask for more.
     """
 
     game: GameId
@@ -267,3 +268,4 @@ class EventPage(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
     latest: int
     ref: str | None = None
     seat_refs: dict[PlayerId, str] | None = None
+    on_feed: bool = True

@@ -78,7 +78,7 @@ class Accepted(Struct, frozen=True, tag=True, omit_defaults=True):
 class Refused(Struct, frozen=True, tag=True, omit_defaults=True):
     """With `retry_after`, send the same command again, under its id, after that many seconds.
 
-    Without it, nothing was written.
+    Without it nothing was written, unless the code is `internal`.
     """
 
     code: str

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from dixit_schemas.commands import CreateGame, CreateTable, GameCommand, Name, Text
 from dixit_schemas.ids import PlayerId
 
-Count = Annotated[int, Meta(ge=0, le=2**31)]
+Count = Annotated[int, Meta(ge=0, le=2**62)]
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -66,7 +66,7 @@ class SayRequest(Request, frozen=True):
 class ChatRequest(Request, frozen=True):
     """A page of the kept chat messages that follow `after`."""
 
-    after: Annotated[int, Meta(ge=0, le=2**62)] = 0
+    after: Count = 0
 
 
 class DeckRequest(Request, frozen=True):

@@ -19,7 +19,7 @@ class Hello(ToHost, frozen=True):
 
     token: str | None = None
     after: Count = 0
-    chat_after: Annotated[int, Meta(ge=0, le=2**62)] | None = None
+    chat_after: Count | None = None
 
 
 class Send(ToHost, frozen=True):

@@ -28,6 +28,7 @@ class Pull:
 
     def __init__(self, nc: Nats, consumer: str) -> None:
         self.more = True
+        self.expired = False
         self._nc = nc
         self._consumer = consumer
         self._inbox = nc.new_inbox()
@@ -50,7 +51,7 @@ class Pull:
 
     async def take(self) -> list[Stored]:
         if self._owed <= 0:
-            self._owed = _BATCH
+            self._owed, self.expired = _BATCH, False
             request = json.encode({"batch": _BATCH, "expires": _IDLE_SECONDS * 10**9})
             subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._consumer}"
             await self._nc.publish(subject, request, reply=self._inbox)
@@ -78,7 +79,7 @@ class Pull:
         if not message.reply:
             if (message.headers or {}).get("Status") != "408":
                 raise Unavailable(f"the consumer is gone ({message.headers})")
-            self._owed, self.more = 0, False
+            self._owed, self.expired = 0, True
             return None
         parts = message.reply.split(".")
         # Newer servers may put a domain and an account before the stream's name.

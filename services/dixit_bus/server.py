@@ -1,6 +1,7 @@
 """Reaching a NATS server."""
 
 import asyncio
+import logging
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,6 +25,10 @@ STAY_CONNECTED: dict[str, Any] = {
     "ping_interval": 2,
     "max_outstanding_pings": 3,
 }
+
+
+# nats-py's way of upgrading to TLS makes asyncio say this whenever a connection closes.
+logging.getLogger("asyncio").addFilter(lambda record: "eof_received()" not in str(record.msg))
 
 
 class Server(Struct, frozen=True, omit_defaults=True):
@@ -76,7 +81,8 @@ async def connect(server: Server, name: str = "dixit-host") -> Nats:
     errors: list[Exception] = []
 
     async def note(error: Exception) -> None:
-        errors[:] = [error]
+        # After refusing a password the server hangs up, and that second error says less.
+        errors[:] = [*errors, error][:1]
 
     options: dict[str, Any] = STAY_CONNECTED | {"max_reconnect_attempts": 1}
     try:

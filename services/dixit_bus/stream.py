@@ -129,17 +129,25 @@ class Stream:
                     alive(True)
                 if batch := await pull.take():
                     yield batch
+                elif pull.expired and not alive and not await self._pending(consumer.name):
+                    # What was pending has been removed since. A slow server looks the same.
+                    return
         finally:
             await pull.close()
+
+    async def _pending(self, consumer: str) -> int:
+        return (await self._ask(f"$JS.API.CONSUMER.INFO.{self.name}.{consumer}", b"")).num_pending
 
     async def _get(self, request: dict[str, Any]) -> Stored | None:
         found = (await self._api("STREAM.MSG.GET", request)).message
         return Stored(found.subject, found.seq, found.data) if found else None
 
     async def _api(self, call: str, request: dict[str, Any]) -> _Answer:
-        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(request), None)
+        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(request))
 
-    async def _ask(self, subject: str, data: bytes, headers: dict[str, str] | None) -> _Answer:
+    async def _ask(
+        self, subject: str, data: bytes, headers: dict[str, str] | None = None
+    ) -> _Answer:
         # While it reconnects, nats-py would hold the request until it timed out.
         if not self.nc.is_connected:
             raise Unavailable("NATS is not connected")

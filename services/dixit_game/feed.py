@@ -11,12 +11,11 @@ from dixit_schemas.public import EventPage
 
 _PAGE_EVENTS = 500
 _PAGE_BYTES = 256 * 1024
-# These read the feed of all games.
-_NO_FEED_OF_THEIR_OWN = {subjects.WEB, subjects.OPERATOR}
+_READ_ALL = {subjects.ALL, subjects.WEB, subjects.OPERATOR}
 
 
 def audience(game: Game) -> list[str]:
-    return [subjects.ALL, *(game.adapters - _NO_FEED_OF_THEIR_OWN)]
+    return [subjects.ALL, *(game.adapters - _READ_ALL)]
 
 
 def page(record: Record, after: int, adapter: str) -> EventPage[Raw]:
@@ -26,7 +25,9 @@ def page(record: Record, after: int, adapter: str) -> EventPage[Raw]:
         if (size := size + len(event)) > _PAGE_BYTES:
             break
     ref, seat_refs = refs_of(record.game, adapter)
-    return EventPage(record.game.id, tuple(events), len(record.history), ref, seat_refs or None)
+    on_feed = adapter in record.game.adapters or adapter in _READ_ALL
+    latest = len(record.history)
+    return EventPage(record.game.id, tuple(events), latest, ref, seat_refs or None, on_feed)
 
 
 async def publish(nc: Nats, record: Record, after: int) -> int:

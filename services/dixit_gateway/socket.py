@@ -5,7 +5,7 @@ import time
 from contextlib import aclosing, suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
-from msgspec import json
+from msgspec import DecodeError, Struct, json
 
 from dixit_client import RefusedError
 from dixit_gateway.answers import parse
@@ -95,7 +95,7 @@ class _Connection:
             self._rates.request(self._address, self._token)
             return Reply(id, await self._carry_out(message))
         except RefusedError as error:
-            return Reply(id, error.refused)
+            return Reply(id or _id_in(data), error.refused)
 
     async def _carry_out(self, message: Send | Say) -> Accepted | Said | Refused:
         if isinstance(message, Say):
@@ -109,3 +109,17 @@ class _Connection:
 
     async def _send(self, message: object) -> None:
         await self._ws.send_frame(json.encode(message), WSMsgType.TEXT)
+
+
+class _Envelope(Struct):
+    id: str | None = None
+    command: "_Envelope | None" = None
+
+
+def _id_in(data: bytes | str) -> str | None:
+    """A caller that awaits replies by id must also get the refusal of its own typing error."""
+    try:
+        envelope = json.decode(data, type=_Envelope)
+    except (DecodeError, UnicodeError, RecursionError):
+        return None
+    return (envelope.command or envelope).id

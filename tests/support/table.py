@@ -36,7 +36,7 @@ SPECTATOR = Caller("tests")
 
 
 class Table:
-    """A player's id doubles as their token. `after_event` is called with each event."""
+    """A player's id doubles as their token."""
 
     def __init__(self, players=5, start=True, deck_size=84, seed=1, owner=OWNER, **rules):
         self.now = NOON
@@ -45,7 +45,6 @@ class Table:
         self.owner = owner
         self.commits, self.events, self.public = [], [], []
         self.game = self.cards = self.tally = None
-        self.after_event = lambda event: None
         info = DeckInfo("0" * 16, "test", deck_size, True)
         self._commit(
             "game", lobby.create(owner, c.CreateGame(RuleChoices(**rules)), info, f"{seed:064x}")
@@ -141,4 +140,11 @@ class Table:
             self.events.append(event)
             self.public.append(twin(game, event, number, self.now))
             self.after_event(event)
+        self.after_commit(commit)
         return True
+
+    def after_event(self, event):
+        """For subclasses that check as they go."""
+
+    def after_commit(self, commit):
+        """Likewise."""

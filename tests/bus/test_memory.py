@@ -1,0 +1,68 @@
+"""Idle and finished games leave memory, and come back when they are needed."""
+
+import asyncio
+from datetime import UTC, datetime
+
+from dixit_bus import layout
+from dixit_bus.errors import Conflict
+from dixit_bus.game_log import GameLog
+from dixit_bus.index import Index
+from dixit_bus.log import partition
+from dixit_bus.server import Server, connected
+from dixit_game.host import Host
+from tests.support.table import GAME, Table
+from tests.support.waiting import eventually
+
+
+async def store(nc, commits):
+    log, sequence = GameLog(nc), 0
+    for commit in commits:
+        sequence = await log.append(GAME, commit, sequence)
+
+
+async def test_a_sleeping_games_alarm_is_set_after_a_restart_without_loading_it(nats):
+    async with connected(Server(nats.url)) as nc:
+        await layout.prepare(nc)
+        table = Table(start=False, players=0, lobby_seconds=3600)
+        await store(nc, table.commits[:1])
+        first = Host(nc)
+        first.idle_seconds = 0.01
+        async with first.running():
+            first.wake(GAME)
+            await eventually(lambda: not first.replicas, "the idle game to leave memory")
+        entry = await Index(nc).get(GAME)
+        assert not entry.awake
+        assert entry.wake_at > datetime.now(UTC)
+
+        second = Host(nc)
+        async with second.running():
+            await eventually(lambda: second.alarms.when(GAME) == entry.wake_at)
+            assert not second.replicas
+
+
+async def test_a_finished_game_leaves_memory_and_the_list_that_start_up_reads(nats):
+    async with connected(Server(nats.url)) as nc:
+        await layout.prepare(nc)
+        table = Table(target_score=1)
+        table.play_round()
+        host = Host(nc)
+        host.idle_seconds = 0.01
+        await store(nc, table.commits)
+        async with host.running():
+            host.wake(GAME)
+            await eventually(lambda: Index(nc).streams["over"].last_sequence())
+            await eventually(lambda: not host.replicas)
+        assert [entry async for _, entry in Index(nc).scan("live")] == []
+        assert (await Index(nc).get(GAME)).ending == "target_score"
+
+
+async def test_of_two_racing_appends_one_loses(nc):
+    log, commit = GameLog(nc), Table().commits[0]
+    races = (log.append("RACE00000000", commit, 0) for _ in range(2))
+    outcomes = await asyncio.gather(*races, return_exceptions=True)
+    assert sorted(isinstance(outcome, Conflict) for outcome in outcomes) == [False, True]
+
+
+def test_the_partition_function_is_fixed_for_good():
+    # FNV-1a's published test vectors end in these bytes.
+    assert [partition(id) for id in ("", "a", "foobar")] == [0xC5, 0x2C, 0x68]

@@ -1,0 +1,158 @@
+import pytest
+
+from dixit_game.rules import lobby
+from dixit_game.rules.state import Caller
+from dixit_schemas import commands as c
+from dixit_schemas.decks import DeckInfo
+from dixit_schemas.ids import key_of
+from tests.support.table import CHRIS, DAN, EVA, KEVIN, OWNER, RUBY, Table, bot, person
+
+TICKET = "a-ticket-that-nobody-can-guess"
+
+
+@pytest.mark.parametrize(
+    ("preset", "least", "most"), [("classic", 4, 6), ("modern", 3, 8), ("odyssey", 3, 12)]
+)
+def test_each_preset_seats_its_numbers(preset, least, most):
+    table = Table(least - 1, start=False, preset=preset)
+    assert table.refusal(OWNER, c.StartGame()) == "too_few_players"
+    while len(table.game.seats) < most:
+        table.do(OWNER, c.AddBot())
+    assert table.refusal("late", c.JoinGame("Late")) == "table_full"
+    table.do(OWNER, c.StartGame())
+    assert table.refusal("late", c.JoinGame("Late")) == "already_started"
+
+
+def test_a_deck_that_is_too_small_is_refused_with_the_number_needed():
+    refused = lobby.create(OWNER, c.CreateGame(), DeckInfo("d", "tiny", 27, False), "00")
+    assert (refused.code, "28 cards" in refused.message) == ("deck_too_small", True)
+    assert "42 cards" in Table(6, start=False, deck_size=41).when(OWNER, c.StartGame()).message
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        (" dAN ", "name_taken"),
+        ("\uff24\uff41\u200bn", "name_taken"),
+        ("\u200b", "blank"),
+        ("x" * 41, "too_long"),
+        ("a\x1b[2J", "bad_name"),
+        ("a\u202eb", "bad_name"),
+    ],
+)
+def test_a_name_is_visible_harmless_and_nobody_elses(name, code):
+    assert Table(1, start=False).refusal("new", c.JoinGame(name)) == code
+
+
+def test_one_token_has_one_seat_and_joining_again_changes_nothing():
+    table = Table(1, start=False)
+    assert table.when(DAN, c.JoinGame("Dan")) == []
+    assert table.refusal(DAN, c.JoinGame("Someone else")) == "already_seated"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [c.StartGame(), c.AddBot(), c.RemovePlayer(RUBY), c.PauseGame(), c.EndWait(), c.AbandonGame()],
+)
+def test_only_the_owner_directs_the_table(command):
+    table = Table(start=False)
+    for caller in (person(DAN), Caller("web"), Caller("tournament")):
+        assert table.refusal(caller, command) == "not_owner"
+
+
+def test_new_rules_must_fit_those_already_seated():
+    table = Table(7, start=False, preset="modern")
+    assert table.refusal(OWNER, c.ChangeRules(c.RuleChoices("classic"))) == "too_many_players"
+    table.do(OWNER, c.ChangeRules(c.RuleChoices("odyssey", 12)))
+    assert (table.view().rules.preset, table.view().rules.target_score) == ("odyssey", 12)
+
+
+def test_a_seat_left_in_the_lobby_is_gone_and_its_id_is_not_used_again():
+    table = Table(start=False)
+    table.do(EVA, c.LeaveGame())
+    table.do(EVA, c.JoinGame("Eva"))
+    assert [player.id for player in table.view().players] == [DAN, RUBY, CHRIS, KEVIN, "p6"]
+
+
+def test_a_bot_sees_and_plays_a_seat_only_while_its_person_is_away():
+    table = Table()
+    clue = c.GiveClue(1, table.hand(DAN)[0], "by a bot")
+    assert (table.view(bot(DAN)).hand, table.refusal(bot(DAN), clue)) == ((), "not_seated")
+    table.do(DAN, c.LeaveGame())
+    assert table.view(bot(DAN)).hand == table.hand(DAN)
+    assert table.refusal(bot(DAN), c.ReturnToGame()) == "forbidden"
+    table.do(bot(DAN), clue)
+    table.do(DAN, c.ReturnToGame())
+    assert table.view(bot(DAN)).hand == ()
+    table.do(OWNER, c.EndWait())
+    table.do(OWNER, c.EndWait())
+    assert table.view().reveal.stand_ins == (DAN,)
+
+
+def test_making_a_move_brings_a_player_back():
+    table = Table()
+    table.do(OWNER, c.MarkAway(DAN))
+    table.tell()
+    assert table.view().players[0].away is None
+
+
+def test_a_removed_storyteller_loses_sight_of_the_hand_and_the_game_moves_on():
+    table = Table()
+    table.do(OWNER, c.RemovePlayer(DAN))
+    assert table.view(DAN).hand == ()
+    assert table.refusal(DAN, c.ReturnToGame()) == "removed"
+    table.do(bot(DAN), c.GiveClue(1, table.hand(DAN)[0], "by a bot"))
+    assert table.game.phase == "submit"
+
+
+def test_an_offered_seat_goes_once_to_whoever_brings_the_ticket():
+    table = Table()
+    table.play_round()
+    hand, score = table.hand(RUBY), table.scores[RUBY]
+    table.do(OWNER, c.OfferSeat(RUBY, TICKET))
+    assert table.refusal(EVA, c.TakeSeat(TICKET)) == "already_seated"
+    table.do("newcomer", c.TakeSeat(TICKET, "Noor"))
+    view = table.view("newcomer")
+    assert (view.you, view.hand, view.players[1].name, view.players[1].score) == (
+        RUBY,
+        hand,
+        "Noor",
+        score,
+    )
+    assert table.view(RUBY).hand == ()
+    assert table.refusal("another", c.TakeSeat(TICKET)) == "bad_ticket"
+
+
+def test_the_operator_gives_an_owner_who_lost_their_token_both_seat_and_table_again():
+    table = Table(owner=person(DAN))
+    assign = c.AssignSeat(DAN, key_of("new token"))
+    assert table.refusal(DAN, assign) == "forbidden"
+    table.do(Caller("operator"), assign)
+    assert (table.view("new token").you, table.view("new token").you_own) == (DAN, True)
+    assert not table.view(DAN).you_own
+
+
+def test_ownership_passes_on_when_the_owner_leaves():
+    table = Table(owner=person(DAN))
+    table.do(DAN, c.LeaveGame())
+    table.do(DAN, c.ReturnToGame())
+    assert (table.view().owner, table.view(DAN).you_own) == (RUBY, False)
+
+
+def test_a_lobby_that_its_owner_left_empty_goes_to_the_next_to_join():
+    table = Table(1, start=False, owner=person(DAN))
+    table.do(DAN, c.LeaveGame())
+    table.do("next", c.JoinGame("Next"))
+    assert table.view("next").you_own
+
+
+def test_a_table_pauses_when_its_last_person_leaves_and_goes_on_when_one_returns():
+    table = Table(1, start=False)
+    for _ in range(3):
+        table.do(OWNER, c.AddBot())
+    table.do(OWNER, c.StartGame())
+    table.do(DAN, c.LeaveGame())
+    assert table.view().paused == "deserted"
+    assert table.refusal(bot(DAN), c.GiveClue(1, table.hand(DAN)[0], "x")) == "paused"
+    table.do(DAN, c.ReturnToGame())
+    assert table.view().paused is None
