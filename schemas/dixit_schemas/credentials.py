@@ -4,6 +4,8 @@ from datetime import datetime
 
 from msgspec import Struct
 
+SUBJECT = "dixit.settings.adapter.{}"
+
 
 class Registration(Struct, frozen=True, omit_defaults=True):
     """The setting `adapter.NAME`. Gateways check `sha256`, and NATS reads only `bcrypt`."""

@@ -1,23 +1,39 @@
 """The system's nats-server, run as part of a host."""
 
+import asyncio
+import fcntl
+import hmac
 import os
 import re
 import secrets
 import shutil
+import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, json
 from msgspec.structs import replace
+from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError
-from dixit_bus.server import Server, check_version
+from dixit_bus.server import Server, check_version, connect
+from dixit_cli import accounts
 from dixit_cli.folder import Folder
 from dixit_cli.network import check_port, free_port
+from dixit_cli.register import Register
+from dixit_schemas.subjects import BOTS
 
 _SETTINGS = "embedded.json"
+_CONFIG = "nats-server.conf"
+_PID = "nats-server.pid"
 LOG = "nats-server.log"
+_OLDEST_FOR_FSYNC = (2, 10, 0)
+_RELOAD_SECONDS = 60
+_PROBE = "dixit_probe"
 
 
 class Embedded(Struct, frozen=True):
@@ -28,7 +44,13 @@ class Embedded(Struct, frozen=True):
 
     @property
     def server(self) -> Server:
-        return Server(f"nats://host:{self.password}@127.0.0.1:{self.port}")
+        return self.server_for(accounts.HOST_USER, self.password)
+
+    def server_for(self, user: str, password: str) -> Server:
+        return Server(f"nats://{user}:{password}@127.0.0.1:{self.port}")
+
+    def derived_password(self, purpose: bytes) -> str:
+        return hmac.digest(self.password.encode(), purpose, "sha256").hex()
 
 
 def find_program() -> tuple[str, tuple[int, ...]]:
@@ -56,11 +78,7 @@ def find_program() -> tuple[str, tuple[int, ...]]:
 
 def settle(folder: Folder, port: int | None) -> Embedded:
     """The folder's port and password, made up on first use. `port` overrides the former."""
-    stored = folder.path / _SETTINGS
-    if stored.exists():
-        embedded = json.decode(stored.read_bytes(), type=Embedded)
-    else:
-        embedded = Embedded(free_port(), secrets.token_hex(24))
+    embedded = _stored(folder) or Embedded(free_port(), secrets.token_hex(24))
     embedded = replace(embedded, port=port or embedded.port)
     try:
         check_port("127.0.0.1", embedded.port, "--nats-port")
@@ -72,19 +90,99 @@ def settle(folder: Folder, port: int | None) -> Embedded:
     return embedded
 
 
+def is_embedded(folder: Folder, server: Server) -> bool:
+    embedded = _stored(folder)
+    return embedded is not None and embedded.server.url == server.url
+
+
+def server_for_bots(folder: Folder, server: Server) -> Server:
+    """The bots' narrow account on the embedded server. An operator's own is left as it is."""
+    embedded = _stored(folder)
+    if embedded is None or not is_embedded(folder, server):
+        return server
+    return embedded.server_for(BOTS, embedded.derived_password(BOTS.encode()))
+
+
 def write_config(folder: Folder, embedded: Embedded) -> Path:
     """Loopback only, and no WebSocket, MQTT, leaf node or monitoring port."""
+    # Adapters come back as soon as the server does, and some give up if it refuses them.
+    earlier = _config(folder).get("accounts", {})
+    adapters = {k: v for k, v in earlier.items() if k.startswith(accounts.ADAPTER_PREFIX)}
     config = {
         "listen": f"127.0.0.1:{embedded.port}",
         "log_file": str(folder.path / LOG),
         "logfile_size_limit": 10 * 2**20,
+        "pid_file": str(folder.path / _PID),
         # By default the limit is a share of the free space, which shrinks as games are stored.
-        "jetstream": {"store_dir": str(folder.path), "max_file_store": 2**50},
-        "accounts": {
-            "HOST": {
-                "jetstream": "enabled",
-                "users": [{"user": "host", "password": embedded.password}],
-            }
-        },
+        "jetstream": {"store_dir": str(folder.path), "max_file_store": 2**50} | _fsync(),
+        "accounts": _accounts(embedded, adapters),
     }
-    return folder.write("nats-server.conf", json.format(json.encode(config)))
+    return folder.write(_CONFIG, json.format(json.encode(config)))
+
+
+async def admit_adapters(folder: Folder, nc: Nats) -> None:
+    """Make the running server's accounts those of the register. Returns once that holds."""
+    embedded = _stored(folder)
+    assert embedded is not None
+    with (folder.path / "accounts.lock").open("a") as lock:
+        # Of two commands at once, the later must not write an earlier reading of the register.
+        await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
+        valid = [each for each in await Register(nc).all() if not each.revoked]
+        wanted = _accounts(embedded, dict(map(accounts.adapter, valid)))
+        probe = embedded.server_for(_PROBE, wanted[_PROBE]["users"][0]["password"])
+        config = _config(folder)
+        if config["accounts"] != wanted:
+            folder.write(_CONFIG, json.format(json.encode(config | {"accounts": wanted})))
+        elif await _lets_in(probe):
+            return
+        with suppress(ProcessLookupError):
+            os.kill(int((folder.path / _PID).read_text()), signal.SIGHUP)
+        give_up = time.monotonic() + _RELOAD_SECONDS
+        while not await _lets_in(probe):
+            if time.monotonic() > give_up:
+                raise SetupError(
+                    "nats-server has not taken the change, which will hold from the host's next "
+                    f"start. Its log is {folder.path / LOG}."
+                )
+            await asyncio.sleep(0.05)
+
+
+def _accounts(embedded: Embedded, adapters: dict[str, accounts.Account]) -> dict[str, Any]:
+    # A reload has no answer. This user can do nothing, but gets in only once the reload is done.
+    probe = {"user": _PROBE, "password": embedded.derived_password(json.encode(adapters))}
+    return {
+        accounts.HOST: accounts.host(embedded.password),
+        accounts.BOTS: accounts.bots(embedded.derived_password(BOTS.encode())),
+        _PROBE: {"users": [probe | {"permissions": {"publish": {"deny": ">"}}}]},
+        **adapters,
+    }
+
+
+def _fsync() -> dict[str, str]:
+    choice = os.environ.get("DIXIT_FSYNC")
+    if not choice:
+        return {}
+    if choice != "always":
+        raise SetupError("DIXIT_FSYNC can only be `always`. Mend or unset it.")
+    if (version := find_program()[1]) < _OLDEST_FOR_FSYNC:
+        found = ".".join(map(str, version))
+        raise SetupError(f"nats-server {found} cannot fsync each move: install 2.10 or later.")
+    return {"sync_interval": choice}
+
+
+def _stored(folder: Folder) -> Embedded | None:
+    stored = folder.path / _SETTINGS
+    return json.decode(stored.read_bytes(), type=Embedded) if stored.exists() else None
+
+
+def _config(folder: Folder) -> dict[str, Any]:
+    stored = folder.path / _CONFIG
+    return json.decode(stored.read_bytes(), type=dict[str, Any]) if stored.exists() else {}
+
+
+async def _lets_in(server: Server) -> bool:
+    try:
+        await (await connect(server)).close()
+    except SetupError:
+        return False
+    return True

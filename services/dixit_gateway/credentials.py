@@ -16,12 +16,11 @@ from dixit_bus.pull import Stored
 from dixit_bus.stream import Stream
 from dixit_client import Client, RefusedError
 from dixit_schemas.adapters import BAD_CREDENTIALS
-from dixit_schemas.credentials import Registration
+from dixit_schemas.credentials import SUBJECT, Registration
 from dixit_schemas.ids import ADAPTER_NAME, key_of
 from dixit_schemas.replies import try_again
 from dixit_schemas.subjects import RESERVED
 
-SUBJECT = "dixit.settings.adapter.{}"
 _log = structlog.get_logger()
 
 
