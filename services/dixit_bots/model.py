@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
+import onnxruntime  # type: ignore[import-untyped]
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError
 from huggingface_hub.utils.tqdm import disable_progress_bars
@@ -15,11 +15,6 @@ Vector = NDArray[np.float32]
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _MOST_TOKENS = 128
-
-
-def fetch(source: str) -> tuple[Path, Path]:
-    """The weights and the tokenizer, from a folder or by a name on the Hugging Face hub."""
-    return _find(source, *_WEIGHTS), _find(source, _TOKENIZER)
 
 
 def _find(source: str, *names: str) -> Path:
@@ -41,6 +36,11 @@ def _find(source: str, *names: str) -> Path:
 
 
 class Model:
+    @staticmethod
+    def fetch(source: str) -> tuple[Path, Path]:
+        """The weights and the tokenizer, from a folder or by a name on the Hugging Face hub."""
+        return _find(source, *_WEIGHTS), _find(source, _TOKENIZER)
+
     def __init__(self, weights: Path, tokenizer: Path) -> None:
         options = onnxruntime.SessionOptions()
         # The other cores belong to the games.

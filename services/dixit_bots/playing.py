@@ -7,7 +7,7 @@ until it does not. So a restart, a second instance or a lost answer needs no spe
 import asyncio
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -26,7 +26,7 @@ from dixit_schemas.replies import Reason
 
 # Tables of bots alone would otherwise fill the host's queues ahead of people's moves.
 _HURRIED_MOVES_AT_ONCE = 64
-_RETRY_SECONDS = (1.0, 30.0)
+_RETRY_SECONDS = (0.5, 30.0)
 _ECHO_SECONDS = 10
 _IDLE_SECONDS = 600.0
 _MOVED_ON = {
@@ -43,6 +43,12 @@ _MOVED_ON = {
 _log = structlog.get_logger()
 
 
+def _is_cancelled() -> bool:
+    """Python 3.11 loses a cancellation that arrives together with the answer to a request."""
+    task = asyncio.current_task()
+    return task is not None and task.cancelling() > 0
+
+
 @dataclass
 class _Followed:
     table: Table
@@ -51,6 +57,8 @@ class _Followed:
 
 
 class Bots:
+    """`games` are those in memory: a game that has ended or lies idle is not among them."""
+
     def __init__(
         self, client: Client, minds: Minds, pace: float = 1, idle_seconds: float = _IDLE_SECONDS
     ) -> None:
@@ -61,6 +69,7 @@ class Bots:
         self._pace = pace
         self._idle_seconds = idle_seconds
         self._seen: dict[GameId, int] = {}
+        self._recalling: dict[GameId, int] = {}
         self._ended: deque[tuple[float, GameId]] = deque()
         self._hurry = asyncio.Semaphore(_HURRIED_MOVES_AT_ONCE)
         self._chance = Random()
@@ -70,7 +79,7 @@ class Bots:
         """Until it is cancelled."""
         async with self._tasks:
             self._tasks.create_task(self._tidy())
-            while True:
+            while not _is_cancelled():
                 try:
                     await self._follow()
                 except Exception as error:
@@ -82,20 +91,21 @@ class Bots:
         self.following = True
         async with aclosing(self._client.feed(self._seen)) as feed:
             async for page in feed:
+                if _is_cancelled():
+                    return
                 try:
-                    await self._hear(page.game, page.events, page.latest)
-                except Exception as error:
-                    if isinstance(error, RefusedError) and error.retryable:
-                        raise
+                    self._hear(page.game, page.events, page.latest)
+                except Exception:
                     _log.exception("bots cannot follow this game", game=page.game)
                     self._forget(page.game)
 
-    async def _hear(self, game: GameId, events: Sequence[Event], latest: int = 0) -> None:
-        followed = self.games.get(game)
-        if followed is None:
-            if events[0].number > 1:
-                events = await self._client.history(game)
-            followed = self.games[game] = _Followed(Table(events[0]))
+    def _hear(self, game: GameId, events: Sequence[Event], latest: int = 0) -> None:
+        if game not in self.games and events[0].number > 1:
+            self._recall(game, events[-1].number)
+            return
+        if game not in self.games:
+            self.games[game] = _Followed(Table(events[0]))
+        followed = self.games[game]
         table = followed.table
         table.hear(events)
         followed.heard_at = time.monotonic()
@@ -103,11 +113,30 @@ class Bots:
             self._forget(game)
             self._ended.append((followed.heard_at, game))
         elif table.view.number >= latest:
+            if not table.view.paused:
+                self._minds.prepare(table.view.deck)
             duties = table.duties()
             for duty in followed.tasks.keys() - duties:
                 followed.tasks.pop(duty).cancel()
             for duty in duties - followed.tasks.keys():
                 followed.tasks[duty] = self._tasks.create_task(self._see_to(table, duty))
+
+    def _recall(self, game: GameId, number: int) -> None:
+        """Read a forgotten game again, up to that number, without holding up the feed."""
+
+        async def recall() -> None:
+            history = await self._client.history(game)
+            while len(history) < self._recalling[game]:
+                history += await self._client.history(game, len(history))
+            self._hear(game, history)
+
+        async def insist() -> None:
+            await self._insist(game, recall)
+            del self._recalling[game]
+
+        if game not in self._recalling:
+            self._tasks.create_task(insist())
+        self._recalling[game] = number
 
     def _forget(self, game: GameId) -> None:
         if followed := self.games.pop(game, None):
@@ -116,23 +145,33 @@ class Bots:
 
     async def _see_to(self, table: Table, duty: Duty) -> None:
         game = table.view.game
-        await asyncio.sleep(delay(table.view, datetime.now(UTC), self._chance, self._pace))
-        pause, longest = _RETRY_SECONDS
-        while True:
-            try:
+
+        async def move_until_cancelled() -> None:
+            while not _is_cancelled():
                 async with nullcontext() if duty.among_people else self._hurry:
                     await self._move(table, duty)
-                await asyncio.sleep(_ECHO_SECONDS)
-                # The feed would have ended this task by now, had it lost nothing.
-                missed = await self._client.history(game, table.view.number)
-                await self._hear(game, missed)
+                if not _is_cancelled():
+                    await asyncio.sleep(_ECHO_SECONDS)
+                    # The feed would have ended this task by now, had it lost nothing.
+                    if missed := await self._client.history(game, table.view.number):
+                        self._hear(game, missed)
+
+        await asyncio.sleep(delay(table.view, datetime.now(UTC), self._chance, self._pace))
+        await self._insist(game, move_until_cancelled)
+
+    async def _insist(self, game: GameId, attempt: Callable[[], Awaitable[None]]) -> None:
+        pause, longest = _RETRY_SECONDS
+        while not _is_cancelled():
+            try:
+                return await attempt()
             except RefusedError as error:
                 if error.code == Reason.NO_SUCH_GAME:
+                    self._seen.pop(game, None)
                     return self._forget(game)
                 log = _log.debug if error.code in _MOVED_ON or error.retryable else _log.warning
-                log("a bot's move was refused", game=game, seat=duty.seat, code=error.code)
+                log("a bot was refused", game=game, code=error.code)
             except Exception:
-                _log.exception("a bot failed to move", game=game, seat=duty.seat)
+                _log.exception("a bot failed", game=game)
             await asyncio.sleep(pause)
             pause = min(2 * pause, longest)
 

@@ -9,7 +9,7 @@ from dixit_schemas.decks import Card
 from dixit_schemas.ids import CardId
 
 _RECOGNITION = 3.0
-_MOST_RIVALS = 100
+_MOST_RIVALS = 50
 
 
 class Sense(Protocol):
@@ -22,6 +22,7 @@ class Reading:
 
     def __init__(self, cards: Sequence[Card], sense: Sense) -> None:
         self.cards = {card.id: card for card in cards}
+        self.has_words = any(card.caption or card.themes or card.clues for card in cards)
         self._sense = sense
         self._written = {card.id: frozenset(phrases(card)) for card in cards}
         self._rivals = [card.id for card in cards[:_MOST_RIVALS]]

@@ -18,7 +18,7 @@ from dixit_schemas.requests import EmptyRequest
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
     client = Client.on(service.nc, subjects.BOTS)
-    minds = Minds(client)
+    minds = Minds(client, settings.model_source())
     bots = Bots(client, minds, settings.pace())
 
     def ready() -> bool:
@@ -31,6 +31,6 @@ async def setup(service: Service) -> AsyncIterator[None]:
     metrics.FOLLOWING.set_function(ready)
     metrics.IN_MEMORY.set_function(lambda: len(bots.games))
     service.answer(subjects.health("*", service.name), EmptyRequest, health, every=True)
-    async with aclosing(Tasks()) as tasks:
+    async with aclosing(minds), aclosing(Tasks()) as tasks:
         tasks.start(bots.run())
         yield

@@ -9,6 +9,7 @@ from dixit_bots.words import gist, keywords, stems
 from dixit_schemas.commands import GiveClue
 from dixit_schemas.decks import Card
 from dixit_schemas.limits import TEXT_CHARACTERS
+from dixit_schemas.scores import Reveal, Why
 from dixit_schemas.views import View
 
 _IDEAS_WEIGHED = 6
@@ -31,6 +32,11 @@ def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> 
     return GiveClue(view.round, chance.choice(view.hand), clue)
 
 
+def split_the_table(reveal: Reveal) -> bool:
+    """Whether some found the storyteller's card, but not all."""
+    return any(award.reason == Why.GOOD_CLUE for award in reveal.awards)
+
+
 def _ideas(hand: Sequence[Card], told: Container[str]) -> list[tuple[Card, str]]:
     """The best kind of clue that this hand has left."""
     for kind in (_oblique, _written, _captioned):
@@ -38,10 +44,14 @@ def _ideas(hand: Sequence[Card], told: Container[str]) -> list[tuple[Card, str]]
             (card, clue)
             for card in hand
             for clue in kind(card)
-            if clue.strip() and len(clue) <= TEXT_CHARACTERS and gist(clue) not in told
+            if _can_be_said(clue) and gist(clue) not in told
         ]:
             return ideas
     return []
+
+
+def _can_be_said(clue: str) -> bool:
+    return len(clue) <= TEXT_CHARACTERS and any(c.isprintable() and c != " " for c in clue)
 
 
 def _oblique(card: Card) -> Sequence[str]:

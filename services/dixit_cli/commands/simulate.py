@@ -1,30 +1,36 @@
 """dixit-host simulate"""
 
 import asyncio
-import random
 import tempfile
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
 
 import click
+import msgspec
+from msgspec.structs import replace
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
+from rich.table import Table as Columns
 
+from dixit_bots.choosing import choose
+from dixit_bots.reading import Reading
+from dixit_bots.table import Table
+from dixit_bots.telling import split_the_table
+from dixit_bots.words import Words
 from dixit_bus.server import connected
 from dixit_cli.folder import Folder
 from dixit_cli.hosting import hosting
 from dixit_cli.narration import ENDINGS, tell_end, tell_round
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
-from dixit_client import Client, RefusedError, apply, new_token
+from dixit_client import Client, RefusedError, new_token
 from dixit_gateway.settings import Settings
 from dixit_schemas import commands as c
-from dixit_schemas.decks import Card
-from dixit_schemas.ids import CardId
 from dixit_schemas.public import RoundScored
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.views import View
@@ -32,6 +38,13 @@ from dixit_schemas.views import View
 _ADAPTER = "simulate"
 _GAMES_AT_ONCE = 50
 _NAMES = "Dan Ruby Chris Kevin Eva Amara Bo Farid Ines Jun Lena Mateo".split()  # noqa: SIM905
+_chance = Random()
+
+
+class _Played(NamedTuple):
+    end: View
+    moves: int
+    split_rounds: int
 
 
 @click.command()
@@ -46,12 +59,13 @@ _NAMES = "Dan Ruby Chris Kevin Eva Amara Bo Farid Ines Jun Lena Mateo".split()  
 def simulate(games: int, players: int, preset: str | None, target: Target) -> None:
     """Play whole games through the real bus. A single game is told round by round.
 
-    If no host is running, a temporary one is started.
+    The players choose as bots do without their model. If no host is running,
+    a temporary one is started.
 
     Example: dixit-host simulate --games 100 --players 6
     """
     fitting = "classic" if 4 <= players <= 6 else "modern" if players <= 8 else "odyssey"
-    rules = RuleChoices(preset or fitting)  # type: ignore[arg-type]
+    rules = msgspec.convert({"preset": preset or fitting}, RuleChoices)
     run(_simulate(target, games, players, rules))
 
 
@@ -70,21 +84,22 @@ async def _client(target: Target, console: Console) -> AsyncIterator[Client]:
 async def _simulate(target: Target, games: int, players: int, rules: RuleChoices) -> None:
     console = Console(highlight=False)
     async with _client(target, console) as client:
-        cards = {card.id: card for card in (await client.deck()).cards}
-        endings, rounds, best, moves = Counter[str](), 0, 0, 0
+        cards = (await client.deck()).cards
+        reading = Reading(cards, Words(cards))
+        endings, rounds, split, best, moves = Counter[str](), 0, 0, 0, 0
         waiting = iter(range(games))
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         progress = Progress(*columns, console=console, transient=True, disable=games == 1)
         bar = progress.add_task("Playing", total=games)
 
         async def play_games() -> None:
-            nonlocal rounds, best, moves
+            nonlocal rounds, split, best, moves
             for _ in waiting:
-                end, made = await _play(
-                    client, players, rules, cards, console if games == 1 else None
+                end, made, splits = await _play(
+                    client, players, rules, reading, console if games == 1 else None
                 )
                 endings[end.ending or ""] += 1
-                rounds, moves = rounds + end.round, moves + made
+                rounds, split, moves = rounds + end.round, split + splits, moves + made
                 best += max(player.score for player in end.players)
                 progress.advance(bar)
 
@@ -93,24 +108,22 @@ async def _simulate(target: Target, games: int, players: int, rules: RuleChoices
             await asyncio.gather(*(play_games() for _ in range(min(games, _GAMES_AT_ONCE))))
         seconds = time.monotonic() - began
 
-    summary = Table(box=None, show_header=False, pad_edge=False)
+    summary = Columns(box=None, show_header=False, pad_edge=False)
     summary.add_row("Games finished", f"{games:,} of {players} players, {rules.preset} rules")
     for ending, count in endings.most_common():
         summary.add_row("", f"{count:,} ended when {ENDINGS[ending]}")
     summary.add_row("Rounds a game", f"{rounds / games:.1f}")
+    summary.add_row(
+        "Good clues", f"{split / rounds:.0%} of rounds: some found the card, but not all"
+    )
     summary.add_row("Winning score", f"{best / games:.1f}")
     summary.add_row("Moves", f"{moves:,} in {seconds:.1f} s, {moves / seconds:,.0f} a second")
     console.print("", summary)
 
 
 async def _play(
-    client: Client,
-    players: int,
-    rules: RuleChoices,
-    cards: Mapping[CardId, Card],
-    narrator: Console | None,
-) -> tuple[View, int]:
-    """The game's last view, and the number of moves made."""
+    client: Client, players: int, rules: RuleChoices, reading: Reading, narrator: Console | None
+) -> _Played:
     owner = new_token()
     game = (await client.create(c.CreateGame(rules), owner)).game
     tokens = {}
@@ -123,36 +136,29 @@ async def _play(
         await client.send(game, c.AbandonGame(), owner)
         raise
 
-    async def act(token: str, number: int) -> int:
-        chosen = _choose(await client.view(game, token, at_least=number), cards)
+    async def act(token: str, table: Table) -> int:
+        view = await client.view(game, token, at_least=table.view.number)
+        chosen = choose(view, reading, table.told, _chance)
         for move in chosen:
             await client.send(game, move, token)
         return len(chosen)
 
-    view, moves, acted = None, 0, (0, "")
+    moves, split, acted = 0, 0, (0, "")
     async with aclosing(client.events(game)) as events:
+        table = Table(await anext(events))
         async for event in events:
-            view = apply(view, event)
-            if narrator and isinstance(event, RoundScored):
-                captions = {id: card.caption for id, card in cards.items()}
-                for part in tell_round(view, event.reveal, captions):
-                    narrator.print(part)
+            table.hear([event])
+            view = table.view
+            if isinstance(event, RoundScored):
+                split += split_the_table(event.reveal)
+                if narrator:
+                    captions = {id: card.caption for id, card in reading.cards.items()}
+                    # A bot explains with its card's caption, which the round shows already.
+                    for part in tell_round(view, replace(event.reveal, explanation=None), captions):
+                        narrator.print(part)
             if view.awaited and acted != (view.round, view.phase):
                 acted = view.round, view.phase
-                moves += sum(
-                    await asyncio.gather(*(act(tokens[p], view.number) for p in view.awaited))
-                )
-    assert view is not None
+                moves += sum(await asyncio.gather(*(act(tokens[p], table) for p in view.awaited)))
     if narrator:
-        narrator.print(tell_end(view))
-    return view, moves
-
-
-def _choose(view: View, cards: Mapping[CardId, Card]) -> list[c.Move]:
-    if view.phase == "clue":
-        card = random.choice(view.hand)
-        return [c.GiveClue(view.round, card, random.choice(cards[card].clues))]
-    if view.phase == "submit":
-        decoys = random.sample(view.hand, view.rules.decoys_for(len(view.players)))
-        return [c.SubmitCard(view.round, card) for card in decoys]
-    return [c.CastVote(view.round, random.choice([x for x in view.table if x not in view.played]))]
+        narrator.print(tell_end(table.view))
+    return _Played(table.view, moves, split)
