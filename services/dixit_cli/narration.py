@@ -7,6 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from dixit_cli.terminal import plain
+from dixit_operator.timeline import ENDINGS as ENDINGS
 from dixit_schemas.ids import CardId
 from dixit_schemas.scores import Reveal, Why
 from dixit_schemas.views import View
@@ -18,14 +19,6 @@ REASONS: Mapping[str, str] = {
     Why.NOBODY_FOUND: "nobody found the card",
     Why.DECOY_VOTES: "votes on a decoy",
     Why.SINGLE_VOTE: "right with a single vote",
-}
-ENDINGS: Mapping[str, str] = {
-    "target_score": "the target score was reached",
-    "last_card": "the last card was drawn",
-    "last_turn": "everyone had their turns",
-    "called": "the last round was called",
-    "abandoned": "it was abandoned",
-    "expired": "it never started",
 }
 
 

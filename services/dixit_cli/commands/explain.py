@@ -1,0 +1,66 @@
+"""dixit-host explain"""
+
+import click
+
+from dixit_bus.keeper import now
+from dixit_cli.commands.serve import SERVICES
+from dixit_cli.inquiry import deck_of, game_id, json_option, print_json, stored_game
+from dixit_cli.options import Target, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.retelling import when
+from dixit_cli.running import run
+from dixit_cli.terminal import plain
+from dixit_operator import diagnosis
+from dixit_operator.roll_call import call_roll
+from dixit_operator.timeline import span
+from dixit_schemas.ids import GameId
+
+
+@click.command()
+@click.argument("game", type=game_id)
+@json_option
+@target_options
+def explain(game: GameId, as_json: bool, target: Target) -> None:
+    """Say who or which service a game is waiting for, since when, and whether it is alive.
+
+    The exit code is 1 if the game is stuck: held up by the host, not by its players.
+
+    Example: dixit-host explain K7M2Q9XW4TBD
+    """
+    found = run(_explain(target, game))
+    if as_json:
+        print_json(found)
+    else:
+        _show(found)
+    if found.stuck:
+        raise SystemExit(1)
+
+
+async def _explain(target: Target, game: GameId) -> diagnosis.Explanation:
+    async with reach(target) as nc:
+        # The roll can take seconds, and the game must be no older than it.
+        roll = await call_roll(nc, SERVICES)
+        history = await stored_game(nc, game)
+        return diagnosis.explain(history, roll, await deck_of(history, nc) is not None, now())
+
+
+def _show(found: diagnosis.Explanation) -> None:
+    where = f" in round {found.round}" if found.round else ""
+    state = "stuck" if found.stuck else {"lobby": "in its lobby"}.get(found.state, found.state)
+    verb = "has" if state == "ended" else "is"
+    click.secho(f"Game {found.game} {verb} {state}{where}, at event {found.number}.", bold=True)
+    click.echo(f"  {plain(found.summary)}")
+    if found.since:
+        click.echo(
+            f"  Since {when(found.since)}, {span((now() - found.since).total_seconds())} ago."
+        )
+    if found.deadline:
+        left = (found.deadline - now()).total_seconds()
+        relative = f"in {span(left)}" if left > 0 else f"{span(-left)} ago"
+        click.echo(f"  Deadline: {when(found.deadline)}, {relative}.")
+    for problem in found.problems:
+        click.secho(f"  {plain(problem)}", fg="red")
+    if not found.stuck and found.state != "ended":
+        click.secho("  Every service that it needs is alive.", fg="green")
+    if found.advice:
+        click.echo(f"  {found.advice}")

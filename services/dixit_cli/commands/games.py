@@ -1,0 +1,97 @@
+"""dixit-host games"""
+
+from datetime import datetime, timedelta
+from typing import get_args
+
+import click
+
+from dixit_bus.index import Index
+from dixit_bus.keeper import now
+from dixit_cli.amounts import read_seconds
+from dixit_cli.inquiry import json_option, print_json
+from dixit_cli.options import Target, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.running import run
+from dixit_cli.terminal import plain
+from dixit_operator.finding import Found, Wanted, find
+from dixit_operator.timeline import span
+from dixit_schemas.ids import read_game_id
+from dixit_schemas.listing import GameState
+
+
+def _ago(text: str) -> datetime:
+    try:
+        return now() - timedelta(seconds=read_seconds(text))
+    except ValueError as error:
+        raise ValueError("give a length of time, such as 30d, 12h or 90m") from error
+
+
+@click.command()
+@click.option(
+    "--state",
+    "states",
+    type=click.Choice(get_args(GameState), case_sensitive=False),
+    multiple=True,
+    help="May be repeated.",
+)
+@click.option("--player", metavar="NAME", help="Any part of a player's name, in any case.")
+@click.option("--tournament", metavar="ID", help="Only this tournament's tables.")
+@click.option("--newer-than", type=_ago, metavar="TIME", help="Changed within this time, as 2h.")
+@click.option("--older-than", type=_ago, metavar="TIME", help="Unchanged for this time, as 30d.")
+@click.option("--limit", type=click.IntRange(1), default=50, show_default=True)
+@click.option("--all", "unlimited", is_flag=True, help="No limit.")
+@json_option
+@target_options
+def games(
+    states: tuple[str, ...],
+    player: str | None,
+    tournament: str | None,
+    newer_than: datetime | None,
+    older_than: datetime | None,
+    limit: int,
+    unlimited: bool,
+    as_json: bool,
+    target: Target,
+) -> None:
+    """List games, those that changed last first. The host may be stopped.
+
+    Example: dixit-host games --state playing --player ruby --newer-than 2h
+    """
+    wanted = Wanted(
+        states=frozenset(states),
+        player=player,
+        tournament=tournament and (read_game_id(tournament) or tournament),
+        since=newer_than,
+        before=older_than,
+    )
+    found = run(_find(target, wanted, None if unlimited else limit))
+    if as_json:
+        print_json(found)
+    elif found.games:
+        _show(found)
+    else:
+        click.echo("No games match.", err=True)
+
+
+async def _find(target: Target, wanted: Wanted, limit: int | None) -> Found:
+    async with reach(target) as nc:
+        return await find(Index(nc), wanted, limit)
+
+
+def _show(found: Found) -> None:
+    # Fixed columns: laying out a table of 100,000 rows would take longer than reading them.
+    row, time = "{:<12}  {:<7}  {:>10}  {:<12}  {}".format, now()
+    click.secho(row("Game", "State", "Changed", "From", "Players"), dim=True)
+    lines = (
+        row(
+            game.game,
+            game.state,
+            f"{span((time - game.updated).total_seconds())} ago",
+            game.tournament or game.adapter or "",
+            ", ".join(game.players),
+        )
+        for game in found.games
+    )
+    click.echo("\n".join(map(plain, lines)))
+    if found.more:
+        click.echo("There are more: narrow the search, or give --limit or --all.", err=True)

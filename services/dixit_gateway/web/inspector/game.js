@@ -1,0 +1,215 @@
+// One game: a slider through its events, and a choice of whose eyes to see it with.
+
+import { h, render } from "../dom.js";
+import { ask, masthead, Refusal, unlockForm } from "./access.js";
+import { stage } from "./stage.js";
+import { reveal, timeline } from "./timeline.js";
+import { t } from "./words.js";
+
+const POLL_MILLISECONDS = 3000;
+const EVERYONE = "all";
+const SPECTATOR = "spectator";
+const ICONS = {
+  previousRound: "M7 5v14M18 5l-8 7 8 7z",
+  previous: "M15 5l-8 7 8 7",
+  next: "M9 5l8 7-8 7",
+  nextRound: "M17 5v14M6 5l8 7-8 7z",
+};
+
+const linked = new URLSearchParams(location.hash.slice(1));
+let id = "";
+/** @type {import("./shapes.js").Inspection} */
+let game = { frames: [], more: false, open: false, operator: false, damage: null };
+/** The event that is shown. Infinity follows the latest. */
+let at = Math.max(Math.trunc(Number(linked.get("at"))), 0) || Infinity;
+let seat = linked.get("seat") ?? EVERYONE;
+let problem = "";
+let loading = Promise.resolve();
+let linking = 0;
+/** @type {Map<string, string>} */
+const captions = new Map();
+const decks = new Set();
+
+/** @param {string} typed */
+export function showGame(typed) {
+  id = typed;
+  refresh();
+  addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const taken = event.target instanceof Element && event.target.matches("input, select");
+    if (step && !taken && !event.altKey && !event.metaKey) go(shown() + step);
+  });
+  const poll = async () => {
+    const over = game.frames.at(-1)?.scene.view.phase === "ended";
+    if (!over && !document.hidden) await refresh();
+    setTimeout(poll, POLL_MILLISECONDS);
+  };
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+
+function refresh() {
+  loading = loading.then(async () => {
+    try {
+      await load();
+      problem = "";
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      problem = refusal.message;
+    }
+    draw();
+  });
+  return loading;
+}
+
+async function load() {
+  let known = game;
+  do {
+    /** @type {import("./shapes.js").Inspection} */
+    const page = await ask(`/inspect/data/games/${id}?after=${known.frames.length}`);
+    // Earlier events hold more, or less, once the game is over or the token has changed.
+    const stale = page.open !== known.open || page.operator !== known.operator;
+    known =
+      stale && known.frames.length
+        ? { ...page, frames: [], more: true }
+        : { ...page, frames: [...known.frames, ...page.frames] };
+  } while (known.more);
+  game = known;
+  const deck = game.frames.at(-1)?.scene.view.deck;
+  if (deck && !decks.has(deck)) {
+    decks.add(deck);
+    // The game can be told without captions, as it must be while the deck service is down.
+    const { cards } = await ask(`/api/decks/${deck}`).catch(() => ({ cards: [] }));
+    for (const card of cards) captions.set(card.id, card.caption);
+  }
+}
+
+const shown = () => Math.min(at, game.frames.length);
+
+/** @param {number} number */
+function go(number) {
+  at = number >= game.frames.length ? Infinity : Math.max(number, 1);
+  draw();
+  // Safari refuses to change the address as often as a slider moves.
+  clearTimeout(linking);
+  linking = setTimeout(() => {
+    history.replaceState(null, "", `#${new URLSearchParams({ at: String(shown()), seat })}`);
+  }, 300);
+}
+
+let revealed = 0;
+
+function draw() {
+  const frame = game.frames[shown() - 1];
+  const trouble = problem || game.damage;
+  const record = { href: `/api/games/${id}/record`, download: true };
+  render(
+    document.body,
+    h(
+      "div.page.stack.inspector",
+      null,
+      masthead(game.operator, game.open && h("a.button", record, t("record"))),
+      trouble && h("p.note", { role: "alert" }, trouble),
+      frame && inspection(frame),
+    ),
+  );
+  if (frame) document.title = `${frame.scene.view.game} · ${t("title")} · Dixit`;
+  if (revealed !== shown()) reveal();
+  revealed = shown();
+}
+
+/** @param {import("./shapes.js").Frame} frame */
+function inspection({ scene, moment }) {
+  const secrets = game.open || game.operator;
+  /** @type {import("./shapes.js").Sight} */
+  const sight = {
+    knows: (player) => seat === EVERYONE || seat === player,
+    picture: (card) =>
+      h("img.picture", {
+        key: card,
+        src: `/api/decks/${scene.view.deck}/cards/${card}`,
+        alt: captions.get(card) || t("card", { card }),
+        title: captions.get(card),
+        loading: "lazy",
+      }),
+  };
+  return h(
+    "main.inspection",
+    null,
+    h(
+      "div.stack",
+      null,
+      h(
+        "div.row.heading",
+        null,
+        h("h1", null, t("game"), " ", h("code", null, scene.view.game)),
+        secrets && seatChooser(),
+      ),
+      !secrets &&
+        h("details.note", null, h("summary", null, t("stillSecret")), unlockForm(refresh)),
+      stage(scene, sight),
+      h("p.muted.small.hash", null, t("seedHash"), " ", h("code", null, scene.view.seed_hash)),
+    ),
+    timeline(game.frames, shown(), sight, go),
+    transport(moment),
+  );
+}
+
+function seatChooser() {
+  /** @param {Event & {target: HTMLSelectElement}} event */
+  const onchange = ({ target }) => {
+    seat = target.value;
+    go(at);
+  };
+  const players = game.frames.at(-1)?.scene.view.players ?? [];
+  return h(
+    "label.row.chooser",
+    null,
+    h("span.muted", null, t("seenBy")),
+    h(
+      "select",
+      { value: seat, onchange },
+      h("option", { value: EVERYONE }, t("everyone")),
+      players.map((player) => h("option", { value: player.id }, player.name)),
+      h("option", { value: SPECTATOR }, t("spectator")),
+    ),
+  );
+}
+
+/** @param {import("./shapes.js").Moment} moment */
+function transport(moment) {
+  const [here, count] = [moment.number, game.frames.length];
+  const scores = game.frames.flatMap((f) =>
+    f.moment.type === "RoundScored" ? f.moment.number : [],
+  );
+  /** @type {(name: keyof typeof ICONS, to: number) => import("../dom.js").Described} */
+  const button = (name, to) =>
+    h(
+      "button.quiet",
+      { type: "button", "aria-label": t(name), title: t(name), onclick: () => go(to) },
+      h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] })),
+    );
+  return h(
+    "div.transport",
+    null,
+    h("p.now", null, h("b", null, t("position", { here, count })), h("span", null, moment.text)),
+    h(
+      "div.steps",
+      null,
+      button("previousRound", scores.findLast((number) => number < here) ?? 1),
+      button("previous", here - 1),
+      button("next", here + 1),
+      button("nextRound", scores.find((number) => number > here) ?? count),
+    ),
+    h("input", {
+      type: "range",
+      min: 1,
+      max: count,
+      value: here,
+      "aria-label": t("event"),
+      "aria-valuetext": `${here}: ${moment.text}`,
+      style: { "--done": `${(100 * (here - 1)) / Math.max(count - 1, 1)}%` },
+      oninput: (/** @type {Event & {target: HTMLInputElement}} */ event) =>
+        go(event.target.valueAsNumber),
+    }),
+  );
+}

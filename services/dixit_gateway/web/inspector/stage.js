@@ -1,0 +1,172 @@
+// The table at one event, showing only what the chosen seats knew.
+
+import { h } from "../dom.js";
+import { listed, t } from "./words.js";
+
+/** @typedef {import("./shapes.js").View} View */
+/** @typedef {import("./shapes.js").Sight} Sight */
+/** @typedef {Map<string, import("./shapes.js").Holding>} Known */
+
+/**
+ * @param {import("./shapes.js").Scene} scene
+ * @param {Sight} sight
+ */
+export function stage({ view, seats }, sight) {
+  /** @type {Known} */
+  const known = new Map(Object.entries(seats).filter(([player]) => sight.knows(player)));
+  const between = view.phase === "dealing" || (view.phase === "ended" && !view.clue);
+  const scored = between ? view.reveal : null;
+  const storyteller = scored?.storyteller ?? view.storyteller;
+  const clue = scored?.clue ?? view.clue;
+  const phase = scored && view.phase === "dealing" ? t("scored") : t(`phase.${view.phase}`);
+  const laid = scored?.cards ?? view.table.map((card) => asKnown(card, known));
+  return [
+    h(
+      "section.panel.stack.table",
+      { "aria-label": t("table") },
+      h(
+        "div.row",
+        null,
+        view.round > 0 && h("h2", null, t("round", { round: scored?.round ?? view.round })),
+        h("span.badge.playing", null, phase),
+        view.paused && h("span.badge.paused", null, t("state.paused")),
+        view.round > 0 && h("span.muted.small.pile", null, t("pile", { count: view.pile_size })),
+      ),
+      h("p.clue", { class: !clue && "muted" }, clue ? h("q", { dir: "auto" }, clue) : lull(view)),
+      scored?.explanation && h("p.muted.why", { dir: "auto" }, scored.explanation),
+      h(
+        "ol.plain.laid",
+        null,
+        laid.length
+          ? laid.map((card, place) => laidCard(view, card, place + 1, storyteller, sight))
+          : view.players.map((player) => place(view, player, known, sight)),
+      ),
+      h(
+        "ul.plain.players",
+        { "aria-label": t("players") },
+        view.players.map((player) => score(view, player, storyteller, scored?.awards ?? [])),
+      ),
+    ),
+    hands(view, known, sight),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {string | null} player
+ */
+const nameOf = (view, player) => view.players.find(({ id }) => id === player)?.name ?? "";
+
+/** @param {View} view */
+function lull(view) {
+  if (view.phase === "clue") return t("thinking", { name: nameOf(view, view.storyteller) });
+  return view.phase === "lobby" ? t("gathering", { count: view.players.length }) : "…";
+}
+
+/**
+ * @param {string} card
+ * @param {Known} known
+ * @returns {import("./shapes.js").Laid}
+ */
+function asKnown(card, known) {
+  /** @param {"played" | "voted"} did */
+  const who = (did) => [...known].filter(([, seat]) => seat[did].includes(card)).map(([id]) => id);
+  return { card, owner: who("played")[0], voters: who("voted") };
+}
+
+/**
+ * @param {View} view
+ * @param {import("./shapes.js").Laid} laid
+ * @param {number} number
+ * @param {string | null} storyteller
+ * @param {Sight} sight
+ */
+function laidCard(view, { card, owner, voters }, number, storyteller, sight) {
+  const names = listed(voters.map((voter) => nameOf(view, voter)));
+  return h(
+    "li",
+    { key: card, class: owner === storyteller && "told" },
+    h("div.face", null, sight.picture(card), h("span.place", null, number)),
+    h("b", null, owner && nameOf(view, owner)),
+    voters.length > 0 && h("span.votes", null, t("votes", { count: voters.length, names })),
+  );
+}
+
+/**
+ * A player's place before the cards are laid out: empty, face down, or known.
+ * @param {View} view
+ * @param {import("./shapes.js").Player} player
+ * @param {Known} known
+ * @param {Sight} sight
+ */
+function place(view, player, known, sight) {
+  const isIn = Boolean(view.clue) && view.phase !== "ended" && !view.awaited.includes(player.id);
+  const cards = known.get(player.id)?.played ?? (isIn ? [""] : []);
+  /** @param {import("../dom.js").Described} face */
+  const slot = (face, index = 0) =>
+    h(
+      "li",
+      { key: `${player.id}.${index}`, class: cards[0] && player.id === view.storyteller && "told" },
+      h("div.face", null, face),
+      h("b", null, player.name),
+    );
+  const back = h("div.picture.back", { role: "img", "aria-label": t("faceDown") });
+  if (!cards.length) return slot(h("div.picture.empty"));
+  return cards.map((card, index) => slot(card ? sight.picture(card) : back, index));
+}
+
+/**
+ * @param {View} view
+ * @param {import("./shapes.js").Player} player
+ * @param {string | null} storyteller
+ * @param {{player: string, points: number}[]} awards
+ */
+function score(view, player, storyteller, awards) {
+  const won = awards.reduce((sum, a) => sum + (a.player === player.id ? a.points : 0), 0);
+  const winner = view.winners.includes(player.id);
+  const notes = [
+    winner && t("winner"),
+    player.id === storyteller && t("storyteller"),
+    view.awaited.includes(player.id) && t("awaited"),
+    player.bot && t("bot"),
+    player.away && t("away"),
+  ];
+  return h(
+    "li",
+    { key: player.id, class: winner ? "winner" : view.awaited.includes(player.id) && "awaited" },
+    h("span.points", null, player.score),
+    h(
+      "span.who",
+      null,
+      h("b", null, player.name),
+      h("small", null, notes.filter(Boolean).join(", ")),
+    ),
+    won > 0 && h("span.won", null, `+${won}`),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Known} known
+ * @param {Sight} sight
+ */
+function hands(view, known, sight) {
+  const held = [...known].filter(([, seat]) => seat.hand.length);
+  if (!held.length) return null;
+  return h(
+    "div.panel.hands",
+    { class: known.size === 1 && "one" },
+    held.map(([player, { hand }]) =>
+      h(
+        "section.stack",
+        { key: player, "aria-label": t("hand", { name: nameOf(view, player) }) },
+        h("h3", null, t("hand", { name: nameOf(view, player) })),
+        h(
+          "ul.plain",
+          null,
+          hand.map((card) => h("li", { key: card }, sight.picture(card))),
+        ),
+      ),
+    ),
+  );
+}
