@@ -15,7 +15,9 @@ import platformdirs
 from dixit_bus.errors import SetupError
 from dixit_bus.server import Server
 from dixit_cli.folder import Folder
+from dixit_cli.network import check_port
 from dixit_gateway.settings import Settings
+from dixit_schemas.ids import GameId, read_game_id
 
 Callback = Callable[..., Any]
 
@@ -137,10 +139,43 @@ def gateway_options(command: Callback) -> Callback:
     )
 
 
+def metrics_options(command: Callback) -> Callback:
+    """Adds the metrics port's options, and passes on an address and a port as `metrics`."""
+
+    @functools.wraps(command)
+    def with_metrics(metrics_host: str, metrics_port: int | None, **rest: Any) -> Any:
+        if metrics_port:
+            check_port(metrics_host, metrics_port, "--metrics-port")
+        return command(metrics=(metrics_host, metrics_port) if metrics_port else None, **rest)
+
+    return _with_options(
+        with_metrics,
+        click.option(
+            "--metrics-port",
+            type=click.IntRange(1, 65535),
+            help="Serve /metrics for Prometheus, and /healthz, on this port.",
+        ),
+        click.option(
+            "--metrics-host",
+            default="127.0.0.1",
+            show_default=True,
+            metavar="ADDRESS",
+            help="The address for that port, which asks for no password.",
+        ),
+    )
+
+
 def arguments_for(settings: Settings) -> list[str]:
     arguments = [f"--host={settings.host}", f"--port={settings.port}"]
     arguments += [f"--public-url={settings.public_url}"] if settings.public_url else []
     return arguments + [f"--trusted-proxy={proxy}" for proxy in settings.trusted_proxies]
+
+
+def game_id(typed: str) -> GameId:
+    """The type of a GAME argument."""
+    if game := read_game_id(typed):
+        return game
+    raise ValueError("a game's id has twelve letters and digits, such as K7M2-QX9D-4TRW")
 
 
 def _with_options(command: Callback, *options: Callable[[Callback], Callback]) -> Callback:

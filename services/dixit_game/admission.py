@@ -2,13 +2,16 @@
 
 from nats.aio.client import Client as Nats
 
+from dixit_bus.policy import Gate
 from dixit_game.rules.state import Caller
 from dixit_schemas.replies import Refused
+from dixit_schemas.subjects import WEB
 
 
 class Admission:
     def __init__(self, nc: Nats) -> None:
-        self._nc = nc
+        self._gate = Gate(nc)
 
     async def check(self, caller: Caller, create_key: str | None, rematch: bool) -> Refused | None:
-        return None
+        # Guests at a table never had the key, and any of them may ask for the rematch.
+        return await self._gate.check(caller.adapter == WEB and not rematch, create_key)

@@ -1,11 +1,44 @@
-"""The operator service."""
+"""The operator service: the janitor."""
 
+import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
+import structlog
+from prometheus_client import Gauge
+
+from dixit_bus.errors import Unavailable
+from dixit_bus.keeper import now
 from dixit_bus.service import Service
+from dixit_bus.tasks import Tasks
+from dixit_operator.janitor import sweep
+from dixit_schemas import subjects
+from dixit_schemas.listing import Health
+from dixit_schemas.requests import EmptyRequest
+
+_SECONDS_BETWEEN_PASSES = 60
+_LAST_PASS = Gauge("dixit_janitor_pass_timestamp_seconds", "When the janitor last finished a pass.")
+_log = structlog.get_logger()
 
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    yield
+    async def health(adapter: str, _: str, request: EmptyRequest) -> Health:
+        return Health(service.name, service.instance, True, 0, 0)
+
+    service.answer(subjects.health("*", service.name), EmptyRequest, health, every=True)
+    async with aclosing(Tasks()) as tasks:
+        tasks.start(_keep_house(service))
+        yield
+
+
+async def _keep_house(service: Service) -> None:
+    while True:
+        try:
+            await sweep(service.nc, now())
+            _LAST_PASS.set_to_current_time()
+        except Unavailable as error:
+            _log.warning("the janitor must wait", error=str(error))
+        except Exception:
+            _log.exception("the janitor failed")
+        await asyncio.sleep(_SECONDS_BETWEEN_PASSES)

@@ -1,41 +1,75 @@
 """dixit-host serve"""
 
+import os
 import resource
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib import import_module
+from typing import Any
 
 import click
+from nats.aio.client import Client as Nats
 
 from dixit_bus import logs
+from dixit_bus.keeper import Keeper
 from dixit_bus.server import Server, connected
 from dixit_cli.network import check_port
-from dixit_cli.options import Target, gateway_options, target_options
+from dixit_cli.options import Target, gateway_options, metrics_options, target_options
 from dixit_cli.running import run
 from dixit_gateway.settings import Settings
+from dixit_operator.half_restored import refuse_half_restored
+from dixit_operator.watched import Report, attend, report
 
 # Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `Service.run`.
 SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament", "operator")
+# `up` sets this for its children, to tell their reports from those of other hosts on one NATS.
+GROUP = "_DIXIT_GROUP"
+
+Address = tuple[str, int]
 
 
 @click.command()
 @click.argument("name", type=click.Choice(SERVICES))
 @gateway_options
+@metrics_options
 @target_options
-def serve(name: str, settings: Settings, target: Target) -> None:
+def serve(name: str, settings: Settings, metrics: Address | None, target: Target) -> None:
     """Run one service. Any number of each may run at once.
 
     Example: dixit-host serve scoring --nats nats://127.0.0.1:4222
     """
     logs.configure(name)
     if name == "gateway":
-        run(_gateway(target.server(), settings))
+        run(_gateway(target.server(), settings, metrics))
     else:
-        from dixit_bus.service import Service
-
-        run(Service(name, target.server()).run(import_module(f"dixit_{name}.service").setup))
+        run(_service(name, target.server(), metrics))
 
 
-async def _gateway(server: Server, settings: Settings) -> None:
+async def _service(name: str, server: Server, metrics: Address | None) -> None:
+    from dixit_bus.service import Service
+
+    class Watched(Service):
+        watched: Keeper[Any, Any] | None = None
+
+        def report_health(self, keeper: Keeper[Any, Any]) -> None:
+            super().report_health(keeper)
+            self.watched = keeper
+
+    service = Watched(name, server)
+    own_setup = import_module(f"dixit_{name}.service").setup
+
+    @asynccontextmanager
+    async def setup(_: Service) -> AsyncIterator[None]:
+        # The bots may not read settings, and can do nothing without the game service.
+        if name != "bots":
+            await refuse_half_restored(service.nc)
+        async with own_setup(service), _watched(name, service.nc, service.watched, metrics):
+            yield
+
+    await service.run(setup)
+
+
+async def _gateway(server: Server, settings: Settings, metrics: Address | None) -> None:
     from dixit_gateway import app
 
     # Each socket is an open file, and the usual limit is about a thousand.
@@ -43,5 +77,21 @@ async def _gateway(server: Server, settings: Settings) -> None:
     with suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most if most > 0 else 65_536, most))
     check_port(settings.host, settings.port, "--port")
-    async with connected(server, "dixit-gateway") as nc:
+    async with connected(server, "dixit-gateway") as nc, _watched("gateway", nc, None, metrics):
         await app.serve(nc, settings)
+
+
+@asynccontextmanager
+async def _watched(
+    name: str, nc: Nats, keeper: Keeper[Any, Any] | None, metrics: Address | None
+) -> AsyncIterator[None]:
+    async def gather() -> list[Report]:
+        return [await report(name, nc, keeper)]
+
+    await attend(name, nc, keeper, os.environ.get(GROUP))
+    async with AsyncExitStack() as stack:
+        if metrics:
+            from dixit_operator.monitoring import monitoring
+
+            await stack.enter_async_context(monitoring(nc, gather, *metrics))
+        yield

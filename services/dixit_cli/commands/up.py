@@ -1,10 +1,16 @@
 """dixit-host up"""
 
+import os
+import secrets
+from contextlib import AsyncExitStack
+from functools import partial
+
 import click
 
-from dixit_cli.commands.serve import SERVICES
+from dixit_bus.server import connected
+from dixit_cli.commands.serve import GROUP, SERVICES, Address
 from dixit_cli.hosting import hosting
-from dixit_cli.options import Target, gateway_options, target_options
+from dixit_cli.options import Target, gateway_options, metrics_options, target_options
 from dixit_cli.running import run_until_stopped
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
@@ -17,20 +23,48 @@ from dixit_gateway.settings import Settings
     type=click.IntRange(1, 65535),
     help="The embedded NATS server's port, on loopback; by default a free one, then remembered.",
 )
+@click.option(
+    "--fsync",
+    is_flag=True,
+    help="Write each move through to the disk before accepting it, so that a power cut loses "
+    "none. Slower, and needs nats-server 2.10.",
+)
+@metrics_options
 @target_options
-def up(settings: Settings, nats_port: int | None, target: Target) -> None:
+def up(
+    settings: Settings, nats_port: int | None, fsync: bool, metrics: Address | None, target: Target
+) -> None:
     """Run a whole host, until Ctrl-C.
 
     Example, for the phones on your network: dixit-host up --host
     """
-    run_until_stopped(_up(target, settings, nats_port))
+    if fsync and target.given:
+        raise click.UsageError(
+            "--fsync is for the embedded NATS. In your own, set `sync_interval: always`."
+        )
+    if metrics and metrics[1] in (settings.port, nats_port):
+        raise click.UsageError("--metrics-port needs a port of its own.")
+    if fsync:
+        os.environ["DIXIT_FSYNC"] = "always"
+    os.environ[GROUP] = secrets.token_hex(8)
+    run_until_stopped(_up(target, settings, nats_port, metrics))
 
 
-async def _up(target: Target, settings: Settings, nats_port: int | None) -> None:
-    async with hosting(target, SERVICES, settings, nats_port) as host:
+async def _up(
+    target: Target, settings: Settings, nats_port: int | None, metrics: Address | None
+) -> None:
+    async with hosting(target, SERVICES, settings, nats_port) as host, AsyncExitStack() as stack:
+        if metrics:
+            from dixit_operator.monitoring import monitoring, reports_of
+
+            nc = await stack.enter_async_context(connected(host.server))
+            gather = partial(reports_of, nc, os.environ[GROUP], SERVICES)
+            await stack.enter_async_context(monitoring(nc, gather, *metrics))
         shared = shared_url(settings)
         click.echo(f"Dixit is ready: {click.style(local_url(settings), bold=True)}")
         click.echo(f"  Other devices: {shared or 'not served; to let them in, add --host'}")
         click.echo(f"  Games are kept in {host.server.shown if target.given else host.folder.path}")
+        if metrics:
+            click.echo(f"  Metrics: {local_url(Settings(*metrics))}/metrics")
         click.echo("  Press Ctrl-C to stop.")
         await host.keep_up()

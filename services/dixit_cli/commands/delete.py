@@ -1,0 +1,67 @@
+"""dixit-host delete"""
+
+import click
+from msgspec import json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import Unreadable
+from dixit_bus.game_log import GameLog
+from dixit_bus.index import Index
+from dixit_bus.keeper import now
+from dixit_cli.options import Target, game_id, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.running import run
+from dixit_cli.terminal import plain
+from dixit_game.entries import state_of
+from dixit_operator.deleting import delete_game
+from dixit_operator.folding import read_standing
+from dixit_operator.tournament_needs import TournamentNeeds
+from dixit_schemas.ids import GameId
+
+
+@click.command()
+@click.argument("game", type=game_id)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--force", is_flag=True, help="Even if an unfinished tournament needs it.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@target_options
+def delete(game: GameId, yes: bool, force: bool, as_json: bool, target: Target) -> None:
+    """Delete a game and its chat for good, whatever its state.
+
+    Example: dixit-host delete K7M2-QX9D-4TRW
+    """
+    # A connection that waits on a person would be dropped by the server.
+    if not yes:
+        what = run(_look(target, game, force, then_delete=False))
+        click.confirm(f"Delete {game} ({what}) for good?", abort=True, err=True)
+    what = run(_look(target, game, force, then_delete=True))
+    click.echo(json.encode({"deleted": game}) if as_json else f"Deleted {game} ({what}).")
+
+
+async def _look(target: Target, id: GameId, force: bool, then_delete: bool) -> str:
+    async with reach(target) as nc:
+        what, tournament = await _describe(nc, id)
+        if not force and await TournamentNeeds(nc).needs(tournament, now()):
+            raise click.ClickException(
+                f"{id} is a table of an unfinished tournament. To delete it even so, add --force."
+            )
+        if then_delete:
+            await delete_game(nc, id)
+            await nc.flush()
+        return what
+
+
+async def _describe(nc: Nats, id: GameId) -> tuple[str, str | None]:
+    """The game in a few words, and its tournament."""
+    entry = await Index(nc).get(id)
+    try:
+        standing = await read_standing(GameLog(nc), id, entry.first_sequence if entry else 1)
+    except Unreadable:
+        return "unreadable", entry.tournament if entry else None
+    if standing is None and entry is None:
+        raise click.ClickException(f"There is no game {id}.")
+    if standing is None:
+        return "only an index entry", None
+    game = standing.game
+    players = plain(", ".join(seat.name for seat in game.seats.values())) or "no players"
+    return f"{state_of(game)}: {players}", game.tournament

@@ -1,0 +1,100 @@
+"""dixit-host policy"""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+import click
+from msgspec import json
+from msgspec.structs import asdict, replace
+from rich.filesize import decimal
+
+from dixit_bus.policy import Usage, read_policy, read_usage, refusal_at, write_policy
+from dixit_cli.amounts import read_bytes, read_count, read_seconds, show_seconds
+from dixit_cli.options import Callback, Target, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.running import run
+from dixit_schemas.ids import key_of
+from dixit_schemas.policy import Policy
+
+_OFF = "off"
+
+
+def _limit(
+    flag: str, field: str, read: Callable[[str], int], metavar: str, help: str
+) -> Callable[[Callback], Callback]:
+    def amount(text: str) -> int | str:
+        return _OFF if text.lower() == _OFF else read(text)
+
+    return click.option(flag, field, type=amount, metavar=f"{metavar}|off", help=help)
+
+
+@click.command()
+@_limit("--max-games", "max_live_games", read_count, "N", "The most unfinished games at once.")
+@_limit("--max-storage", "max_bytes", read_bytes, "SIZE", "New games are refused from 90% of this.")
+@_limit(
+    "--keep-finished", "keep_finished_seconds", read_seconds, "TIME", "Then delete finished games."
+)
+@_limit(
+    "--keep-deserted", "keep_deserted_seconds", read_seconds, "TIME", "Then delete deserted games."
+)
+@click.option(
+    "--new-key/--no-key",
+    "new_key",
+    default=None,
+    help="Print a new key that browsers need to create games, or let anyone create them.",
+)
+@click.option("--reset", is_flag=True, help="Begin from the default: no key, cap or deletion.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@target_options
+def policy(
+    new_key: bool | None, reset: bool, as_json: bool, target: Target, **given: int | str | None
+) -> None:
+    """Show or change who may create games, how many, and how long they are kept.
+
+    A running host follows a change within a second, and deletes within a minute.
+
+    Example: dixit-host policy --max-games 200 --max-storage 20GB --keep-finished 90d
+    """
+    changes: dict[str, Any] = {
+        field: None if value == _OFF else value
+        for field, value in given.items()
+        if value is not None
+    }
+    key = secrets.token_urlsafe(18) if new_key else None
+    if new_key is not None:
+        changes["create_key"] = key_of(key) if key else None
+    found, usage = run(_change(target, changes, reset))
+    if as_json:
+        keyed = {"create_key": key, "key_needed": found.create_key is not None}
+        click.echo(json.encode(asdict(found) | keyed | asdict(usage)))
+    else:
+        click.echo("\n".join(_in_words(found, usage)))
+        if key:
+            click.echo(f"\nThe key, which cannot be shown again: {key}")
+
+
+async def _change(target: Target, changes: dict[str, Any], reset: bool) -> tuple[Policy, Usage]:
+    async with reach(target, create=bool(changes)) as nc:
+        found = replace(Policy() if reset else await read_policy(nc), **changes)
+        if changes or reset:
+            await write_policy(nc, found)
+        return found, await read_usage(nc)
+
+
+def _in_words(policy: Policy, usage: Usage) -> list[str]:
+    def kept(seconds: int | None) -> str:
+        return "kept for ever" if seconds is None else f"deleted after {show_seconds(seconds)}"
+
+    games = "no cap" if policy.max_live_games is None else f"at most {policy.max_live_games:,}"
+    storage = "no cap" if policy.max_bytes is None else f"at most {decimal(policy.max_bytes)}"
+    creating = "need the key" if policy.create_key else "are open to anyone"
+    if refusal_at(usage, policy):
+        creating = "are refused, because a cap is reached"
+    return [
+        f"New games         {creating}",
+        f"Unfinished games  {usage.live_games:,}, {games}",
+        f"Storage           {decimal(usage.stored_bytes)}, {storage}",
+        f"Finished games    {usage.finished_games:,}, {kept(policy.keep_finished_seconds)}",
+        f"Deserted games    {kept(policy.keep_deserted_seconds)}",
+    ]

@@ -1,0 +1,47 @@
+"""dixit-host rebuild"""
+
+import click
+from msgspec import json
+
+from dixit_cli.amounts import counted
+from dixit_cli.options import Target, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.running import run
+from dixit_cli.terminal import plain
+from dixit_operator import rebuilding
+from dixit_operator.half_restored import refuse_half_restored
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@target_options
+def rebuild(as_json: bool, target: Target) -> None:
+    """Remake the index from the log alone.
+
+    The host may be running. Exits with 1 if a game cannot be read, and names it.
+
+    Example: dixit-host rebuild
+    """
+    rebuilt = run(_rebuild(target))
+    if as_json:
+        click.echo(json.encode(rebuilt))
+    else:
+        written = counted(rebuilt.written, "index entry", "index entries")
+        games = counted(rebuilt.games, "game")
+        click.echo(f"Read {games}. Wrote {written} and removed {rebuilt.removed:,}.")
+        name_troubled_games(rebuilt)
+    if rebuilt.unreadable:
+        raise click.exceptions.Exit(1)
+
+
+def name_troubled_games(rebuilt: rebuilding.Rebuilt) -> None:
+    for game, why in rebuilt.unreadable.items():
+        click.echo(f"{game} is unreadable: {plain(why)}. Try: dixit-host repair {game}")
+    for game in rebuilt.incomplete:
+        click.echo(f"{game} is an unfinished import or fork, and was left alone.")
+
+
+async def _rebuild(target: Target) -> rebuilding.Rebuilt:
+    async with reach(target) as nc:
+        await refuse_half_restored(nc)
+        return await rebuilding.rebuild(nc)

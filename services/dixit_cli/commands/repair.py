@@ -1,0 +1,54 @@
+"""dixit-host repair"""
+
+from pathlib import Path
+
+import click
+from msgspec import json
+
+from dixit_bus.game_log import GameLog
+from dixit_cli.amounts import counted
+from dixit_cli.options import Target, game_id, target_options
+from dixit_cli.reaching import reach
+from dixit_cli.running import run
+from dixit_operator import repairing
+from dixit_schemas.ids import GameId
+
+
+@click.command()
+@click.argument("game", type=game_id)
+@click.option("--dry-run", is_flag=True, help="Say what would be removed, and change nothing.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@target_options
+def repair(game: GameId, dry_run: bool, as_json: bool, target: Target) -> None:
+    """Remove foreign messages that have stopped a game, so that it plays on.
+
+    Each is first saved in the data folder. A message that may hold a move is never removed.
+
+    Example: dixit-host repair K7M2-QX9D-4TRW
+    """
+    foreign = run(_repair(target, game, dry_run))
+    if as_json:
+        found = [{"sequence": at, "saved": path and str(path)} for at, path in foreign.items()]
+        click.echo(json.encode({"game": game, "foreign": found}))
+    elif not foreign:
+        click.echo(f"{game} has no foreign message, and reads to its end.")
+    else:
+        done = "Would remove" if dry_run else "Removed"
+        click.echo(f"{done} {counted(len(foreign), 'foreign message')} from {game}:")
+        for sequence, path in foreign.items():
+            click.echo(f"  message {sequence}" + (f", saved as {path}" if path else ""))
+
+
+async def _repair(target: Target, id: GameId, dry_run: bool) -> dict[int, Path | None]:
+    async with reach(target) as nc:
+        if await GameLog(nc).last(id) is None:
+            raise click.ClickException(f"There is no game {id}.")
+        foreign = await repairing.foreign_messages(nc, id)
+        if dry_run:
+            return dict.fromkeys(stored.sequence for stored in foreign)
+        saved: dict[int, Path | None] = {
+            stored.sequence: target.folder.write(f"removed-{id}-{stored.sequence}", stored.data)
+            for stored in foreign
+        }
+        await repairing.remove(nc, id, foreign)
+        return saved

@@ -1,0 +1,28 @@
+"""Reaching a host's stored games, whether it is running or not."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from nats.aio.client import Client as Nats
+
+from dixit_bus import layout
+from dixit_bus.errors import SetupError
+from dixit_bus.server import connected
+from dixit_cli.hosting import nats_of
+from dixit_cli.options import Target
+
+
+@asynccontextmanager
+async def reach(target: Target, create: bool = False) -> AsyncIterator[Nats]:
+    """Only with `create` may the data folder be new: a mistyped one must not pass for empty."""
+    async with AsyncExitStack() as stack:
+        server = target.find()
+        if server is None:
+            if not create and not (target.folder.path / "jetstream").is_dir():
+                raise SetupError(
+                    f"No host has kept games in {target.folder.path}. Give --data or --nats."
+                )
+            server = (await stack.enter_async_context(nats_of(target))).server
+        nc = await stack.enter_async_context(connected(server))
+        await layout.prepare(nc, server.replicas)
+        yield nc

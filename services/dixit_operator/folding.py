@@ -1,0 +1,48 @@
+"""Where a stored game stands, by its log alone."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.game_log import GameLog
+from dixit_bus.pull import Stored
+from dixit_game.rules.record import steps
+from dixit_game.rules.state import Game
+from dixit_schemas.ids import GameId
+
+
+class Standing(NamedTuple):
+    game: Game
+    number: int
+    updated: datetime
+    incomplete: bool
+
+
+def advance(log: GameLog, id: GameId, before: Standing | None, stored: Stored) -> Standing:
+    commit = log.decode(stored)
+    game, number = (before.game, before.number) if before else (None, 0)
+    if commit.number != number + 1:
+        raise Unreadable(f"message {stored.sequence} does not follow event {number}")
+    try:
+        *_, (number, _, after) = steps(id, game, commit)
+    except Exception as error:
+        raise Unreadable(f"event {commit.number} makes no sense here ({error!r})") from error
+    return Standing(after, number, commit.time, commit.incomplete)
+
+
+def standing_of(log: GameLog, id: GameId, messages: Iterable[Stored]) -> Standing | None:
+    standing = None
+    for stored in messages:
+        standing = advance(log, id, standing, stored)
+    return standing
+
+
+async def read_standing(log: GameLog, id: GameId, start: int = 1) -> Standing | None:
+    """`start` is the index's hint, which may be wrong."""
+    try:
+        return standing_of(log, id, await log.read(id, start))
+    except (Unreadable, Unavailable):
+        if start == 1:
+            raise
+    return await read_standing(log, id)
