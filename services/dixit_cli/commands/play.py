@@ -2,6 +2,7 @@
 
 import getpass
 import shlex
+from functools import partial
 from urllib.parse import urlsplit
 
 import click
@@ -16,8 +17,9 @@ from dixit_cli.adapters.play.seats import Seat, Seats
 from dixit_cli.adapters.play.sitting import Sitting
 from dixit_cli.joining import Host, address, host_at, remote_options, table_options
 from dixit_cli.options import Target, target_options
-from dixit_cli.running import run_until_stopped
+from dixit_cli.running import run, run_until_stopped
 from dixit_cli.terminal import plain
+from dixit_client import new_token
 from dixit_schemas.commands import AddBot, CreateGame
 from dixit_schemas.ids import GameId, read_game_id
 
@@ -57,52 +59,57 @@ def play(
             # Credentials are for the host that they came from, never for one that a link names.
             url, credentials = linked, None
 
-    async def find_seat(host: Host, seats: Seats) -> Seat:
-        if game:
-            await host.client.view(game)
-            kept = [] if watch else seats.kept(game, name)
-            return kept[0] if kept else seats.new(game, name or _ask_name())
-        if not new and (seat := await seats.unfinished(name)):
-            return seat
-        return await seats.create(table, name or _ask_name())
+    seats = Seats(target.folder.path / "seats", url)
+    connect = partial(host_at, target, url, credentials, "terminal")
 
-    async def whole() -> None:
-        async with host_at(target, url, credentials, "terminal") as host:
-            seats = Seats(target.folder.path / "seats", host.client, url)
-            seat = await find_seat(host, seats)
-            if not watch and (only_watching := await seats.sit(seat)):
+    async def earlier_seat() -> Seat | None:
+        async with connect() as host:
+            if game is None:
+                return None if new else await seats.unfinished(host.client, name)
+            await host.client.view(game)
+            if watch:
+                return Seat(game, name or "Guest", new_token(), url)
+            kept = seats.kept(game, name)
+            return kept[0] if len(kept) == 1 else None
+
+    async def sit_down(seat: Seat | None, name: str) -> None:
+        async with connect() as host:
+            if seat is None:
+                seat = (
+                    seats.at(game, name) if game else await seats.create(host.client, table, name)
+                )
+            if not watch and (only_watching := await seats.sit(host.client, seat)):
                 click.echo(plain(only_watching))
             for _ in range(bots):
                 await host.client.send(seat.game, AddBot(), seat.token)
-            await _stay(host, seats, seat, watch)
+            while rematch := await _stay(host, seat):
+                seat = replace(seat, game=rematch)
+                if not watch:
+                    await seats.sit(host.client, seat)
 
-    run_until_stopped(whole())
+    # The name is asked for between the two, because a running loop would swallow Ctrl-C.
+    earlier = run(earlier_seat())
+    run_until_stopped(sit_down(earlier, earlier.name if earlier else name or _ask_name()))
 
 
-async def _stay(host: Host, seats: Seats, seat: Seat, watch: bool) -> None:
-    """At this table, and then at each rematch."""
-    while True:
-        view = await host.client.view(seat.game, seat.token)
-        gallery = await Gallery.of(host.client, host.url, view.deck)
-        where = f" --url {seats.url}" if seats.url else ""
-        you = next((player.name for player in view.players if player.id == view.you), None)
+async def _stay(host: Host, seat: Seat) -> GameId | None:
+    """Returns the rematch, if the player goes on to one."""
+    view = await host.client.view(seat.game, seat.token)
+    gallery = await Gallery.of(host.client, host.url, view.deck)
+    command = f"dixit-host play {seat.game}" + (f" --url {seat.url}" if seat.url else "")
+    you = next((player.name for player in view.players if player.id == view.you), "watching")
+    with keyboard() as keys:
+        screen = Screen(Console(highlight=False), gallery)
+        screen.say(f"Game {seat.game}. You are {you}. Type /help for help.", "bold")
+        if view.phase == "lobby":
+            screen.say(f"Others join at {host.url}/g/{seat.game}")
+            screen.say(f"or with: {command} --name NAME")
+        sitting = Sitting(host.client, seat, screen, view)
         try:
-            with keyboard() as keys:
-                screen = Screen(Console(highlight=False), gallery)
-                screen.say(f"Game {seat.game}. You are {you or 'watching'}. Type /help.", "bold")
-                if view.phase == "lobby":
-                    screen.say(f"Others join at {host.url}/g/{seat.game}")
-                    screen.say(f"or with: dixit-host play {seat.game}{where} --name NAME")
-                rematch = await Sitting(host.client, seat, screen, view).run(keys)
+            return await sitting.run(keys)
         finally:
-            if you:
-                name = plain(shlex.quote(seat.name))
-                click.echo(f"\nTo come back: dixit-host play {seat.game}{where} --name {name}")
-        if rematch is None:
-            return
-        seat = replace(seat, game=rematch)
-        if not watch:
-            await seats.sit(seat)
+            if sitting.has_seat_waiting:
+                screen.say(f"To come back: {command} --name {shlex.quote(seat.name)}")
 
 
 def _invitation(typed: str) -> tuple[GameId, str | None]:

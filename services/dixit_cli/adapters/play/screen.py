@@ -121,7 +121,8 @@ class Screen:
         """Everything that the present move needs."""
         teller = "you" if view.you == view.storyteller else _name(view, view.storyteller)
         left = f" (at most {view.rounds_left} left)" if view.rounds_left else ""
-        clue = f"The clue from {teller}: “{view.clue}”"
+        whose = "Your clue" if view.you == view.storyteller else f"The clue from {teller}"
+        clue = f"{whose}: “{view.clue}”"
         self._console.line()
         match view.phase:
             case "lobby":

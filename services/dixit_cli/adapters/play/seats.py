@@ -30,27 +30,21 @@ class Seats:
     """A file for each seat, so that several people can play from one account."""
 
     folder: Path
-    client: Client
     url: str | None
 
-    def keep(self, seat: Seat) -> Seat:
-        private.save(self._file(seat), seat)
-        return seat
-
     def kept(self, game: GameId | None, name: str | None) -> list[Seat]:
-        """The latest first."""
+        """The latest first. A token goes only to the host that it was made for."""
         files = sorted(self.folder.glob(f"{game or '*'}-*.json"), key=lambda f: -f.stat().st_mtime)
         return [
             seat
             for seat in filter(None, (private.load(file, Seat) for file in files))
-            if (game or seat.url == self.url)
-            and (name is None or name_key(name) == name_key(seat.name))
+            if seat.url == self.url and (name is None or name_key(name) == name_key(seat.name))
         ]
 
-    async def unfinished(self, name: str | None) -> Seat | None:
+    async def unfinished(self, client: Client, name: str | None) -> Seat | None:
         for seat in self.kept(None, name)[:_MOST_RECENT]:
             try:
-                view = await self.client.view(seat.game, seat.token)
+                view = await client.view(seat.game, seat.token)
             except RefusedError as error:
                 if error.code == Reason.NO_SUCH_GAME:
                     continue
@@ -59,27 +53,25 @@ class Seats:
                 return seat
         return None
 
-    async def create(self, table: CreateGame, name: str) -> Seat:
+    async def create(self, client: Client, table: CreateGame, name: str) -> Seat:
         token = new_token()
-        return self.keep(Seat((await self.client.create(table, token)).game, name, token, self.url))
+        return Seat((await client.create(table, token)).game, name, token, self.url)
 
-    def new(self, game: GameId, name: str) -> Seat:
-        return Seat(game, name, new_token(), self.url)
+    def at(self, game: GameId, name: str) -> Seat:
+        return next(iter(self.kept(game, name)), None) or Seat(game, name, new_token(), self.url)
 
-    async def sit(self, seat: Seat) -> str | None:
+    async def sit(self, client: Client, seat: Seat) -> str | None:
         """Returns why one can only watch, if so. The token is saved before it is sent."""
-        view = await self.client.view(seat.game, seat.token)
-        self.keep(seat)
+        view = await client.view(seat.game, seat.token)
+        file = self.folder / f"{seat.game}-{key_of(seat.token)[:8]}.json"
+        private.save(file, seat)
         try:
             if view.you is None:
-                await self.client.send(seat.game, JoinGame(seat.name), seat.token)
+                await client.send(seat.game, JoinGame(seat.name), seat.token)
         except RefusedError as error:
-            if not error.retryable and (not view.you_own or error.code not in _ONLY_WATCH):
-                self._file(seat).unlink()
+            if not (error.retryable or view.you_own):
+                file.unlink()
             if error.code not in _ONLY_WATCH:
                 raise
             return str(error)
         return None
-
-    def _file(self, seat: Seat) -> Path:
-        return self.folder / f"{seat.game}-{key_of(seat.token)[:8]}.json"

@@ -19,6 +19,7 @@ from dixit_schemas.views import View
 
 _SHOWN = ("lobby", "clue", "submit", "vote", "ended")
 _CHAT_RECALLED = 5
+_SLOW_SECONDS = 3
 
 
 class Sitting:
@@ -30,6 +31,10 @@ class Sitting:
 
     def moment(self) -> object:
         return self._view.round, self._view.phase, self._view.storyteller
+
+    @property
+    def has_seat_waiting(self) -> bool:
+        return self._view.you is not None and not self._view.ending
 
     def status(self) -> str:
         return status(self._view)
@@ -140,7 +145,13 @@ class Sitting:
 
     async def _send(self, command: GameCommand) -> GameId | None:
         """Returns once the screen shows it, so that the next line is read against the result."""
-        accepted = await self._client.send(self._seat.game, command, self._seat.token)
+        slow = asyncio.get_running_loop().call_later(
+            _SLOW_SECONDS, self._screen.say, "The host has not answered yet. Still trying.", "dim"
+        )
+        try:
+            accepted = await self._client.send(self._seat.game, command, self._seat.token)
+        finally:
+            slow.cancel()
         async with self._progress:
             await self._progress.wait_for(lambda: self._view.number >= accepted.number)
         return accepted.rematch
