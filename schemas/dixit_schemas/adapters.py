@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from dixit_schemas.ids import GameId
-from dixit_schemas.replies import Refused
+from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.requests import Count
 from dixit_schemas.socket import ToHost
 
@@ -18,6 +18,11 @@ BAD_CREDENTIALS = Refused(
     "bad_credentials",
     "These adapter credentials are wrong or revoked. "
     "The operator makes new ones with `dixit-host adapter add`.",
+)
+NO_GRANT = Refused(
+    Reason.FORBIDDEN,
+    "These credentials are for the adapter's own games. "
+    "The operator grants all games with `dixit-host adapter add --all-games`.",
 )
 
 

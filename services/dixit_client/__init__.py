@@ -1,8 +1,21 @@
 """The Python client for adapters. Only the names listed here are public."""
 
 from dixit_client._bookmark import Bookmark
-from dixit_client._client import Client, new_token
+from dixit_client._calls import new_token
+from dixit_client._client import Client
 from dixit_client._fold import apply, fold
+from dixit_client._seats import NotNowError, Seat, Table
 from dixit_client._wire import Event, RefusedError
 
-__all__ = ["Bookmark", "Client", "Event", "RefusedError", "apply", "fold", "new_token"]
+__all__ = [
+    "Bookmark",
+    "Client",
+    "Event",
+    "NotNowError",
+    "RefusedError",
+    "Seat",
+    "Table",
+    "apply",
+    "fold",
+    "new_token",
+]

@@ -14,17 +14,22 @@ from dixit_client._transport import Transport
 from dixit_client._wire import Event, Page, RefusedError, read
 from dixit_schemas import requests as r
 from dixit_schemas.chat import ChatMessage, ChatPage
-from dixit_schemas.commands import Command, CreateGame, CreateTable, GameCommand
+from dixit_schemas.commands import Command, CreateGame, CreateTable, GameCommand, JoinGame, TakeSeat
 from dixit_schemas.decks import Deck, DeckInfo, Decks, Picture
 from dixit_schemas.ids import CardId, DeckId, GameId, PlayerId, read_game_id
 from dixit_schemas.listing import GamesPage, GameSummary
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import NO_SUCH_GAME, Accepted
+from dixit_schemas.replies import NO_SUCH_GAME, Accepted, Reason
 from dixit_schemas.subjects import AboutGame, AboutHost
 from dixit_schemas.views import View
 
 T = TypeVar("T", bound=Struct)
 C = TypeVar("C", bound=Command)
+
+
+def new_token() -> str:
+    """A secret that stands for one person. Keep it: it is their only way back to their seat."""
+    return secrets.token_urlsafe(24)
 
 
 def game_id(typed: str) -> GameId:
@@ -38,6 +43,15 @@ def _with_id(command: C) -> C:
     return command if command.id else replace(command, id=secrets.token_urlsafe(12))
 
 
+def _with_token(accepted: Accepted, made: str | None) -> Accepted:
+    return replace(accepted, token=made) if made else accepted
+
+
+def pause_after(error: RefusedError, usual: float) -> float:
+    """An outage is often over at once, but a rate limit means what it says."""
+    return (error.code == Reason.RATE_LIMITED and error.refused.retry_after) or usual
+
+
 class Calls:
     """Every call raises `RefusedError`, after retrying for `patience` seconds if that may help."""
 
@@ -49,16 +63,28 @@ class Calls:
         """Whether games can be played."""
         return await self._transport.ready()
 
-    async def create(self, command: CreateGame | CreateTable, token: str | None) -> Accepted:
+    async def create(self, command: CreateGame | CreateTable, token: str | None = None) -> Accepted:
         """Open a table that `token` owns. With no token, the answer brings one."""
-        return await self._ask("create", None, r.CreateRequest(_with_id(command), token), Accepted)
+        # Left to the host, each retry would get another token, and so another table.
+        made = new_token() if token is None and isinstance(command, CreateGame) else None
+        request = r.CreateRequest(_with_id(command), made or token)
+        return _with_token(await self._ask("create", None, request, Accepted), made)
 
     async def send(
-        self, game: GameId, command: GameCommand, token: str | None, *, seat: PlayerId | None = None
+        self,
+        game: GameId,
+        command: GameCommand,
+        token: str | None = None,
+        *,
+        seat: PlayerId | None = None,
     ) -> Accepted:
-        """Send a command, with an id if it has none. `seat` is for the host's own bots."""
-        request = r.CommandRequest(_with_id(command), token, seat)
-        return await self._ask("command", game, request, Accepted)
+        """Send a command, with an id if it has none. `seat` is for the host's own bots.
+
+        If it takes a seat and has no token, the answer brings one.
+        """
+        made = new_token() if token is None and isinstance(command, JoinGame | TakeSeat) else None
+        request = r.CommandRequest(_with_id(command), made or token, seat)
+        return _with_token(await self._ask("command", game, request, Accepted), made)
 
     async def view(
         self,
@@ -150,9 +176,9 @@ class Calls:
             try:
                 return read(await self._transport.ask(what, game, request), kind)
             except RefusedError as error:
-                wait = error.refused.retry_after
-                if wait is None or time.monotonic() + pause > give_up:
+                wait = pause_after(error, pause)
+                if not error.retryable or time.monotonic() + wait > give_up:
+                    error.request = request
                     raise
-                # An outage is often over at once, but a rate limit means what it says.
-                await asyncio.sleep(wait if error.code == "rate_limited" else min(pause, wait))
+                await asyncio.sleep(wait)
                 pause = min(2 * pause, 1)

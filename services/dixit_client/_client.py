@@ -1,58 +1,26 @@
 """The client, and the ways to make one."""
 
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Self
+from urllib.parse import urlsplit
 
-import nats
 from nats.aio.client import Client as Nats
 
+from dixit_client._calls import new_token
 from dixit_client._feed import Feeding
 from dixit_client._nats import NatsTransport
-from dixit_schemas import subjects
-from dixit_schemas.ids import ADAPTER_NAME
+from dixit_client._nats_connection import check_rights, connected
+from dixit_client._seats import Seat, Table
+from dixit_schemas.commands import CreateGame, JoinGame
+from dixit_schemas.ids import ADAPTER_NAME, GameId
+from dixit_schemas.rules import RuleChoices
 
 _PATIENCE = 30.0
 
 
-def new_token() -> str:
-    """A secret that stands for one person. Keep it: it is their only way back to their seat."""
-    return secrets.token_urlsafe(24)
-
-
 class Client(Feeding):
     """A Dixit host, as one adapter sees it. One client can act for many people."""
-
-    @classmethod
-    def on(
-        cls, nc: Nats, adapter: str, *, all_games: bool = False, patience: float = _PATIENCE
-    ) -> Self:
-        """A client on a NATS connection of your own. `all_games` needs the operator's grant."""
-        if not ADAPTER_NAME.fullmatch(adapter):
-            raise ValueError("An adapter's name is 1 to 32 lower-case letters, digits and dashes.")
-        return cls(NatsTransport(nc, adapter, subjects.ALL if all_games else adapter), patience)
-
-    @classmethod
-    @asynccontextmanager
-    async def nats(
-        cls,
-        url: str,
-        adapter: str,
-        *,
-        all_games: bool = False,
-        patience: float = _PATIENCE,
-        **options: Any,
-    ) -> AsyncIterator[Self]:
-        """Connect over NATS, and stay connected. `options` go to `nats.connect`."""
-        defaults: dict[str, Any] = {"reconnect_time_wait": 0.25, "ping_interval": 5}
-        nc = await nats.connect(url, **(defaults | {"max_reconnect_attempts": 2} | options))
-        # Only the first connection may give up.
-        nc.options["max_reconnect_attempts"] = options.get("max_reconnect_attempts", -1)
-        try:
-            yield cls.on(nc, adapter, all_games=all_games, patience=patience)
-        finally:
-            await nc.close()
 
     @staticmethod
     def http(
@@ -67,3 +35,58 @@ class Client(Feeding):
         from dixit_client._gateway import connect
 
         return connect(url, credentials, all_games, patience)
+
+    @classmethod
+    @asynccontextmanager
+    async def nats(
+        cls,
+        url: str,
+        adapter: str | None = None,
+        *,
+        all_games: bool = False,
+        patience: float = _PATIENCE,
+        **options: Any,
+    ) -> AsyncIterator[Self]:
+        """Connect over NATS, and stay connected. `options` go to `nats.connect`.
+
+        `adapter` is by default the user, as in nats://NAME:SECRET@127.0.0.1:4222.
+        """
+        name = _checked(adapter or urlsplit(url).username or options.get("user") or "")
+        async with connected(url, options) as nc:
+            await check_rights(nc, name, all_games)
+            yield cls.on(nc, name, all_games=all_games, patience=patience)
+
+    @classmethod
+    def on(
+        cls, nc: Nats, adapter: str, *, all_games: bool = False, patience: float = _PATIENCE
+    ) -> Self:
+        """A client on a NATS connection of your own. `all_games` needs the operator's grant."""
+        return cls(NatsTransport(nc, _checked(adapter), all_games), patience)
+
+    async def open_table(
+        self,
+        rules: RuleChoices | None = None,
+        *,
+        deck: str | None = None,
+        ref: str | None = None,
+        create_key: str | None = None,
+        token: str | None = None,
+    ) -> Table:
+        """Create a game. Its owner has no seat until they `join` with the table's token."""
+        token = new_token() if token is None else token
+        created = await self.create(CreateGame(rules, deck, ref, create_key), token)
+        return Table(self, created.game, token)
+
+    async def join(
+        self, game: GameId, name: str, *, ref: str | None = None, token: str | None = None
+    ) -> Seat:
+        """Take a seat in a lobby."""
+        token = new_token() if token is None else token
+        joined = await self.send(game, JoinGame(name, ref), token)
+        return Seat(self, joined.game, token)
+
+
+def _checked(adapter: str) -> str:
+    if not ADAPTER_NAME.fullmatch(adapter):
+        raise ValueError("Give the adapter's name: 1 to 32 lower-case letters, digits and dashes.")
+    return adapter

@@ -1,8 +1,8 @@
 """Following all of an adapter's games, from wherever it left off."""
 
 import time
-from collections.abc import AsyncGenerator, Mapping, MutableMapping
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, Iterator, Mapping, MutableMapping
+from contextlib import aclosing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 from dixit_client._bookmark import Bookmark
@@ -13,11 +13,22 @@ from dixit_schemas.ids import GameId
 from dixit_schemas.limits import AFTERWORD_SECONDS
 from dixit_schemas.listing import GameSummary
 from dixit_schemas.public import EventPage
+from dixit_schemas.replies import Reason
 
 _CLOCKS_MAY_DIFFER = timedelta(minutes=10)
 _AFTERWORD = timedelta(seconds=AFTERWORD_SECONDS) + _CLOCKS_MAY_DIFFER
 # A busy feed is never silent, but it too can lose a game's last message.
 _CHECK_SECONDS = 300
+
+
+@contextmanager
+def _skipping_a_lost_game() -> Iterator[None]:
+    """A deleted or damaged game must not stop the others."""
+    try:
+        yield
+    except RefusedError as error:
+        if error.code not in (Reason.NO_SUCH_GAME, Reason.UNREADABLE, Reason.INTERNAL):
+            raise
 
 
 class Feeding(Following):
@@ -68,7 +79,7 @@ class Feeding(Following):
     ) -> AsyncGenerator[Page, None]:
         for news in arrived:
             if isinstance(news, EventPage):
-                with suppress(RefusedError):
+                with _skipping_a_lost_game():
                     async for page in self._next(news, seen.get(news.game, 0)):
                         yield page
 
@@ -82,8 +93,7 @@ class Feeding(Following):
         listed = await insist(list_games)
         unfinished = [s.game for s in listed if s.state != "ended" or s.updated >= began]
         for game in dict.fromkeys([*seen, *unfinished]):
-            # A deleted or damaged game must not stop the others.
-            with suppress(RefusedError):
+            with _skipping_a_lost_game():
                 async for page in self._pages(game, seen.get(game, 0)):
                     if page.events:
                         yield page

@@ -9,12 +9,12 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from dixit_client._calls import Calls, game_id
+from dixit_client._calls import Calls, game_id, pause_after
 from dixit_client._fold import changes_private_part, fold
 from dixit_client._wire import Event, News, Page, RefusedError
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
-from dixit_schemas.public import EventPage, GameEnded
+from dixit_schemas.public import EventPage, GameEnded, UnknownEvent
 from dixit_schemas.socket import Update
 from dixit_schemas.views import View
 
@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 # The feed can lose its last message without a gap to show it, so silence is checked.
 _SILENCE_SECONDS = 45
+# A game that the adapter only watches is not on its feed.
+_POLL_SECONDS = 1
 
 
 async def insist(call: Callable[[], Awaitable[T]]) -> T:
@@ -31,7 +33,7 @@ async def insist(call: Callable[[], Awaitable[T]]) -> T:
         except RefusedError as error:
             if not error.retryable:
                 raise
-            await asyncio.sleep(random.uniform(0.2, 0.6))
+            await asyncio.sleep(pause_after(error, random.uniform(0.2, 0.6)))
 
 
 def silence() -> float:
@@ -78,7 +80,7 @@ class Following(Calls):
                     yield news
                     continue
                 unseen = [event for event in news.events if not view or event.number > view.number]
-                if view is None or (token and any(changes_private_part(view, e) for e in unseen)):
+                if view is None or _must_ask(view, unseen, token):
                     ask = partial(self.view, game, token, at_least=news.latest)
                     view = await insist(ask)
                 else:
@@ -91,12 +93,13 @@ class Following(Calls):
         """The first page comes even if it is empty. No later one is."""
         async with self._transport.listen(game) as inbox:
             arrived: list[News] | None = None
-            first = True
+            first = heard = True
             while True:
                 if arrived is None:
                     async for page in self._pages(game, after):
                         if first or page.events:
                             yield page
+                        heard = page.on_feed or self._transport.hears_every_game
                         first, after = False, after + len(page.events)
                     if chat_after is not None:
                         arrived = [*await insist(partial(self.chat, game, chat_after))]
@@ -108,7 +111,7 @@ class Following(Calls):
                     elif chat_after is not None and news.number > chat_after:
                         yield news
                         chat_after = news.number
-                arrived = await inbox.take(silence())
+                arrived = await inbox.take(silence() if heard else _POLL_SECONDS)
 
     async def _next(self, heard: Page, after: int) -> AsyncGenerator[Page, None]:
         """What a page from the feed brings after that number, with any gap before it filled."""
@@ -129,6 +132,13 @@ class Following(Calls):
             after += len(page.events)
             if after >= page.latest:
                 return
+
+
+def _must_ask(view: View, events: list[Event], token: str | None) -> bool:
+    """Whether the host knows more about the next view than these events say."""
+    if token is None:
+        return any(isinstance(event, UnknownEvent) for event in events)
+    return any(changes_private_part(view, event) for event in events)
 
 
 def _merged(arrived: list[News]) -> list[News]:

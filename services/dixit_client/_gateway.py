@@ -10,8 +10,8 @@ from dixit_client._bookmark import Bookmark
 from dixit_client._client import Client
 from dixit_client._http import Http, UnreachableError
 from dixit_client._sockets import GatewayTransport
-from dixit_client._wire import Page, RefusedError
-from dixit_schemas.adapters import BAD_CREDENTIALS, CREDENTIALS_HEADER, CaughtUp
+from dixit_client._wire import Page, RefusedError, read
+from dixit_schemas.adapters import BAD_CREDENTIALS, CREDENTIALS_HEADER, NO_GRANT, Adapter, CaughtUp
 
 
 class _GatewayClient(Client):
@@ -42,7 +42,10 @@ async def connect(
 async def _check(http: Http) -> None:
     """A wrong address or secret shows at once. A host that is only busy is left to the calls."""
     try:
-        await http.call("/api/adapter")
+        adapter = read(await http.call("/api/adapter"), Adapter)
     except RefusedError as error:
         if isinstance(error, UnreachableError) or not error.retryable:
             raise
+    else:
+        if http.all_games and not adapter.all_games:
+            raise RefusedError(NO_GRANT)

@@ -6,7 +6,7 @@ from urllib.parse import quote
 import aiohttp
 from msgspec import DecodeError, json
 
-from dixit_client._wire import RefusedError
+from dixit_client._wire import CLOSED, RefusedError
 from dixit_schemas import requests as r
 from dixit_schemas.decks import Decks, Picture
 from dixit_schemas.ids import GameId
@@ -27,8 +27,8 @@ class Http:
     """Each kind of request has its route."""
 
     def __init__(self, session: aiohttp.ClientSession, url: str, all_games: bool) -> None:
-        self.session = session
-        self.url = url.rstrip("/")
+        self._session = session
+        self._url = url.rstrip("/")
         self.all_games = all_games
 
     async def ask(self, game: GameId | None, request: r.Request) -> bytes:
@@ -68,13 +68,15 @@ class Http:
         self, path: str, token: str | None = None, body: object = None, **query: Any
     ) -> bytes:
         """The answer as JSON, as it would come over NATS."""
+        if self._session.closed:
+            raise RefusedError(CLOSED)
         if token is not None and not (token.isascii() and token.isprintable()):
             raise RefusedError(_BAD_TOKEN)
         headers = {} if token is None else {"Authorization": f"Bearer {token}"}
         try:
-            async with self.session.request(
+            async with self._session.request(
                 "GET" if body is None else "POST",
-                self.url + path,
+                self._url + path,
                 params={name: value for name, value in query.items() if value is not None},
                 data=None if body is None else json.encode(body),
                 headers=headers | {"Content-Type": "application/json"},
@@ -85,7 +87,9 @@ class Http:
                 data = await response.read()
         except NETWORK_ERRORS as error:
             cause = str(error) or type(error).__name__
-            raise UnreachableError(try_again(f"{self.url} cannot be reached ({cause}).")) from error
+            raise UnreachableError(
+                try_again(f"{self._url} cannot be reached ({cause}).")
+            ) from error
         if response.status == 200 and response.content_type == "application/json":
             return data
         if response.status == 200 and response.content_type.startswith("image/"):
@@ -93,14 +97,16 @@ class Http:
         raise RefusedError(self._refusal(response, data))
 
     async def connect(self, path: str, heartbeat: float) -> aiohttp.ClientWebSocketResponse:
-        return await self.session.ws_connect(self.url + path, heartbeat=heartbeat)
+        if self._session.closed:
+            raise RefusedError(CLOSED)
+        return await self._session.ws_connect(self._url + path, heartbeat=heartbeat)
 
     def _refusal(self, response: aiohttp.ClientResponse, data: bytes) -> Refused:
         try:
             return json.decode(data, type=Refused)
         except DecodeError:
             # A proxy has answered in the host's place, or this is some other site.
-            said = f"{self.url} answered {response.status} {response.reason}"
+            said = f"{self._url} answered {response.status} {response.reason}"
         if response.status in (408, 429) or response.status >= 500:
             return try_again(f"{said}.")
         if response.status == 413:

@@ -11,6 +11,7 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
+from dixit_client._nats_connection import forbids, lost_for_good
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read
 from dixit_schemas import subjects
@@ -18,7 +19,7 @@ from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
 from dixit_schemas.listing import Health
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import TOO_LARGE, try_again
+from dixit_schemas.replies import TOO_LARGE, Reason, Refused, try_again
 from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
 
@@ -42,17 +43,22 @@ class _Readers(Readers):
 class NatsTransport:
     """Readers of the same game share one subscription."""
 
-    def __init__(self, nc: Nats, adapter: str, feed: str) -> None:
+    def __init__(self, nc: Nats, adapter: str, all_games: bool) -> None:
+        self.hears_every_game = all_games
         self._nc = nc
         self._adapter = adapter
-        self._feed = feed
+        self._feed = subjects.ALL if all_games else adapter
+        # What the host's own callers may list is the host's to decide.
+        self._lister = adapter if adapter in subjects.RESERVED else self._feed
         self._readers: dict[GameId | None, _Readers] = {}
         self._watch: asyncio.TimerHandle | None = None
 
     async def ask(
         self, what: AboutHost | AboutGame, game: GameId | None, request: Request
     ) -> bytes:
-        if game is None:
+        if what == "games":
+            subject = subjects.ask_host(self._lister, what)
+        elif game is None:
             subject = subjects.ask_host(self._adapter, cast(AboutHost, what))
         else:
             subject = subjects.ask_game(self._adapter, cast(AboutGame, what), game)
@@ -78,7 +84,9 @@ class NatsTransport:
             with readers.inbox(game) as inbox:
                 if first:
                     subject = subjects.whole_feed(self._feed, game or "*")
-                    readers.subscription = await self._nc.subscribe(subject, cb=readers.deliver)
+                    # The reader's first request says why, if the connection is closed.
+                    with suppress(nats.errors.ConnectionClosedError):
+                        readers.subscription = await self._nc.subscribe(subject, cb=readers.deliver)
                 yield inbox
         finally:
             if not readers:
@@ -90,7 +98,7 @@ class NatsTransport:
     def _watch_connection(self, seen: int) -> None:
         """The connection may be the caller's own, so its callbacks are not ours to set."""
         reconnects = self._nc.stats["reconnects"] if self._nc.is_connected else seen
-        if reconnects != seen:
+        if reconnects != seen or lost_for_good(self._nc):
             for readers in self._readers.values():
                 readers.doubt()
         loop = asyncio.get_running_loop()
@@ -100,10 +108,20 @@ class NatsTransport:
     async def _request(self, subject: str, data: bytes) -> bytes:
         # While it reconnects, nats-py would hold the request until it timed out.
         if not self._nc.is_connected:
-            raise RefusedError(try_again("NATS cannot be reached."))
+            raise RefusedError(lost_for_good(self._nc) or try_again("NATS cannot be reached."))
+        task = asyncio.current_task()
+        assert task is not None
+        cancellations = task.cancelling()
         try:
-            return (await self._nc.request(subject, data, _TIMEOUT)).data
+            reply = await self._nc.request(subject, data, _TIMEOUT)
         except nats.errors.MaxPayloadError as error:
             raise RefusedError(TOO_LARGE) from error
         except (nats.errors.Error, OSError) as error:
+            if forbids(self._nc, subject):
+                refused = Refused(Reason.FORBIDDEN, f"These credentials may not use {subject}.")
+                raise RefusedError(refused) from error
             raise RefusedError(try_again("One of the host's services is not answering.")) from error
+        # On Python 3.11, nats-py swallows a cancellation that arrives together with the reply.
+        if task.cancelling() > cancellations:
+            raise asyncio.CancelledError
+        return reply.data

@@ -4,9 +4,10 @@ import asyncio
 import random
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
+from datetime import UTC, datetime
 
 from aiohttp import WSMsgType
-from msgspec import Raw, Struct, json
+from msgspec import DecodeError, Raw, Struct, json
 
 from dixit_client._bookmark import Bookmark
 from dixit_client._http import NETWORK_ERRORS, Http
@@ -48,6 +49,8 @@ class _Pauses:
 
 class GatewayTransport:
     """Readers of the same game share one socket."""
+
+    hears_every_game = True
 
     def __init__(self, http: Http) -> None:
         self._http = http
@@ -92,6 +95,7 @@ class GatewayTransport:
         pauses = _Pauses()
         while True:
             follow = Follow(dict(bookmark.seen), bookmark.since, self._http.all_games)
+            bookmark.since = bookmark.since or datetime.now(UTC)
             try:
                 async with aclosing(self._messages("/api/feed", follow)) as messages:
                     async for tagged, data in messages:
@@ -111,7 +115,7 @@ class GatewayTransport:
         pauses = _Pauses()
         while True:
             # Readers meet the same refusal when they read the history.
-            with suppress(RefusedError):
+            with suppress(RefusedError, DecodeError):
                 number = read(await self._http.ask(game, ViewRequest()), View).number
                 hello, first = Hello(after=number, chat_after=0), True
                 async with aclosing(self._messages(f"/api/games/{game}/socket", hello)) as messages:

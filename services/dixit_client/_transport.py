@@ -77,6 +77,8 @@ class Readers:
 
 
 class Transport(Protocol):
+    hears_every_game: bool
+
     async def ask(
         self, what: AboutHost | AboutGame, game: GameId | None, request: Request
     ) -> bytes:

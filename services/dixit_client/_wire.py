@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.public import EventPage, KnownEvent, UnknownEvent
-from dixit_schemas.replies import Refused
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.requests import Request
 
 Event: TypeAlias = KnownEvent | UnknownEvent
 Page: TypeAlias = EventPage[Event]
@@ -16,16 +17,23 @@ News: TypeAlias = Page | ChatMessage
 
 T = TypeVar("T", bound=Struct)
 
+CLOSED = Refused(Reason.UNAVAILABLE, "This client's connection has been closed.")
+
 _event = json.Decoder(KnownEvent)
 _unknown_event = json.Decoder(UnknownEvent)
 
 
 class RefusedError(Exception):
-    """The host said no, or could not be reached for as long as the client was patient."""
+    """The host said no, or could not be reached for as long as the client was patient.
 
-    def __init__(self, refused: Refused) -> None:
+    If it is `retryable`, a command may have been stored. `request` holds it as it was sent, with
+    its id and token, so that it can safely be sent again.
+    """
+
+    def __init__(self, refused: Refused, request: Request | None = None) -> None:
         super().__init__(refused.message)
         self.refused = refused
+        self.request = request
 
     @property
     def code(self) -> str:

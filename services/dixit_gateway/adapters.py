@@ -16,10 +16,11 @@ from dixit_schemas.adapters import (
     BAD_CREDENTIALS,
     CREDENTIALS_HEADER,
     FOLLOW_BYTES,
+    NO_GRANT,
     Adapter,
     Follow,
 )
-from dixit_schemas.replies import Reason, Refused, malformed
+from dixit_schemas.replies import Refused, malformed
 from dixit_schemas.requests import GamesRequest
 from dixit_schemas.socket import Ping, Pong
 from dixit_schemas.subjects import WEB
@@ -34,11 +35,6 @@ _DATA = (WSMsgType.TEXT, WSMsgType.BINARY)
 _NEEDED = Refused(
     BAD_CREDENTIALS.code,
     f"This needs an adapter's credentials: send `{CREDENTIALS_HEADER}: NAME:SECRET`.",
-)
-_NO_GRANT = Refused(
-    Reason.FORBIDDEN,
-    "These credentials are for the adapter's own games. The operator grants all games with "
-    "`dixit-host adapter add --all-games`.",
 )
 
 
@@ -123,7 +119,7 @@ def _needed(known: Known | None) -> Known:
 def _lister(request: web.Request, known: Known, all_games: bool) -> Client:
     """The gateway's own connection may read everything, so the grant is enforced here."""
     if all_games and not known.registration.all_games:
-        raise RefusedError(_NO_GRANT)
+        raise RefusedError(NO_GRANT)
     nc = request.config_dict[GATEWAY].nc
     return Client.on(nc, known.registration.name, all_games=all_games, patience=0)
 

@@ -17,7 +17,8 @@ class Rate:
     def __init__(self, what: str, per_second: float, burst: int) -> None:
         self._limit = f"{what}: the limit is {per_second:g} a second, in bursts of {burst}."
         self._cost = 1 / per_second
-        self._credit = burst / per_second
+        # The half keeps rounding from costing a burst its last request.
+        self._credit = (burst + 0.5) / per_second
         self._square_at: LRUCache[str, float] = LRUCache(50_000)
 
     def spend(self, caller: str) -> None:
