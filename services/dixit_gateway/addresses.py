@@ -19,10 +19,14 @@ def shared_url(settings: Settings) -> str | None:
     """For other people's devices; None if only this machine is served."""
     if settings.public_url:
         return settings.public_url
-    if settings.host in ("localhost", "::1") or settings.host.startswith("127."):
+    if is_loopback(settings.host):
         return None
     host = _home_address() if settings.host in _EVERYWHERE else settings.host
     return _url(host, settings.port) if host else None
+
+
+def is_loopback(host: str) -> bool:
+    return host in ("localhost", "::1") or host.startswith("127.")
 
 
 def _home_address() -> str | None:

@@ -1,0 +1,68 @@
+// The home page: start a table, join one by its code, or go back to a recent one.
+
+import { overlays } from "../dialogs.js";
+import { h } from "../dom.js";
+import { draw, redraw } from "../drawing.js";
+import { fan, SHOWPIECES } from "../fan.js";
+import { showHowToPlay, steps } from "../how-to-play.js";
+import { recentTables } from "../memory.js";
+import { listOf, spelled, t } from "../words.js";
+import { joinForm } from "./joining.js";
+import { startForm } from "./starting.js";
+
+const MOST_RECENT = 6;
+
+function recent() {
+  const tables = recentTables().slice(0, MOST_RECENT);
+  const day = new Intl.DateTimeFormat(t.language, { day: "numeric", month: "short" });
+  const rows = tables.map(({ game, names, phase, time }) =>
+    h(
+      "li",
+      { key: game },
+      h(
+        "a",
+        { href: `/g/${game}` },
+        h("strong", null, listOf(names) || spelled(game)),
+        h("span.muted.small", null, t.maybe(`recent.${phase}`) ?? t("recent.playing")),
+        h("span.muted.small", null, day.format(time)),
+      ),
+    ),
+  );
+  return (
+    tables.length > 0 &&
+    h("section.stack", null, h("h2", null, t("recent.title")), h("ul.recent.plain", null, rows))
+  );
+}
+
+draw(() => [
+  h(
+    "main.page.home",
+    null,
+    h(
+      "section.hero",
+      null,
+      fan(SHOWPIECES),
+      h(
+        "div.stack",
+        null,
+        h("h1", { tabindex: -1 }, t("name")),
+        h("p.tagline", null, t("home.tagline")),
+        h("p.muted", null, t("home.promise")),
+        startForm(),
+        joinForm(),
+      ),
+    ),
+    recent(),
+    h(
+      "section.stack",
+      null,
+      h("h2", null, t("how.title")),
+      steps(),
+      h("div", null, h("button", { onclick: () => showHowToPlay() }, t("home.rules"))),
+    ),
+  ),
+  overlays(),
+]);
+
+// The Back button restores this page as it was left, with an old list.
+addEventListener("pageshow", redraw);

@@ -1,0 +1,103 @@
+// The winner, the standings, and what to do next.
+
+/** @import { View } from "../wire.js" */
+import { isRefused } from "../api.js";
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { listOf, t } from "../words.js";
+import { isPending, nameOf } from "./facts.js";
+import { album } from "./history.js";
+import { send } from "./outbox.js";
+import { avatar } from "./seats.js";
+import { bigScreen, game, state } from "./state.js";
+
+/** @param {View} view */
+export function ending(view) {
+  const played = state.history.size > 0;
+  return [
+    h(
+      "section.finale.stack",
+      null,
+      view.winners.length > 0 &&
+        h(
+          "div.winners",
+          null,
+          icon("crown"),
+          h(
+            "div",
+            null,
+            view.winners.map((id) => avatar(view, id)),
+          ),
+        ),
+      h("h1", { tabindex: -1 }, verdict(view)),
+      h("p.muted", null, t.maybe(`end.${view.ending}`, { count: view.rules.target_score ?? 0 })),
+      played && standings(view),
+      !bigScreen && whatNext(view),
+    ),
+    played && h("section.stack.story", null, h("h2", null, t("end.story")), album(view)),
+  ];
+}
+
+/** @param {View} view */
+function verdict(view) {
+  const count = view.winners.length;
+  if (count === 0) return t("end.over");
+  if (count === 1 && view.winners[0] === view.you) return t("end.you_win");
+  return t("end.winners", { count, names: listOf(view.winners.map((id) => nameOf(view, id))) });
+}
+
+/** @param {View} view */
+function standings(view) {
+  const ranked = [...view.players].sort((one, other) => other.score - one.score);
+  const rows = ranked.map(({ id, name, score }) =>
+    h(
+      "li",
+      { key: id, class: view.winners.includes(id) && "winner" },
+      h("span.muted", null, 1 + ranked.findIndex((other) => other.score === score)),
+      avatar(view, id),
+      h("bdi", null, name),
+      h("span.sum", null, score),
+    ),
+  );
+  return h("ol.standings.plain", { "aria-label": t("end.standings") }, rows);
+}
+
+/** @param {View} view */
+function whatNext(view) {
+  const mayAsk = (view.you || view.you_own) && !view.tournament && !view.rematch;
+  return [
+    view.rematch && h("p.call", { role: "status" }, t("end.rematch.ready")),
+    h(
+      "div.row",
+      null,
+      view.rematch &&
+        h("button.primary", { onclick: () => goTo(view.rematch) }, t("end.rematch.join")),
+      mayAsk && h("button.primary", { onclick: rematch }, t("end.rematch")),
+      view.tournament
+        ? h("a.button.primary", { href: `/t/${view.tournament}/me` }, t("tournament.back"))
+        : h("a.button", { href: "/" }, t("end.new")),
+    ),
+    h(
+      "div.row",
+      null,
+      h("a.button.quiet.link", { href: `/inspect/${game}` }, t("end.inspect")),
+      h(
+        "a.button.quiet.link",
+        { href: `/api/games/${game}/record`, download: true },
+        t("end.record"),
+      ),
+    ),
+  ];
+}
+
+async function rematch() {
+  if (isPending("Rematch")) return;
+  const answer = await send({ type: "Rematch" });
+  if (!isRefused(answer)) goTo(answer.rematch);
+}
+
+/** @param {string | null | undefined} next */
+function goTo(next) {
+  const seated = state.view?.you || state.view?.you_own;
+  location.assign(`/g/${next}${seated ? `#token=${state.token}` : ""}`);
+}

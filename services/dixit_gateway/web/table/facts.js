@@ -1,0 +1,69 @@
+// What follows from a view.
+
+/** @import { Command, Reveal, View } from "../wire.js" */
+import { t } from "../words.js";
+import { state } from "./state.js";
+
+/** @param {Command} command */
+export function isMove(command) {
+  return ["GiveClue", "SubmitCard", "CastVote"].includes(command.type);
+}
+
+export function pendingMove() {
+  return state.pending.find(({ command }) => isMove(command))?.command;
+}
+
+/** @param {string} type */
+export function isPending(type) {
+  return state.pending.some(({ command }) => command.type === type);
+}
+
+/** @param {View} view */
+export function isYourMove(view) {
+  return view.you !== null && view.awaited.includes(view.you) && !view.paused && !pendingMove();
+}
+
+/** @param {View} view */
+export function yourSeat(view) {
+  return view.players.find((player) => player.id === view.you);
+}
+
+/**
+ * @param {View} view
+ * @param {string | null | undefined} id
+ */
+export function nameOf(view, id) {
+  return view.players.find((player) => player.id === id)?.name ?? t("someone");
+}
+
+/** @param {View} view */
+export function decoysEach(view) {
+  return view.players.length === 3 ? view.rules.decoys_for_three : 1;
+}
+
+/** @param {View} view */
+export function hasSecondVote(view) {
+  return view.players.length >= (view.rules.second_vote_from ?? Number.POSITIVE_INFINITY);
+}
+
+/**
+ * The most rounds still to play, this one included; null if only the score will end the game.
+ * @param {View} view
+ */
+export function roundsLeft(view) {
+  const { turns_each } = view.rules;
+  const bounds = [
+    view.rounds_left,
+    turns_each ? turns_each * view.players.length - state.turnsPassed - view.round + 1 : null,
+    view.last_round_called ? 1 : null,
+  ].filter((bound) => bound !== null);
+  return bounds.length ? Math.max(1, Math.min(...bounds)) : null;
+}
+
+/**
+ * @param {Reveal} reveal
+ * @param {string | null} player
+ */
+export function pointsWon(reveal, player) {
+  return reveal.awards.reduce((sum, won) => sum + (won.player === player ? won.points : 0), 0);
+}

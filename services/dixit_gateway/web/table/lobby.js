@@ -1,0 +1,113 @@
+// Before the game: inviting, taking seats and starting.
+
+/** @import { Player, View } from "../wire.js" */
+import { h } from "../dom.js";
+import { fan, SHOWPIECES } from "../fan.js";
+import { icon, iconButton } from "../icons.js";
+import { spelled, t } from "../words.js";
+import { remove } from "./directing.js";
+import { isPending, nameOf } from "./facts.js";
+import { send } from "./outbox.js";
+import { rulesPanel } from "./rules.js";
+import { avatar, badges } from "./seats.js";
+import { shareable } from "./sharing.js";
+import { joinForm } from "./sitting.js";
+import { bigScreen, game } from "./state.js";
+
+/** @param {View} view */
+export function lobby(view) {
+  const full = view.players.length >= view.rules.max_players;
+  const joining = !view.you && !bigScreen && !full;
+  const [title, advice] = welcome(view, full);
+  return [
+    h(
+      "section.prompt",
+      null,
+      fan(SHOWPIECES),
+      h(
+        "div.prompt-words",
+        { "aria-live": "polite" },
+        h("h1", { tabindex: -1 }, title),
+        h("p.muted", null, advice),
+      ),
+      joining && joinForm(),
+    ),
+    h(
+      "div.lobby",
+      null,
+      h(
+        "section.panel.stack",
+        null,
+        h(
+          "h2",
+          null,
+          t("lobby.players", { count: view.players.length, most: view.rules.max_players }),
+        ),
+        roster(view),
+        !view.deck_info.captioned && h("p.note.small", null, t("lobby.uncaptioned")),
+        view.you_own && controls(view, full),
+      ),
+      h(
+        "section.panel.stack.invite",
+        null,
+        h("h2", null, bigScreen ? t("lobby.scan") : t("lobby.invite")),
+        shareable(`/g/${game}`),
+        h("p.code", null, h("span.muted", null, t("lobby.code")), h("strong", null, spelled(game))),
+      ),
+      !bigScreen && rulesPanel(view),
+    ),
+  ];
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} full
+ */
+function welcome(view, full) {
+  if (bigScreen) return [t("lobby.screen"), t("lobby.screen.text")];
+  if (view.you_own)
+    return [t("lobby.owner"), view.you ? t("lobby.owner.text") : t("lobby.owner.unseated")];
+  if (view.you) {
+    const name = nameOf(view, view.owner);
+    return [
+      t("lobby.seated"),
+      view.owner ? t("lobby.seated.text", { name }) : t("lobby.seated.soon"),
+    ];
+  }
+  return full ? [t("lobby.full"), t("lobby.full.text")] : [t("lobby.guest"), t("lobby.guest.text")];
+}
+
+/** @param {View} view */
+function roster(view) {
+  const row = (/** @type {Player} */ player) =>
+    h(
+      "li",
+      { key: player.id },
+      avatar(view, player.id),
+      h("div.row", null, h("bdi.whose", null, player.name), badges(view, player)),
+      view.you_own &&
+        player.id !== view.you &&
+        iconButton("close", t("direct.remove.name", { name: player.name }), () => remove(player)),
+    );
+  const vacant = Array.from({ length: view.rules.min_players - view.players.length }, () =>
+    h("li.vacant", null, h("span.avatar"), h("span.muted", null, t("lobby.vacant"))),
+  );
+  return h("ul.roster.plain", { "aria-label": t("players") }, view.players.map(row), vacant);
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} full
+ */
+function controls(view, full) {
+  const count = view.rules.min_players - view.players.length;
+  const start = () => isPending("StartGame") || send({ type: "StartGame" });
+  const addBot = () => send({ type: "AddBot" });
+  return [
+    h("button", { onclick: addBot, disabled: full }, icon("plus"), t("lobby.add_bot")),
+    h("button.primary", { onclick: start, disabled: count > 0 }, t("lobby.start")),
+    count > 0 && h("p.muted.small", null, t("lobby.too_few", { count })),
+    count > 0 && view.players.length === 3 && h("p.muted.small", null, t("lobby.three")),
+    full && view.rules.preset !== "odyssey" && h("p.muted.small", null, t("lobby.more_seats")),
+  ];
+}

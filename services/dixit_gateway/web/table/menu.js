@@ -1,0 +1,49 @@
+/** @import { View } from "../wire.js" */
+import { confirmFirst, openDialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { spelled, t } from "../words.js";
+import { alertChoices } from "./alerts.js";
+import { action, order, ownerActions } from "./directing.js";
+import { yourSeat } from "./facts.js";
+import { showHistory } from "./history.js";
+import { showLink } from "./sharing.js";
+import { currentView, game, state } from "./state.js";
+
+export function showMenu() {
+  openDialog(() => ({ title: t("menu"), props: { class: "menu" }, body: menu(currentView()) }));
+}
+
+/** @param {View} view */
+function menu(view) {
+  const live = view.phase !== "ended";
+  const seat = yourSeat(view);
+  const privateLink = `/g/${game}#token=${state.token}`;
+  return [
+    h(
+      "div.actions",
+      null,
+      view.phase !== "lobby" && action(t("history"), showHistory),
+      action(t("menu.share"), () =>
+        showLink(t("menu.share"), t("menu.share.text", { code: spelled(game) }), `/g/${game}`),
+      ),
+      (seat || view.you_own) &&
+        action(t("menu.device"), () =>
+          showLink(t("menu.device"), t("menu.device.text"), privateLink),
+        ),
+      h("a.button", { href: `/g/${game}/screen`, target: "_blank" }, t("menu.screen")),
+      view.tournament && h("a.button", { href: `/t/${view.tournament}/me` }, t("tournament.back")),
+      live && seat && !seat.away && action(t("menu.leave"), () => leave(view), "danger"),
+    ),
+    seat && h("div", null, h("h3", null, t("menu.alerts")), alertChoices()),
+    live &&
+      view.you_own && [h("h3", null, t("menu.owner")), h("div.actions", null, ownerActions(view))],
+  ];
+}
+
+/** @param {View} view */
+function leave(view) {
+  const text = view.phase === "lobby" ? t("menu.leave.lobby") : t("menu.leave.text");
+  confirmFirst({ title: t("menu.leave.ask"), text, yes: t("menu.leave") }, () =>
+    order({ type: "LeaveGame" }),
+  );
+}

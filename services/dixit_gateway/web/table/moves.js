@@ -1,0 +1,132 @@
+// What a player can do with an enlarged card: tell, play a decoy, or vote.
+
+/** @import { Command, View } from "../wire.js" */
+import { closeDialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
+import { submitted, textField } from "../forms.js";
+import { t } from "../words.js";
+import { countdown } from "./countdown.js";
+import { drafted } from "./drafts.js";
+import { decoysEach, hasSecondVote, isYourMove } from "./facts.js";
+import { putAway } from "./looking.js";
+import { send } from "./outbox.js";
+import { clueText } from "./prompt.js";
+import { currentView } from "./state.js";
+
+/** @type {{round: number, card: string} | null} Chosen, and sent with the second. */
+let firstOfTwo = null;
+
+/** @param {View} view */
+export function firstVote(view) {
+  return firstOfTwo?.round === view.round && isYourMove(view) ? firstOfTwo.card : null;
+}
+
+export function forgetFirstVote() {
+  firstOfTwo = null;
+  redraw();
+}
+
+/** @param {string} card */
+export function choices(card) {
+  const view = currentView();
+  return [view.clue !== null && clueText(view.clue), countdown(view), offer(view, card)];
+}
+
+/**
+ * @param {View} view
+ * @param {string} card
+ */
+function offer(view, card) {
+  const back = h("button", { onclick: once(() => closeDialog()) }, t("card.back"));
+  if (view.phase === "vote" && view.played.includes(card) && isYourMove(view)) {
+    return [h("p.note", null, t("vote.own")), back];
+  }
+  if (!isYourMove(view)) return back;
+  if (view.phase === "clue" && view.hand.includes(card)) return clueForm(view, card);
+  if (view.phase === "submit" && view.hand.includes(card)) return [decoy(view, card), back];
+  if (view.phase === "vote" && view.table.includes(card)) return [vote(view, card), back];
+  return [h("p.note", null, t("your_move")), back];
+}
+
+/**
+ * @param {View} view
+ * @param {Command} command
+ */
+function move(view, command) {
+  closeDialog();
+  putAway(view.round - 1);
+  send({ ...command, round: view.round });
+  scrollTo(0, 0);
+}
+
+/**
+ * The second half of a double tap on a card may land on the button that has just appeared.
+ * @param {() => void} act
+ */
+function once(act) {
+  return (/** @type {MouseEvent} */ event) => {
+    if (event.detail < 2) act();
+  };
+}
+
+/**
+ * @param {View} view
+ * @param {string} card
+ */
+function clueForm(view, card) {
+  const onsubmit = submitted(({ clue, explanation }) =>
+    move(view, { type: "GiveClue", card, clue, explanation: explanation.trim() || undefined }),
+  );
+  return h(
+    "form.stack",
+    { onsubmit },
+    textField(t("tell.clue"), {
+      name: "clue",
+      required: true,
+      placeholder: t("tell.clue.hint"),
+      ...drafted(`clue ${view.round}`),
+    }),
+    h(
+      "details",
+      null,
+      h("summary.muted.small", null, t("tell.why")),
+      textField(t("tell.why.label"), { name: "explanation", ...drafted(`why ${view.round}`) }),
+    ),
+    h("button.primary", null, t("tell.confirm")),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {string} card
+ */
+function decoy(view, card) {
+  const [number, count] = [view.played.length + 1, decoysEach(view)];
+  const onclick = once(() => move(view, { type: "SubmitCard", card }));
+  return h("button.primary", { onclick }, t("decoy.confirm", { number, count }));
+}
+
+/**
+ * @param {View} view
+ * @param {string} card
+ */
+function vote(view, card) {
+  const number = view.table.indexOf(card) + 1;
+  const first = firstVote(view);
+  if (first && first !== card) {
+    const onclick = once(() => move(view, { type: "CastVote", card: first, second_card: card }));
+    const values = { first: view.table.indexOf(first) + 1, number };
+    return h("button.primary", { onclick }, t("vote.confirm.both", values));
+  }
+  const onclick = once(() => move(view, { type: "CastVote", card }));
+  if (!hasSecondVote(view)) return h("button.primary", { onclick }, t("vote.confirm", { number }));
+  const addAnother = once(() => {
+    firstOfTwo = { round: view.round, card };
+    closeDialog();
+  });
+  return [
+    h("button.primary", { onclick }, t("vote.confirm.only", { number })),
+    h("button", { onclick: addAnother }, t("vote.add")),
+  ];
+}

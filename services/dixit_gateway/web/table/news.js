@@ -1,0 +1,86 @@
+// Taking in what the host sends.
+
+/** @import { GameEvent, Update, View } from "../wire.js" */
+import { recall, remember } from "../memory.js";
+import { notify } from "../notices.js";
+import { t } from "../words.js";
+import { loadCaptions } from "./cards.js";
+import { nameOf } from "./facts.js";
+import { arriveAt } from "./looking.js";
+import { settle } from "./outbox.js";
+import { bigScreen, game, state } from "./state.js";
+
+/** @param {Update} update */
+export function takeUpdate({ events, view }) {
+  const before = state.view;
+  state.view = view;
+  for (const event of events) {
+    record(event);
+    const text = before && event.number > before.number && worthSaying(event, view, before);
+    if (text) notify(text);
+  }
+  if (view.reveal) state.history.set(view.reveal.round, view.reveal);
+  if (!before) arriveAt(view);
+  if (view.deck !== before?.deck) loadCaptions(view.deck);
+  if (!bigScreen) keepVisit(view);
+  else if (view.rematch) location.replace(`/g/${view.rematch}/screen`);
+  settle();
+}
+
+/** @param {GameEvent} event */
+function record({ type, reveal, round, explanation, phase }) {
+  if (type === "RoundScored" && reveal) state.history.set(reveal.round, reveal);
+  if (type === "DeadlinePassed" && phase === "clue") state.turnsPassed += 1;
+  const explained = type === "ExplanationGiven" && state.history.get(round ?? 0);
+  if (explained) explained.explanation = explanation ?? null;
+}
+
+/**
+ * Most events show on the table itself. These would pass unnoticed.
+ * @param {GameEvent} event
+ * @param {View} view
+ * @param {View} before
+ */
+function worthSaying(event, view, before) {
+  const name = nameOf(view, event.player ?? event.storyteller);
+  const yours = event.player === before.you;
+  if (view.phase === "lobby" && event.type !== "OwnerChanged") return undefined;
+  switch (event.type) {
+    case "PlayerLeft":
+      return yours ? undefined : t.maybe(`news.${event.reason}`, { name });
+    case "PlayerReturned":
+      return yours ? undefined : t("news.returned", { name });
+    case "SeatTaken":
+      return event.player === view.you ? undefined : t("news.seat_taken", { name });
+    case "OwnerChanged":
+      return yours ? t("news.you_own") : t("news.owner", { name });
+    case "TurnPassed":
+      return t("news.turn_passed", { name });
+    case "CardDrawn":
+      return yours ? t("news.card_drawn") : undefined;
+    case "DeadlinePassed":
+      return event.phase === "vote" && event.late?.includes(view.you ?? "") && t("news.no_vote");
+    case "LastRoundCalled":
+      return t("news.last_round");
+    case "ExplanationGiven":
+      return (
+        (recall(game).looked ?? 0) >= (event.round ?? 0) &&
+        view.reveal?.storyteller !== view.you &&
+        t("news.explained", {
+          name: nameOf(view, view.reveal?.storyteller),
+          text: event.explanation ?? "",
+        })
+      );
+    default:
+      return undefined;
+  }
+}
+
+/** @param {View} view */
+function keepVisit(view) {
+  const names = view.players.map((player) => player.name);
+  remember(game, { visit: { names, phase: view.phase, time: Date.now() } });
+  if (view.you) remember(game, { seated: view.phase !== "lobby", ticket: undefined });
+  // Now, not on a click: the player may come to the rematch by someone else's link.
+  if (view.rematch && !recall(view.rematch).token) remember(view.rematch, { token: state.token });
+}

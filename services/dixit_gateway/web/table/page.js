@@ -1,0 +1,131 @@
+// The whole page: the bar along the top, and whichever screen the game has come to.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Reveal, View } from "../wire.js" */
+import { overlays } from "../dialogs.js";
+import { h } from "../dom.js";
+import { fan, SHOWPIECES } from "../fan.js";
+import { showHowToPlay } from "../how-to-play.js";
+import { icon } from "../icons.js";
+import { recall } from "../memory.js";
+import { refusalText, t } from "../words.js";
+import { callPlayer } from "./alerts.js";
+import { dockedChat, toggleChat, unread } from "./chat.js";
+import { ending } from "./ending.js";
+import { isPending, roundsLeft, yourSeat } from "./facts.js";
+import { showHistory } from "./history.js";
+import { lobby } from "./lobby.js";
+import { revealOnShow } from "./looking.js";
+import { showMenu } from "./menu.js";
+import { send } from "./outbox.js";
+import { revealScreen } from "./reveal.js";
+import { round } from "./round.js";
+import { seats, track } from "./seats.js";
+import { offerScreen } from "./sitting.js";
+import { bigScreen, game, state } from "./state.js";
+
+export function page() {
+  const { view, failure } = state;
+  if (!view || failure)
+    return [h("div.room", null, h("header.bar", null, brand()), blank()), overlays()];
+  callPlayer(view);
+  const reveal = revealOnShow(view);
+  const [name, content] = screen(view, reveal);
+  const atPlay = name === "round" || name === "reveal";
+  return [
+    h(
+      "div.room",
+      null,
+      bar(view, atPlay, reveal),
+      h(
+        "main",
+        { class: `at-${name}` },
+        banner(view),
+        atPlay && seats(view, reveal),
+        h("div.stage", { key: `${name} ${reveal?.round}`, onmount: () => scrollTo(0, 0) }, content),
+        name === "round" && track(view),
+      ),
+    ),
+    dockedChat(view),
+    overlays(),
+  ];
+}
+
+/** @type {(view: View, reveal: Reveal | null) => [string, Child]} */
+function screen(view, reveal) {
+  const ticket = !bigScreen && !view.you && view.phase !== "ended" && recall(game).ticket;
+  if (ticket) return ["offer", offerScreen(ticket)];
+  if (view.phase === "lobby") return ["lobby", lobby(view)];
+  if (reveal) return ["reveal", revealScreen(view, reveal)];
+  return view.phase === "ended" ? ["end", ending(view)] : ["round", round(view)];
+}
+
+function brand() {
+  return h("a.brand", { href: "/" }, h("span", null, t("name")));
+}
+
+function blank() {
+  const { failure, offline } = state;
+  const content = failure
+    ? [
+        fan(SHOWPIECES),
+        h("h1", null, t("failed")),
+        h("p.muted", null, refusalText(failure)),
+        h("a.button.primary", { href: "/" }, t("failed.home")),
+      ]
+    : h("h1.loading", null, offline ? t("offline") : t("loading"));
+  return h("main", null, h("section.prompt", null, content));
+}
+
+/** @type {(view: View, atPlay: boolean, reveal: Reveal | null) => Child} */
+function bar(view, atPlay, reveal) {
+  const count = reveal ? null : roundsLeft(view);
+  const news = unread();
+  /** @type {(name: Parameters<typeof icon>[0], label: string, act: () => void, extra?: Child) => Child} */
+  const tool = (name, label, onclick, extra) =>
+    h(`button.quiet.tool.tool-${name}`, { onclick }, icon(name), h("span", null, label), extra);
+  return h(
+    "header.bar",
+    { class: atPlay && "playing" },
+    brand(),
+    atPlay &&
+      h(
+        "p.progress",
+        null,
+        h("strong", null, t("round", { round: reveal?.round ?? view.round })),
+        count && h("span.muted", null, count === 1 ? t("round.last") : t("round.left", { count })),
+      ),
+    !bigScreen &&
+      h(
+        "nav",
+        null,
+        tool("help", t("help"), () => showHowToPlay(view.rules)),
+        atPlay && tool("history", t("history.short"), showHistory),
+        tool("chat", t("chat"), toggleChat, news > 0 && h("span.unread", null, news)),
+        tool("menu", t("menu"), showMenu),
+      ),
+  );
+}
+
+/** @param {View} view */
+function banner(view) {
+  const playing = view.phase !== "lobby" && view.phase !== "ended";
+  const comeBack = () => isPending("ReturnToGame") || send({ type: "ReturnToGame" });
+  return h(
+    "div.banners",
+    { role: "status" },
+    state.offline && h("p.note.offline", null, t("offline")),
+    playing &&
+      yourSeat(view)?.away &&
+      h(
+        "p.note.row",
+        null,
+        t("away"),
+        h("button.primary", { onclick: comeBack }, t("away.return")),
+      ),
+    playing &&
+      !view.you &&
+      !bigScreen &&
+      h("p.badge", null, recall(game).seated ? t("watching.unseated") : t("watching")),
+  );
+}

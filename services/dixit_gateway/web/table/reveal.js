@@ -1,0 +1,183 @@
+// A scored round: whose card was whose, who voted for what, and why each point was won.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Reveal, TableCard, View } from "../wire.js" */
+import { h } from "../dom.js";
+import { submitted, textField } from "../forms.js";
+import { icon } from "../icons.js";
+import { listOf, t } from "../words.js";
+import { cardButton, spread } from "./cards.js";
+import { countdown } from "./countdown.js";
+import { drafted } from "./drafts.js";
+import { isPending, isYourMove, nameOf, pointsWon } from "./facts.js";
+import { putAway } from "./looking.js";
+import { send } from "./outbox.js";
+import { clueText, prompt } from "./prompt.js";
+import { avatar, chip } from "./seats.js";
+import { bigScreen } from "./state.js";
+import { enlarge } from "./zoom.js";
+
+const MOST_NAMES = 3;
+
+/**
+ * @param {View} view
+ * @param {Reveal} reveal
+ */
+export function revealScreen(view, reveal) {
+  return [
+    h(
+      "section.prompt",
+      null,
+      h(
+        "div.prompt-words",
+        { "aria-live": "polite" },
+        h("p.eyebrow", null, t("clue.of", { name: nameOf(view, reveal.storyteller) })),
+        clueText(reveal.clue),
+        h("h1.under-clue", { tabindex: -1 }, outcome(view, reveal)),
+        explanation(view, reveal),
+      ),
+    ),
+    revealedCards(view, reveal),
+    explainForm(view, reveal),
+    pointsList(view, reveal),
+    onward(view, reveal),
+  ];
+}
+
+/** @type {(view: View, reveal: Reveal) => string} */
+export function outcome(view, reveal) {
+  const finders = reveal.cards.find(({ owner }) => owner === reveal.storyteller)?.voters ?? [];
+  const name = nameOf(view, reveal.storyteller);
+  const count = finders.length;
+  if (count === 0) return t("reveal.nobody", { name });
+  if (reveal.awards.some(({ reason }) => reason === "everyone_found")) {
+    return t("reveal.everyone", { name });
+  }
+  if (count > MOST_NAMES) return t("reveal.many", { name, count });
+  return t("reveal.some", { name, count, names: listOf(finders.map((id) => nameOf(view, id))) });
+}
+
+/** @type {(view: View, reveal: Reveal) => Child} */
+export function explanation(view, { explanation: text, storyteller }) {
+  const name = nameOf(view, storyteller);
+  return text !== null && h("p.explanation", null, t("reveal.explanation", { name, text }));
+}
+
+/** @type {(view: View, reveal: Reveal) => Child} */
+export function explainForm(view, { round, storyteller, explanation }) {
+  if (storyteller !== view.you || explanation !== null || round !== view.reveal?.round) return null;
+  const onsubmit = submitted(
+    ({ explanation }) => isPending("Explain") || send({ type: "Explain", round, explanation }),
+  );
+  return h(
+    "form.entry.explain",
+    { onsubmit },
+    textField(t("reveal.explain"), {
+      name: "explanation",
+      required: true,
+      ...drafted(`why ${round}`),
+    }),
+    h("button", null, t("reveal.explain.send")),
+  );
+}
+
+/** @type {(view: View, reveal: Reveal) => Child} */
+export function revealedCards(view, reveal) {
+  const cards = reveal.cards.map(({ card }) => card);
+  const beside = (/** @type {string} */ card) => [
+    clueText(reveal.clue),
+    provenance(view, reveal, reveal.cards[cards.indexOf(card)]),
+  ];
+  /** @type {[string, Child][]} */
+  const items = reveal.cards.map((shown, index) => {
+    const open = () => enlarge(cards, shown.card, beside);
+    const told = shown.owner === reveal.storyteller && {
+      tone: "chosen",
+      label: [icon("star"), t("reveal.told")],
+    };
+    const button = cardButton(shown.card, { open, number: index + 1, ...told });
+    return [shown.card, [button, provenance(view, reveal, shown)]];
+  });
+  return spread(t("table"), items, "revealed");
+}
+
+/** @type {(view: View, reveal: Reveal, shown: TableCard) => Child} */
+function provenance(view, reveal, { owner, voters }) {
+  const whose = owner === view.you ? t("card.yours") : t("card.of", { name: nameOf(view, owner) });
+  return h(
+    "div.provenance",
+    { class: owner === reveal.storyteller && "told" },
+    h("p.whose", null, whose),
+    h(
+      "p.voters",
+      null,
+      h(
+        "span.muted",
+        null,
+        t(voters.length ? "reveal.votes" : "reveal.no_votes", { count: voters.length }),
+      ),
+      voters.map((voter) => chip(view, voter)),
+    ),
+  );
+}
+
+/** @type {(view: View, reveal: Reveal) => Child} */
+export function pointsList(view, reveal) {
+  const won = (/** @type {{id: string}} */ { id }) => pointsWon(reveal, id);
+  const rows = [...view.players]
+    .sort((one, other) => won(other) - won(one))
+    .map((player) =>
+      h(
+        "li",
+        { key: player.id, class: player.id === view.you && "you" },
+        avatar(view, player.id),
+        h(
+          "div",
+          null,
+          h("bdi.whose", null, player.name),
+          reasons(reveal, player.id).map((reason) => h("p.muted.small", null, reason)),
+        ),
+        h("span.sum", { class: !won(player) && "none" }, won(player) ? `+${won(player)}` : "0"),
+      ),
+    );
+  return h("ul.points.plain", { "aria-label": t("reveal.points") }, rows);
+}
+
+/** @type {(reveal: Reveal, player: string) => string[]} */
+function reasons(reveal, player) {
+  const lines = reveal.awards
+    .filter((award) => award.player === player)
+    .map(({ reason, points: count }) => t.maybe(`why.${reason}`, { count }) ?? `+${count}`);
+  if (!lines.length) {
+    const voted = reveal.cards.some(({ voters }) => voters.includes(player));
+    const told = reveal.cards.find(({ owner }) => owner === reveal.storyteller);
+    if (player !== reveal.storyteller) lines.push(voted ? t("why.missed") : t("why.no_vote"));
+    else lines.push(told?.voters.length ? t("why.too_easy") : t("why.too_hard"));
+  }
+  return reveal.stand_ins.includes(player) ? [...lines, t("why.stand_in")] : lines;
+}
+
+/** @type {(view: View, reveal: Reveal) => Child} */
+function onward(view, reveal) {
+  const over = view.phase === "ended";
+  if (bigScreen) {
+    return !over && h("div.onward", null, h("p", null, prompt(view, false)[0]), countdown(view));
+  }
+  const count = pointsWon(reveal, view.you);
+  return h(
+    "div.onward",
+    null,
+    h(
+      "div",
+      null,
+      view.you && h("p.whose", null, count ? t("reveal.you_won", { count }) : t("reveal.you_none")),
+      isYourMove(view) && h("p.call.small", { role: "status" }, t("reveal.your_move")),
+      isYourMove(view) && countdown(view),
+    ),
+    h(
+      "button.primary",
+      { onclick: () => putAway(reveal.round) },
+      over ? t("reveal.to_end") : t("reveal.next"),
+    ),
+  );
+}

@@ -1,0 +1,121 @@
+// A round in progress: the clue, the table and the hand.
+
+/** @import { Child } from "../dom.js" */
+/** @import { View } from "../wire.js" */
+import { h } from "../dom.js";
+import { t } from "../words.js";
+import { cardButton, spread } from "./cards.js";
+import { countdown } from "./countdown.js";
+import { endWait } from "./directing.js";
+import { decoysEach, isYourMove, nameOf, pendingMove } from "./facts.js";
+import { choices, firstVote, forgetFirstVote } from "./moves.js";
+import { send } from "./outbox.js";
+import { clueText, prompt } from "./prompt.js";
+import { enlarge } from "./zoom.js";
+
+/** @param {View} view */
+export function round(view) {
+  const choosing = view.phase === "submit" && view.awaited.includes(view.you ?? "");
+  const handFirst = view.hand.length > 0 && (view.clue === null || choosing);
+  return [
+    heading(view),
+    !handFirst && (view.table.length ? table(view) : faceDown(view)),
+    view.hand.length > 0 &&
+      h(
+        "section.hand",
+        null,
+        h("h2", { class: handFirst && "unseen" }, t("hand")),
+        hand(view, handFirst ? undefined : "lesser"),
+      ),
+  ];
+}
+
+/** @param {View} view */
+function heading(view) {
+  const second = firstVote(view) !== null;
+  const [title, advice] = prompt(view, second);
+  const name = nameOf(view, view.storyteller);
+  const waiting = view.awaited.length > 0 && !view.awaited.includes(view.you ?? "");
+  return h(
+    "section.prompt",
+    { class: isYourMove(view) && "yours" },
+    h(
+      "div.prompt-words",
+      { "aria-live": "polite" },
+      view.clue !== null && [
+        h(
+          "p.eyebrow",
+          null,
+          view.storyteller === view.you ? t("clue.yours") : t("clue.of", { name }),
+        ),
+        clueText(view.clue),
+      ],
+      h("h1", { tabindex: -1, class: view.clue !== null && "under-clue" }, title),
+      advice && h("p.muted", null, advice),
+    ),
+    h(
+      "div.row",
+      null,
+      countdown(view),
+      second && h("button", { onclick: forgetFirstVote }, t("vote.undo")),
+      view.you_own &&
+        (view.paused
+          ? h("button.primary", { onclick: () => send({ type: "ResumeGame" }) }, t("direct.resume"))
+          : waiting &&
+            h("button.quiet.link", { onclick: () => endWait(view) }, t("direct.end_wait"))),
+    ),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {string} [kind]
+ */
+function hand(view, kind) {
+  const sent = pendingMove()?.card;
+  const items = view.hand.map((card) => {
+    const open = () => enlarge(view.hand, card, choices);
+    const chosen = card === sent && { label: t("card.chosen"), tone: "chosen" };
+    return item(card, cardButton(card, { open, ...chosen }));
+  });
+  return spread(t("hand"), items, kind);
+}
+
+/** @param {View} view */
+function table(view) {
+  const sent = pendingMove();
+  const votes = [...view.voted, firstVote(view), sent?.card, sent?.second_card];
+  const items = view.table.map((card, index) => {
+    const open = () => enlarge(view.table, card, choices);
+    const own = view.played.includes(card) && {
+      label: t("card.yours"),
+      tone: isYourMove(view) && "barred",
+    };
+    const voted = votes.includes(card) && { label: t("card.voted"), tone: "chosen" };
+    return item(card, cardButton(card, { open, number: index + 1, ...own, ...voted }));
+  });
+  return spread(t("table"), items);
+}
+
+/**
+ * The table as it fills: one's own cards, the backs of the others', and a place for each to come.
+ * @param {View} view
+ */
+function faceDown(view) {
+  const places = 1 + (view.players.length - 1) * decoysEach(view);
+  const owed = view.clue === null ? places : view.awaited.length * decoysEach(view);
+  const items = Array.from({ length: places }, (_, place) => {
+    const card = view.played[place];
+    if (card) {
+      const open = () => enlarge(view.played, card, choices);
+      return item(card, cardButton(card, { open, label: t("card.yours") }));
+    }
+    const kind = place < places - owed ? "back" : "place";
+    const label = t(`card.${kind}.label`);
+    return item(`${kind} ${place}`, h(`div.picture.${kind}`, { role: "img", "aria-label": label }));
+  });
+  return spread(t("table"), items, "filling");
+}
+
+/** @type {(key: string, content: Child) => [string, Child]} */
+const item = (key, content) => [key, content];

@@ -1,0 +1,189 @@
+// The lobby's choice of rules, deadlines and deck. Each change is sent as it is made.
+
+/** @import { DeckInfo, Refused, Rules, View } from "../wire.js" */
+import { insist, isRefused } from "../api.js";
+import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
+import { checkField, selectField } from "../forms.js";
+import { duration, t } from "../words.js";
+import { send } from "./outbox.js";
+import { state } from "./state.js";
+
+const PRESETS = /** @type {const} */ (["classic", "modern", "odyssey"]);
+const WAITS = /** @type {const} */ (["clue_seconds", "submit_seconds", "vote_seconds"]);
+const [MINUTE, HOUR, DAY, WEEK] = [60, 3600, 86400, 604800];
+const TIMES = [0, 15, 30, 45, MINUTE, 90, 2 * MINUTE, 3 * MINUTE, 5 * MINUTE, 10 * MINUTE]
+  .concat([30 * MINUTE, HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY])
+  .concat([WEEK, 2 * WEEK, 4 * WEEK]);
+/** Each of these is written as the values that it stands for, with 0 for none. */
+const PACES = {
+  "0 0 0": t("pace.none"),
+  "90 45 45": t("pace.lively"),
+  "180 120 120": t("pace.relaxed"),
+  [`${DAY} ${DAY} ${DAY}`]: t("pace.daily"),
+  [`${WEEK} ${WEEK} ${WEEK}`]: t("pace.weekly"),
+};
+const LENGTHS = ["10 0", "15 0", "20 0", "30 0", "50 0", "0 1", "0 2", "0 3"];
+
+/** @typedef {ReturnType<typeof choicesIn>} Choices */
+
+/** @type {DeckInfo[]} */
+let decks = [];
+
+async function loadDecks() {
+  /** @type {{decks: DeckInfo[]} | Refused} */
+  const answer = await insist("/api/decks");
+  if (!isRefused(answer)) decks = answer.decks;
+  redraw();
+}
+
+/** @param {Rules} rules */
+function choicesIn(rules) {
+  const { preset, target_score, turns_each, random_first_storyteller } = rules;
+  const { clue_seconds, submit_seconds, vote_seconds, lobby_seconds } = rules;
+  const waits = { clue_seconds, submit_seconds, vote_seconds, lobby_seconds };
+  return { preset, target_score, turns_each, random_first_storyteller, ...waits };
+}
+
+/** @type {(values: (number | null)[]) => string} */
+const written = (values) => values.map((value) => value ?? 0).join(" ");
+/** @type {(text: string) => (number | null)[]} */
+const read = (text) => text.split(" ").map((value) => Number(value) || null);
+
+/** @type {(seconds: number | null) => string} */
+const timeText = (seconds) => (seconds ? duration(seconds) : t("pace.none"));
+/** @type {(deck: DeckInfo) => string} */
+const deckText = ({ name, size }) => t("rules.deck.option", { name, count: size });
+
+/** @param {(number | null)[]} length */
+function lengthText([points, turns]) {
+  return [
+    points && t("length.points", { count: points }),
+    turns && t("length.turns", { count: turns }),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {View} view */
+export function rulesPanel(view) {
+  const content = view.you_own ? form(view) : summary(view);
+  return h("section.panel.stack.rules", null, h("h2", null, t("rules")), content);
+}
+
+/** @param {View} view */
+function summary({ rules, deck_info }) {
+  const timed = WAITS.some((wait) => rules[wait]);
+  const lines = [
+    [t.maybe(`preset.${rules.preset}`) ?? rules.preset, t.maybe(`preset.${rules.preset}.text`)],
+    [t("rules.length"), lengthText([rules.target_score, rules.turns_each])],
+    ...(timed
+      ? WAITS.map((wait) => [t(`rules.${wait}`), timeText(rules[wait])])
+      : [[t("rules.pace"), t("pace.none")]]),
+    [t("rules.deck"), deckText(deck_info)],
+  ];
+  return h(
+    "dl.stack",
+    null,
+    lines.map(([name, text]) =>
+      h("div", null, h("dt.whose", null, name), h("dd.muted", null, text)),
+    ),
+  );
+}
+
+/** @param {View} view */
+function form(view) {
+  // A change still on its way counts, so that the next builds on it and a refusal undoes it.
+  const sent = state.pending
+    .filter(({ command }) => command.type === "ChangeRules")
+    .at(-1)?.command;
+  const chosen = /** @type {Choices} */ (sent?.rules ?? choicesIn(view.rules));
+  const deck = String(sent?.deck ?? view.deck);
+  /** @type {(changes: Partial<Choices>, other?: string) => unknown} */
+  const change = (changes, other = deck) =>
+    send({
+      type: "ChangeRules",
+      rules: { ...chosen, ...changes },
+      deck: other === view.deck && !sent?.deck ? undefined : other,
+    });
+
+  const length = written([chosen.target_score, chosen.turns_each]);
+  const pace = written(WAITS.map((wait) => chosen[wait]));
+  const allDecks = new Map([view.deck_info, ...decks].map((info) => [info.id, deckText(info)]));
+  return [
+    h(
+      "fieldset.presets",
+      { onmount: loadDecks },
+      h("legend.unseen", null, t("rules.edition")),
+      PRESETS.map((preset) => presetOption(preset, chosen.preset, () => change({ preset }))),
+    ),
+    selectField(
+      t("rules.length"),
+      length,
+      [...new Set([...LENGTHS, length])].map((each) => [each, lengthText(read(each))]),
+      (value) => {
+        const [target_score, turns_each] = read(value);
+        change({ target_score, turns_each });
+      },
+    ),
+    selectField(
+      t("rules.pace"),
+      pace,
+      Object.entries({ ...PACES, [pace]: PACES[pace] ?? t("pace.custom") }),
+      (value) => {
+        const [clue_seconds, submit_seconds, vote_seconds] = read(value);
+        change({ clue_seconds, submit_seconds, vote_seconds });
+      },
+    ),
+    allDecks.size > 1 && selectField(t("rules.deck"), deck, [...allDecks], (id) => change({}, id)),
+    h(
+      "details",
+      null,
+      h("summary", null, t("rules.more")),
+      h(
+        "div.stack",
+        null,
+        WAITS.map((wait) =>
+          waitField(wait, chosen[wait], (seconds) => change({ [wait]: seconds })),
+        ),
+        checkField(t("rules.random_first"), chosen.random_first_storyteller, (on) =>
+          change({ random_first_storyteller: on }),
+        ),
+      ),
+    ),
+  ];
+}
+
+/**
+ * @param {(typeof PRESETS)[number]} preset
+ * @param {string} chosen
+ * @param {() => void} onchange
+ */
+function presetOption(preset, chosen, onchange) {
+  return h(
+    "label.check",
+    { class: preset === chosen && "selected" },
+    h("input", { type: "radio", name: "preset", checked: preset === chosen, onchange }),
+    h(
+      "span",
+      null,
+      h("span.whose", null, t(`preset.${preset}`)),
+      h("span.muted.small", null, t(`preset.${preset}.text`)),
+    ),
+  );
+}
+
+/**
+ * @param {(typeof WAITS)[number]} wait
+ * @param {number | null} seconds
+ * @param {(seconds: number | null) => void} choose
+ */
+function waitField(wait, seconds, choose) {
+  const times = [...new Set([...TIMES, seconds ?? 0])].sort((one, other) => one - other);
+  return selectField(
+    t(`rules.${wait}`),
+    String(seconds ?? 0),
+    times.map((time) => [String(time), timeText(time)]),
+    (value) => choose(Number(value) || null),
+  );
+}

@@ -1,0 +1,117 @@
+// The people round the table, and the score track.
+
+/** @import { Player, Reveal, View } from "../wire.js" */
+import { h } from "../dom.js";
+import { icon } from "../icons.js";
+import { t } from "../words.js";
+import { nameOf, pointsWon } from "./facts.js";
+
+const COLOURS = 12;
+
+/**
+ * @param {View} view
+ * @param {string} id
+ */
+export function avatar(view, id) {
+  const place = view.players.findIndex((player) => player.id === id);
+  const style = { "--colour": `var(--seat-${Math.max(place, 0) % COLOURS})` };
+  const [initial] = nameOf(view, id).toUpperCase();
+  const face = view.players[place]?.bot ? icon("bot") : initial;
+  return h("span.avatar", { style, "aria-hidden": true }, face);
+}
+
+/**
+ * @param {View} view
+ * @param {string} id
+ */
+export function chip(view, id) {
+  return h("span.chip", { key: id }, avatar(view, id), h("bdi", null, nameOf(view, id)));
+}
+
+/**
+ * @param {View} view
+ * @param {Player} player
+ */
+export function badges(view, player) {
+  return [
+    player.id === view.you && t("seat.you"),
+    player.id === view.owner && t("seat.owner"),
+    player.bot && t("seat.bot"),
+    player.away && t("seat.away"),
+  ].map((text) => text && h("span.badge", null, text));
+}
+
+/**
+ * @param {View} view
+ * @param {Reveal | null} reveal the round on show, if it is not the present one
+ */
+export function seats(view, reveal) {
+  const drawn = view.players.map((player) => {
+    const status = reveal ? reveal.storyteller === player.id && "telling" : statusOf(view, player);
+    const won = reveal ? pointsWon(reveal, player.id) : 0;
+    const mark =
+      status &&
+      icon(/** @type {const} */ ({ telling: "star", awaited: "dots", done: "done" })[status]);
+    return h(
+      "li.seat",
+      {
+        key: player.id,
+        class: [status, player.id === view.you && "you"].filter(Boolean).join(" "),
+      },
+      h("span.seat-face", null, avatar(view, player.id), mark && h("span.mark", null, mark)),
+      h("bdi.seat-name", { title: player.name }, player.name),
+      h(
+        "span.seat-score",
+        null,
+        h("span", { "aria-hidden": true }, player.score),
+        h("span.unseen", null, t("points", { count: player.score })),
+        won > 0 && h("span.won", null, `+${won}`),
+        player.away && h("span.away", null, t("seat.away")),
+      ),
+      status && h("span.unseen", null, t(`seat.${status}`)),
+    );
+  });
+  return h(
+    "ul.seats.plain",
+    { "aria-label": t("players"), class: drawn.length > 6 && "many" },
+    drawn,
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Player} player
+ */
+function statusOf(view, { id }) {
+  if (id === view.storyteller) return "telling";
+  if (view.awaited.includes(id)) return "awaited";
+  return view.clue !== null && "done";
+}
+
+/**
+ * The seats say the same in words, so a screen reader is spared it.
+ * @param {View} view
+ */
+export function track(view) {
+  const best = Math.max(...view.players.map((player) => player.score));
+  const goal = view.rules.target_score;
+  const end = goal ?? Math.max(20, Math.ceil((best + 1) / 10) * 10);
+  const stride = end <= 10 ? 1 : 5 * Math.ceil(end / 40);
+  const stones = Array.from({ length: Math.round(end / stride) }, (_, index) => index * stride);
+  const pawns = view.players.map(({ id, score }, place) => {
+    const level = (/** @type {Player} */ other) =>
+      Math.min(other.score, end) === Math.min(score, end);
+    const behind = view.players.slice(0, place).filter(level).length;
+    const share = behind / Math.max(2, view.players.filter(level).length - 1);
+    const style = { "--at": Math.min(score / end, 1), "--lift": share, "z-index": 20 - behind };
+    return h("span.pawn", { key: id, style }, avatar(view, id));
+  });
+  return h(
+    "div.track",
+    { "aria-hidden": true },
+    [...stones, end].map((score) =>
+      h("span.stone", { class: score === goal && "goal", style: { "--at": score / end } }, score),
+    ),
+    pawns,
+  );
+}

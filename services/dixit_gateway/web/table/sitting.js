@@ -1,0 +1,59 @@
+// Taking a seat: a free one in the lobby, or one that the owner has offered.
+
+import { isRefused } from "../api.js";
+import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
+import { fan, SHOWPIECES } from "../fan.js";
+import { nameField, submitted } from "../forms.js";
+import { prefer, preferences, remember } from "../memory.js";
+import { t } from "../words.js";
+import { isPending } from "./facts.js";
+import { send } from "./outbox.js";
+import { game } from "./state.js";
+
+const usualName = preferences().name;
+
+export function joinForm() {
+  const onsubmit = submitted(({ name }) => {
+    if (isPending("JoinGame")) return;
+    prefer({ name });
+    send({ type: "JoinGame", name });
+  });
+  return h(
+    "form.entry",
+    { onsubmit },
+    nameField(t("your_name"), { value: usualName }),
+    h("button.primary", null, t("lobby.join")),
+  );
+}
+
+/** @param {string} ticket */
+export function offerScreen(ticket) {
+  const decline = () => {
+    remember(game, { ticket: undefined });
+    redraw();
+  };
+  const onsubmit = submitted(async ({ name }) => {
+    if (isPending("TakeSeat")) return;
+    const answer = await send({ type: "TakeSeat", ticket, name: name.trim() || undefined });
+    if (isRefused(answer) && answer.code === "bad_ticket") decline();
+  });
+  return h(
+    "section.prompt",
+    null,
+    fan(SHOWPIECES),
+    h(
+      "div.prompt-words",
+      null,
+      h("h1", { tabindex: -1 }, t("offer.title")),
+      h("p.muted", null, t("offer.text")),
+    ),
+    h(
+      "form.entry",
+      { onsubmit },
+      nameField(t("your_name"), { required: false, placeholder: t("offer.same_name") }),
+      h("button.primary", null, t("offer.take")),
+    ),
+    h("button.quiet.link", { onclick: decline }, t("offer.decline")),
+  );
+}

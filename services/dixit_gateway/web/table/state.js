@@ -1,0 +1,34 @@
+// What this page knows about its table.
+
+/** @import { ChatMessage, Command, Refused, Reveal, View } from "../wire.js" */
+
+const [, , id, part] = location.pathname.split("/");
+
+export const game = id;
+/** The room's shared screen: it has no token, so it can show no secret. */
+export const bigScreen = part === "screen";
+
+export const state = {
+  /** @type {string | undefined} */
+  token: undefined,
+  /** @type {View | null} */
+  view: null,
+  /** @type {Refused | null} Why the table cannot be shown at all. */
+  failure: null,
+  offline: false,
+  /** Milliseconds by which the host's clock is ahead of this device's. */
+  clockAhead: 0,
+  /** @type {Map<number, Reveal>} */
+  history: new Map(),
+  turnsPassed: 0,
+  /** @type {ChatMessage[]} */
+  chat: [],
+  /** @type {{command: Command, number?: number}[]} Commands whose effect the view lacks. */
+  pending: [],
+};
+
+/** For what is drawn only once there is a view, and outlives the one that it began with. */
+export function currentView() {
+  if (!state.view) throw new Error("The table has not loaded.");
+  return state.view;
+}

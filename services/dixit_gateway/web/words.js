@@ -1,0 +1,54 @@
+// The table's catalogue, and the phrases that the browser can translate by itself.
+
+/** @import { Refused } from "./wire.js" */
+import { catalogue } from "./catalogue.js";
+
+/** @type {import("./catalogue.js").Words<typeof import("./strings/table.en.json")>} */
+export const t = await catalogue("table");
+
+/** @type {[unit: string, seconds: number][]} */
+const UNITS = [
+  ["week", 604800],
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
+
+/** @param {Refused} refused */
+export function refusalText(refused) {
+  return t.maybe(`refused.${refused.code}`) ?? refused.message;
+}
+
+/** @param {string[]} names */
+export function listOf(names) {
+  return new Intl.ListFormat(t.language).format(names);
+}
+
+/**
+ * In the largest unit that says it exactly: "90 seconds", "2 weeks".
+ * @param {number} seconds
+ */
+export function duration(seconds) {
+  const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  const format = new Intl.NumberFormat(t.language, { style: "unit", unit, unitDisplay: "long" });
+  return format.format(seconds / size);
+}
+
+/**
+ * A clock for the last hour and a half, and whole hours or days before that.
+ * @param {number} seconds
+ */
+export function remaining(seconds) {
+  if (seconds < 5400) return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const unit = seconds < 2 * 86400 ? 3600 : 86400;
+  return duration(Math.round(seconds / unit) * unit);
+}
+
+/**
+ * In groups that can be read aloud.
+ * @param {string} game
+ */
+export function spelled(game) {
+  return game.replace(/(.{4})(?=.)/g, "$1-");
+}
