@@ -1,0 +1,1 @@
+"""The published contract, generated from the Structs: OpenAPI, AsyncAPI and JSON Schema."""

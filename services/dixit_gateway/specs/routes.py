@@ -1,0 +1,120 @@
+"""The published HTTP routes. After adding one, run `python -m infra.contract write`."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from dixit_gateway.specs.published import Page
+from dixit_schemas.adapters import Adapter
+from dixit_schemas.chat import ChatMessage, ChatPage
+from dixit_schemas.commands import CreateGame, GameCommand
+from dixit_schemas.decks import Deck, Decks
+from dixit_schemas.listing import GamesPage
+from dixit_schemas.replies import Accepted
+from dixit_schemas.requests import Count, SayRequest
+from dixit_schemas.views import View
+
+
+@dataclass(frozen=True)
+class Query:
+    name: str
+    kind: Any
+    description: str
+    required: bool = False
+
+
+@dataclass(frozen=True)
+class Route:
+    """`answer` is a type, or the media types of a file.
+
+    `caller` is `anyone`, `token` (a person's token counts, if given) or `adapter` (needed).
+    """
+
+    name: str
+    method_and_path: str
+    summary: str
+    answer: Any
+    body: Any = None
+    query: tuple[Query, ...] = ()
+    caller: Literal["anyone", "token", "adapter"] = "anyone"
+
+
+class Ready(Struct):
+    """Games can be played."""
+
+    ready: bool
+
+
+PATH_PARAMETERS = {
+    "game": "A game's id, in any letter case and with any dashes.",
+    "deck": "A deck's id or name.",
+    "card": "A card's id.",
+}
+
+_JSON = ("application/json",)
+
+ROUTES = (
+    Route("ready", "GET /readyz", "Whether games can be played", Ready),
+    Route("createGame", "POST /api/games", "Open a table", Accepted, CreateGame, caller="token"),
+    Route(
+        "sendCommand",
+        "POST /api/games/{game}/commands",
+        "Send a command",
+        Accepted,
+        GameCommand,
+        caller="token",
+    ),
+    Route(
+        "getView",
+        "GET /api/games/{game}",
+        "The view of the token's seat, or a spectator's",
+        View,
+        caller="token",
+    ),
+    Route(
+        "getEvents",
+        "GET /api/games/{game}/events",
+        "A page of a game's public events",
+        Page,
+        query=(Query("after", Count, "The last event number that the caller has."),),
+    ),
+    Route(
+        "getChat",
+        "GET /api/games/{game}/chat",
+        "The kept chat messages",
+        ChatPage,
+        query=(Query("after", Annotated[int, Meta(ge=0)], "The last message's number."),),
+    ),
+    Route("say", "POST /api/games/{game}/chat", "Chat", ChatMessage, SayRequest, caller="token"),
+    Route("listDecks", "GET /api/decks", "The decks that a new game may use", Decks),
+    Route("getDeck", "GET /api/decks/{deck}", "A deck with all its cards", Deck),
+    Route("getPicture", "GET /api/decks/{deck}/cards/{card}", "A card's picture", ("image/webp",)),
+    Route(
+        "getSheet",
+        "GET /api/decks/{deck}/sheet",
+        "Numbered cards as one picture",
+        ("image/jpeg",),
+        query=(
+            Query("cards", str, "1 to 12 card ids, with commas between them.", required=True),
+            Query("numbers", str, "The number on each card, likewise. By default from 1."),
+        ),
+    ),
+    Route("getAdapter", "GET /api/adapter", "Who the host takes the caller for", Adapter),
+    Route(
+        "listGames",
+        "GET /api/games",
+        "A page of the adapter's unfinished games",
+        GamesPage,
+        query=(
+            Query("ended_since", datetime, "Also list the games that ended since this time."),
+            Query("cursor", str, "From the page before. Its form may change."),
+            Query("all_games", bool, "Every game on the host. This needs the operator's grant."),
+        ),
+        caller="adapter",
+    ),
+    Route("getOpenApi", "GET /api/openapi.json", "This document", _JSON),
+    Route("getAsyncApi", "GET /api/asyncapi.json", "NATS and the WebSockets", _JSON),
+    Route("getSchema", "GET /api/messages.schema.json", "Every message, as JSON Schema", _JSON),
+)
