@@ -102,14 +102,14 @@ async def _stay(host: Host, seat: Seat) -> GameId | None:
         screen = Screen(Console(highlight=False), gallery)
         screen.say(f"Game {seat.game}. You are {you}. Type /help for help.", "bold")
         if view.phase == "lobby":
-            screen.say(f"Others join at {host.url}/g/{seat.game}")
-            screen.say(f"or with: {command} --name NAME")
+            screen.say_whole(f"Others join at {host.url}/g/{seat.game}")
+            screen.say_whole(f"or with: {command} --name NAME")
         sitting = Sitting(host.client, seat, screen, view)
         try:
             return await sitting.run(keys)
         finally:
             if sitting.has_seat_waiting:
-                screen.say(f"To come back: {command} --name {shlex.quote(seat.name)}")
+                screen.say_whole(f"To come back: {command} --name {shlex.quote(seat.name)}")
 
 
 def _invitation(typed: str) -> tuple[GameId, str | None]:

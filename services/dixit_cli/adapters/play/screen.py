@@ -96,7 +96,10 @@ class Screen:
         self.gallery = gallery
 
     def say(self, text: str, style: str = "") -> None:
-        # The terminal does the wrapping, so that a long link stays in one piece.
+        self._console.print(Text(plain(text), style))
+
+    def say_whole(self, text: str, style: str = "") -> None:
+        """For a link or a command, which a line break would spoil."""
         self._console.print(Text(plain(text), style), soft_wrap=True)
 
     def chat(self, message: ChatMessage) -> None:
@@ -162,4 +165,4 @@ class Screen:
             table.add_row(Text(f"{number:>2}", "bold"), caption, style="dim" * own)
         table.columns[1].overflow = "fold"
         self._console.print(table)
-        self.say(f"See them: {self.gallery.sheet(cards)}", "dim")
+        self.say_whole(f"See them: {self.gallery.sheet(cards)}", "dim")

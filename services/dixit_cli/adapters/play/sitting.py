@@ -85,7 +85,7 @@ class Sitting:
         before, self._view = self._view, view
         if self.moment() != self._staged:
             self._stage()
-        elif view.you in view.awaited and view.played != before.played:
+        elif (view.played, view.voted) != (before.played, before.voted):
             self._screen.prompt(view)
         async with self._progress:
             self._progress.notify_all()
