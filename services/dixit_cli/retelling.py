@@ -59,13 +59,13 @@ def tell_scene(
         rows = (
             (
                 str(place),
-                *_card(card, captions),
                 "".join(names[p] for p, seat in scene.seats.items() if card in seat.played),
                 ", ".join(names[p] for p, seat in scene.seats.items() if card in seat.voted),
+                *_card(card, captions),
             )
             for place, card in enumerate(view.table, 1)
         )
-        yield _table(rows, "", "Card", "", "Played by", "Votes")
+        yield _table(rows, "", "Played by", "Votes", "Card", "")
     if view.awaited:
         yield Text(f"\nWaiting for {listed(names[player] for player in view.awaited)}.")
     if view.ending:

@@ -72,12 +72,14 @@ async def _latest(index: Index, shelf: Shelf, wanted: Wanted, most: int | None) 
     found: list[IndexEntry] = []
     end, width = await index.streams[shelf].last_sequence() + 1, _FIRST_WINDOW
     since = wanted.since
-    while most and not since and end > 1:
+    while most and end > 1:
         start = max(end - width, 1)
         found = _newest(found + await _read(index, shelf, wanted, start, end), most)
         end, width = start, 4 * width
         if len(found) == most:
             since = found[-1].updated
+        if since:
+            break
     if end > 1:
         # An import or a rebuild writes old games last. But no entry is written before its game's
         # last change, so a later game than those found can only lie after this time.

@@ -1,12 +1,13 @@
 """All that is stored of one game, from a host or from a file, however damaged."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Unreadable
+from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.game_log import GAME_COMMITS, GameLog
 from dixit_bus.index import Index
 from dixit_bus.log import decode_commit
@@ -51,11 +52,9 @@ class History(Struct, frozen=True):
     def readable_state(self) -> Game | None:
         """The game as far as it can be followed."""
         game = None
-        try:
+        with suppress(Unreadable):
             for step in self.steps():
                 game = step.game
-        except Unreadable:
-            pass
         return game
 
 
@@ -101,11 +100,15 @@ def from_messages(game: GameId, placed: Iterable[tuple[str, bytes]]) -> History:
 async def load(nc: Nats, game: GameId) -> History | None:
     """None if the host has no such game. No service need be running."""
     log, entry = GameLog(nc), await Index(nc).get(game)
-    history = None
+
+    async def read(start: int) -> History | None:
+        placed = [(f"Message {one.sequence}", one.data) for one in await log.read(game, start)]
+        return from_messages(game, placed) if placed else None
+
     # The index gives a quick place to start, but it is only a cache.
-    for start in dict.fromkeys([entry.first_sequence if entry else 1, 1]):
-        if stored := await log.read(game, start):
-            history = from_messages(game, ((f"Message {s.sequence}", s.data) for s in stored))
-            if history.commits and history.commits[0].number == 1:
-                break
-    return history
+    if entry:
+        with suppress(Unavailable):
+            found = await read(entry.first_sequence)
+            if found and found.commits and found.commits[0].number == 1:
+                return found
+    return await read(1)

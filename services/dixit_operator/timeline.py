@@ -60,7 +60,7 @@ def moment(step: Step, seats: Container[PlayerId], command_ids: bool) -> Moment:
         type(step.event).__name__,
         step.game.round,
         _tell(twin(step.game, step.event, step.number, time), _Names(names)),
-        tuple(s for s in _secrets(step.event, _Names(names)) if s.cards and s.player in seats),
+        tuple(s for s in _secrets(step, _Names(names)) if s.cards and s.player in seats),
         step.commit.service,
         cause.command if cause else None,
         cause.adapter if cause else None,
@@ -89,9 +89,9 @@ class _Names(dict[PlayerId, str]):
         return listed(self[player] for player in players)
 
 
-def _secrets(event: e.GameEvent, names: _Names) -> list[Secret]:
+def _secrets(step: Step, names: _Names) -> list[Secret]:
     """A public record may withhold a card, as an empty id."""
-    match event:
+    match step.event:
         case e.CardsDealt(drawn):
             return [Secret(player, names[player], "draws", drawn[player]) for player in drawn]
         case e.ClueGiven(player, card, explanation=explanation) if card:
@@ -99,7 +99,8 @@ def _secrets(event: e.GameEvent, names: _Names) -> list[Secret]:
         case e.CardSubmitted(player, card) | e.CardDrawn(player, card) if card:
             return [Secret(player, names[player], "plays", (card,))]
         case e.VoteCast(voter, cards):
-            return [Secret(voter, names[voter], "votes for", cards)]
+            places = (f"no. {n}" for n, card in enumerate(step.game.turn.table, 1) if card in cards)
+            return [Secret(voter, names[voter], f"votes for {listed(places)}:", cards)]
         case _:
             return []
 

@@ -16,7 +16,7 @@ from dixit_operator import asking
 from dixit_schemas import events as e
 from dixit_schemas.commit import Commit
 from dixit_schemas.ids import CardId, GameId
-from dixit_schemas.replies import Refused
+from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import OPERATOR
 from dixit_scoring import tally
 
@@ -171,7 +171,8 @@ class _Referee:
 
     def _expect(self, decision: Decision | Sequence[e.GameEvent]) -> None:
         if isinstance(decision, Refused):
-            raise _Fails(self.fault(f"The rules refuse it ({decision.code}): {decision.message}"))
+            refusal = "" if decision.code == Reason.MALFORMED else "The rules refuse it: "
+            raise _Fails(self.fault(refusal + decision.message))
         if not decision:
             self._check_writer()
             raise _Fails(self.fault("Nothing calls for it here."))

@@ -1,14 +1,17 @@
 """Games with no bus whose commits name their commands, as a real host's do."""
 
+from msgspec import json
 from msgspec.structs import replace
 
 from dixit_game.callers import cause_of
 from dixit_game.rules.state import Caller
+from dixit_operator import game_file
+from dixit_operator.history import from_messages
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas.ids import key_of
 from dixit_schemas.rules import RuleChoices
-from tests.support.table import CHRIS, DAN, KEVIN, OWNER, RUBY, Table, bot, person
+from tests.support.table import CHRIS, DAN, GAME, KEVIN, OWNER, RUBY, Table, bot, person
 
 OPERATOR = Caller("operator")
 TICKET = "a ticket that is long enough"
@@ -67,4 +70,21 @@ def eventful(**options):
     table.do(DAN, c.CallLastRound())
     table.play_round()
     table.do(DAN, c.Rematch())
+    return table
+
+
+def history_of(table, game=GAME):
+    return from_messages(game, (("A commit", json.encode(commit)) for commit in table.commits))
+
+
+def exported(table, game=GAME):
+    return game_file.export(history_of(table, game))
+
+
+def voting():
+    """Round 2, in which Ruby told, with a secret explanation, and only Dan has voted."""
+    table = Logged(4)
+    table.play_round()
+    table.lay_cards(clue="the sea \x1b[2J [bold]\u2028é", explanation="a secret reason")
+    table.vote(DAN, CHRIS)
     return table

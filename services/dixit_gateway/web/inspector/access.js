@@ -70,11 +70,8 @@ export function unlockForm(then) {
   );
 }
 
-/**
- * @param {boolean} operator
- * @param {import("../dom.js").Child[]} actions
- */
-export function masthead(operator, ...actions) {
+/** @param {boolean} operator */
+export function masthead(operator) {
   const lock = () => {
     sessionStorage.removeItem(KEPT);
     location.reload();
@@ -84,11 +81,6 @@ export function masthead(operator, ...actions) {
     null,
     h("a.brand", { href: "/" }, "Dixit"),
     h("a.section", { href: "/inspect" }, t("title")),
-    h(
-      "div.row.actions",
-      null,
-      actions,
-      operator && h("button.quiet", { type: "button", onclick: lock }, t("lock")),
-    ),
+    operator && h("button.quiet", { type: "button", onclick: lock }, t("lock")),
   );
 }

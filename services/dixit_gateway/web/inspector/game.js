@@ -101,13 +101,12 @@ let revealed = 0;
 function draw() {
   const frame = game.frames[shown() - 1];
   const trouble = problem || game.damage;
-  const record = { href: `/api/games/${id}/record`, download: true };
   render(
     document.body,
     h(
       "div.page.stack.inspector",
       null,
-      masthead(game.operator, game.open && h("a.button", record, t("record"))),
+      masthead(game.operator),
       trouble && h("p.note", { role: "alert" }, trouble),
       frame && inspection(frame),
     ),
@@ -147,7 +146,13 @@ function inspection({ scene, moment }) {
       !secrets &&
         h("details.note", null, h("summary", null, t("stillSecret")), unlockForm(refresh)),
       stage(scene, sight),
-      h("p.muted.small.hash", null, t("seedHash"), " ", h("code", null, scene.view.seed_hash)),
+      h(
+        "div.row.proof",
+        null,
+        h("p.muted.small", null, t("seedHash"), " ", h("code", null, scene.view.seed_hash)),
+        game.open &&
+          h("a.button", { href: `/api/games/${id}/record`, download: true }, t("record")),
+      ),
     ),
     timeline(game.frames, shown(), sight, go),
     transport(moment),

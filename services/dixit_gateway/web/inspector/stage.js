@@ -33,7 +33,6 @@ export function stage({ view, seats }, sight) {
         view.round > 0 && h("span.muted.small.pile", null, t("pile", { count: view.pile_size })),
       ),
       h("p.clue", { class: !clue && "muted" }, clue ? h("q", { dir: "auto" }, clue) : lull(view)),
-      scored?.explanation && h("p.muted.why", { dir: "auto" }, scored.explanation),
       h(
         "ol.plain.laid",
         null,
@@ -46,6 +45,7 @@ export function stage({ view, seats }, sight) {
         { "aria-label": t("players") },
         view.players.map((player) => score(view, player, storyteller, scored?.awards ?? [])),
       ),
+      scored?.explanation && h("p.muted.why", { dir: "auto" }, scored.explanation),
     ),
     hands(view, known, sight),
   ];
@@ -135,13 +135,9 @@ function score(view, player, storyteller, awards) {
     "li",
     { key: player.id, class: winner ? "winner" : view.awaited.includes(player.id) && "awaited" },
     h("span.points", null, player.score),
-    h(
-      "span.who",
-      null,
-      h("b", null, player.name),
-      h("small", null, notes.filter(Boolean).join(", ")),
-    ),
+    h("b", null, player.name),
     won > 0 && h("span.won", null, `+${won}`),
+    notes.some(Boolean) && h("small", null, notes.filter(Boolean).join(", ")),
   );
 }
 

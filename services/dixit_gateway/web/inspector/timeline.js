@@ -47,6 +47,8 @@ export function reveal() {
  */
 function entry(moment, at, sight, go) {
   const { number, command, adapter } = moment;
+  // A public record does not say which adapter it was.
+  const named = adapter && adapter !== "adapter";
   // What was yet to come was not yet known.
   const secrets = moment.secrets.filter(({ player }) => number <= at && sight.knows(player));
   return h(
@@ -70,7 +72,7 @@ function entry(moment, at, sight, go) {
           "span.source",
           null,
           h("span.service", { "data-service": moment.service }, moment.service),
-          command && h("span", null, t("asked", { command, adapter: adapter ?? "" })),
+          command && h("span", null, named ? t("asked", { command, adapter }) : command),
           h("time", { datetime: moment.time }, clock.format(new Date(moment.time))),
         ),
         number === at && moment.command_id && h("code.source", null, moment.command_id),
