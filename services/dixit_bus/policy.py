@@ -23,7 +23,7 @@ _NAME = "policy"
 _FRESH_SECONDS = 1
 _STORES = (
     *(layout.GAMES, layout.ARCHIVE, layout.TOURNAMENTS, layout.LIVE, layout.OVER, layout.CHAT),
-    "OBJ_DIXIT_DECKS",
+    *(layout.SNAPSHOTS, "OBJ_DIXIT_DECKS"),
 )
 _KEY_NEEDED = Refused(Reason.KEY_NEEDED, "This host needs a key to create games. Ask its operator.")
 _WRONG_KEY = Refused(Reason.KEY_NEEDED, "That is not this host's key. Ask its operator.")

@@ -1,8 +1,10 @@
 """Reaching a host's stored games, whether it is running or not."""
 
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import structlog
 from nats.aio.client import Client as Nats
 
 from dixit_bus import layout
@@ -15,6 +17,8 @@ from dixit_cli.options import Target
 @asynccontextmanager
 async def reach(target: Target, create: bool = False) -> AsyncIterator[Nats]:
     """Only with `create` may the data folder be new: a mistyped one must not pass for empty."""
+    # Standard output is the command's answer, and may be JSON.
+    structlog.configure(logger_factory=lambda *_: structlog.PrintLogger(sys.stderr))
     async with AsyncExitStack() as stack:
         server = target.find()
         if server is None:

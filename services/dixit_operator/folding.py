@@ -1,6 +1,7 @@
 """Where a stored game stands, by its log alone."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -39,10 +40,7 @@ def standing_of(log: GameLog, id: GameId, messages: Iterable[Stored]) -> Standin
 
 
 async def read_standing(log: GameLog, id: GameId, start: int = 1) -> Standing | None:
-    """`start` is the index's hint, which may be wrong."""
-    try:
+    """`start` is the index's hint. It may be wrong, or the game may be archived as it is read."""
+    with suppress(Unreadable, Unavailable):
         return standing_of(log, id, await log.read(id, start))
-    except (Unreadable, Unavailable):
-        if start == 1:
-            raise
-    return await read_standing(log, id)
+    return standing_of(log, id, await log.read(id))

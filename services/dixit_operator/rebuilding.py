@@ -49,6 +49,7 @@ async def rebuild(nc: Nats) -> Rebuilt:
         await asyncio.gather(*(reindex(nc, id, start, report) for id, start in batch.items()))
         batch.clear()
 
+    await GameLog(nc).snapshots.stream.purge(">")
     async for id, start in _games(nc):
         if id not in seen and GAME_ID.fullmatch(id):
             seen.add(id)
@@ -74,14 +75,14 @@ async def reindex(nc: Nats, id: GameId, start: int, report: Rebuilt) -> None:
             archived = bool(messages) and messages[0].sequence >= ARCHIVED
             if archived and (stray := await log.stream.last(log.subject(id))):
                 log.decode(stray)
-        except Unreadable as error:
-            report.unreadable[id] = str(error)
-            break
-        except Unavailable:
+        except (Unreadable, Unavailable) as error:
             # It may have moved to the archive in the middle of being read.
             if attempts_left:
                 continue
-            raise
+            if isinstance(error, Unavailable):
+                raise
+            report.unreadable[id] = str(error)
+            break
         if standing is None:
             return
         if standing.incomplete:

@@ -11,6 +11,7 @@ from nats.aio.msg import Msg
 from prometheus_client import REGISTRY
 
 from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.follower import EVERY_PARTITION
 from dixit_bus.keeper import Keeper
 from dixit_operator.waking import WAKE
 from dixit_schemas.ids import GAME_ID
@@ -62,15 +63,15 @@ async def report(service: str, nc: Nats, keeper: Keeper[Any, Any] | None) -> Rep
 
 async def _progress(keeper: Keeper[Any, Any]) -> tuple[int, str | None]:
     """A consumer can be connected and yet get nothing, so see that it moves when it should."""
-    stream, seen = keeper.log.stream, keeper.followed_to
-    lag = await stream.last_sequence() - seen
+    stream, seen, lag = keeper.log.stream, keeper.followed_to, keeper.pending
+    if keeper.follower.partitions == EVERY_PARTITION:
+        # `pending` is only as fresh as the last delivery. Messages that were purged never come.
+        waiting = await stream.next(">", seen + 1)
+        lag = await stream.last_sequence() - seen if waiting else 0
     if not keeper.following:
         return lag, "is not following the log"
-    # Messages that were purged before they were heard never come.
-    if not lag or await stream.next(">", seen + 1) is None:
-        return 0, None
     give_up = time.monotonic() + STALL_SECONDS
-    while keeper.followed_to == seen:
+    while lag and keeper.followed_to == seen:
         if time.monotonic() > give_up:
             return lag, "has stopped consuming the log"
         await asyncio.sleep(0.02)
@@ -87,12 +88,12 @@ async def attend(
     """Answer the operator's tools. `group` tells one `up`'s services from another's."""
 
     async def send_report(message: Msg) -> None:
-        if message.reply.startswith("_INBOX"):
+        if message.reply.startswith(("_INBOX", "_R_.")):
             await nc.publish(message.reply, json.encode(await report(service, nc, keeper)))
 
     async def look_again(message: Msg) -> None:
         id = message.subject.rpartition(".")[2]
-        if keeper and GAME_ID.fullmatch(id):
+        if keeper and GAME_ID.fullmatch(id) and keeper.follower.covers(id):
             with suppress(Unavailable, Unreadable):
                 async with keeper.open(id) as replica:
                     await replica.catch_up()

@@ -43,12 +43,12 @@ async def _repair(target: Target, id: GameId, dry_run: bool) -> dict[int, Path |
     async with reach(target) as nc:
         if await GameLog(nc).last(id) is None:
             raise click.ClickException(f"There is no game {id}.")
-        foreign = await repairing.foreign_messages(nc, id)
+        finding = await repairing.examine(nc, id)
         if dry_run:
-            return dict.fromkeys(stored.sequence for stored in foreign)
+            return dict.fromkeys(stored.sequence for stored in finding.foreign)
         saved: dict[int, Path | None] = {
             stored.sequence: target.folder.write(f"removed-{id}-{stored.sequence}", stored.data)
-            for stored in foreign
+            for stored in finding.foreign
         }
-        await repairing.remove(nc, id, foreign)
+        await repairing.remove_foreign(nc, id, finding)
         return saved
