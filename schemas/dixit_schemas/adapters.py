@@ -15,7 +15,7 @@ CREDENTIALS_HEADER = "Dixit-Adapter"
 FOLLOW_BYTES = 4 * 2**20
 
 BAD_CREDENTIALS = Refused(
-    "bad_credentials",
+    Reason.BAD_CREDENTIALS,
     "These adapter credentials are wrong or revoked. "
     "The operator makes new ones with `dixit-host adapter add`.",
 )

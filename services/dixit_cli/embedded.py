@@ -14,6 +14,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from msgspec import Struct, json
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import SetupError
 from dixit_bus.server import Server, check_version, connect
 from dixit_cli import accounts
+from dixit_cli.accounts import Account
 from dixit_cli.folder import Folder
 from dixit_cli.network import check_port, free_port
 from dixit_cli.register import Register
@@ -128,28 +130,38 @@ async def admit_adapters(folder: Folder, nc: Nats) -> None:
         # Of two commands at once, the later must not write an earlier reading of the register.
         await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
         valid = [each for each in await Register(nc).all() if not each.revoked]
-        wanted = _accounts(embedded, dict(map(accounts.adapter, valid)))
-        probe = embedded.server_for(_PROBE, wanted[_PROBE]["users"][0]["password"])
-        config = _config(folder)
-        if config["accounts"] != wanted:
-            folder.write(_CONFIG, json.format(json.encode(config | {"accounts": wanted})))
-        elif await _lets_in(probe):
+        adapters = dict(map(accounts.adapter, valid))
+        if await _lets_in(_probe(embedded, adapters)):
             return
-        with suppress(ProcessLookupError):
-            os.kill(int((folder.path / _PID).read_text()), signal.SIGHUP)
-        give_up = time.monotonic() + _RELOAD_SECONDS
-        while not await _lets_in(probe):
-            if time.monotonic() > give_up:
-                raise SetupError(
-                    "nats-server has not taken the change, which will hold from the host's next "
-                    f"start. Its log is {folder.path / LOG}."
-                )
-            await asyncio.sleep(0.05)
+        # nats-server 2.9 connects a new account's imports only at the reload after the first.
+        for final in (False, True):
+            config = _config(folder) | {"accounts": _accounts(embedded, adapters, final)}
+            folder.write(_CONFIG, json.format(json.encode(config)))
+            await _reload(folder, _probe(embedded, adapters, final))
 
 
-def _accounts(embedded: Embedded, adapters: dict[str, accounts.Account]) -> dict[str, Any]:
-    # A reload has no answer. This user can do nothing, but gets in only once the reload is done.
-    probe = {"user": _PROBE, "password": embedded.derived_password(json.encode(adapters))}
+async def _reload(folder: Folder, probe: Server) -> None:
+    with suppress(FileNotFoundError, ProcessLookupError):
+        os.kill(int((folder.path / _PID).read_text()), signal.SIGHUP)
+    give_up = time.monotonic() + _RELOAD_SECONDS
+    while not await _lets_in(probe):
+        if time.monotonic() > give_up:
+            raise SetupError(
+                "nats-server has not taken the change, which will hold from the host's next "
+                f"start. Its log is {folder.path / LOG}."
+            )
+        await asyncio.sleep(0.05)
+
+
+def _probe(embedded: Embedded, adapters: dict[str, Account], final: bool = True) -> Server:
+    """A reload has no answer. This user can do nothing, but gets in only once it is done."""
+    return embedded.server_for(_PROBE, embedded.derived_password(json.encode([adapters, final])))
+
+
+def _accounts(
+    embedded: Embedded, adapters: dict[str, Account], final: bool = True
+) -> dict[str, Account]:
+    probe = {"user": _PROBE, "password": urlsplit(_probe(embedded, adapters, final).url).password}
     return {
         accounts.HOST: accounts.host(embedded.password),
         accounts.BOTS: accounts.bots(embedded.derived_password(BOTS.encode())),

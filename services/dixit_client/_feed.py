@@ -92,7 +92,11 @@ class Feeding(Following):
         checked = datetime.now(UTC)
         listed = await insist(list_games)
         unfinished = [s.game for s in listed if s.state != "ended" or s.updated >= began]
+        # Reading an idle game would only bring it back into the host's memory.
+        unchanged = {s.game for s in listed if s.latest == seen.get(s.game, 0)}
         for game in dict.fromkeys([*seen, *unfinished]):
+            if game in unchanged:
+                continue
             with _skipping_a_lost_game():
                 async for page in self._pages(game, seen.get(game, 0)):
                     if page.events:

@@ -13,14 +13,13 @@ from dixit_gateway.context import GATEWAY, adapter_of, address_of
 from dixit_gateway.credentials import Known
 from dixit_gateway.socket import SOCKETS
 from dixit_schemas.adapters import (
-    BAD_CREDENTIALS,
     CREDENTIALS_HEADER,
     FOLLOW_BYTES,
     NO_GRANT,
     Adapter,
     Follow,
 )
-from dixit_schemas.replies import Refused, malformed
+from dixit_schemas.replies import Reason, Refused, malformed
 from dixit_schemas.requests import GamesRequest
 from dixit_schemas.socket import Ping, Pong
 from dixit_schemas.subjects import WEB
@@ -33,7 +32,7 @@ _HEARTBEAT_SECONDS = 25
 _FOLLOW_SECONDS = 20
 _DATA = (WSMsgType.TEXT, WSMsgType.BINARY)
 _NEEDED = Refused(
-    BAD_CREDENTIALS.code,
+    Reason.BAD_CREDENTIALS,
     f"This needs an adapter's credentials: send `{CREDENTIALS_HEADER}: NAME:SECRET`.",
 )
 

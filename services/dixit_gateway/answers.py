@@ -8,7 +8,6 @@ from aiohttp.typedefs import Handler
 from msgspec import DecodeError, json
 
 from dixit_client import RefusedError
-from dixit_schemas.adapters import BAD_CREDENTIALS
 from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed
 
 T = TypeVar("T")
@@ -16,7 +15,7 @@ T = TypeVar("T")
 # Any other refusal is about the state of the game: 409.
 _STATUS: dict[str, int] = {
     **dict.fromkeys((Reason.MALFORMED, Reason.TOO_LONG, Reason.BLANK, Reason.BAD_NAME), 400),
-    **dict.fromkeys((Reason.BAD_TOKEN, BAD_CREDENTIALS.code), 401),
+    **dict.fromkeys((Reason.BAD_TOKEN, Reason.BAD_CREDENTIALS), 401),
     **dict.fromkeys((Reason.FORBIDDEN, Reason.NOT_OWNER, Reason.NOT_SEATED), 403),
     **dict.fromkeys((Reason.REMOVED, Reason.BAD_TICKET, Reason.KEY_NEEDED), 403),
     **dict.fromkeys((Reason.NOT_FOUND, Reason.NO_SUCH_GAME), 404),
