@@ -38,7 +38,8 @@ class IndexEntry(Struct, frozen=True, omit_defaults=True):
 class GameSummary(Struct, frozen=True):
     """One of an adapter's games: `lobby`, `playing`, `paused` or `ended`.
 
-    `updated` is exact for a game that has ended or is idle, and may lag for a busy one.
+    `latest` is the last event's number if the game has ended or is idle. For a busy one it is null,
+    and `updated` may lag.
     """
 
     game: GameId
@@ -46,6 +47,7 @@ class GameSummary(Struct, frozen=True):
     created: datetime
     updated: datetime
     ref: str | None = None
+    latest: int | None = None
 
 
 class GamesPage(Struct, frozen=True, tag=True):

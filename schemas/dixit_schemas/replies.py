@@ -17,6 +17,7 @@ class Reason(StrEnum):
     BLANK = "blank"
     BAD_NAME = "bad_name"
     BAD_TOKEN = "bad_token"
+    BAD_CREDENTIALS = "bad_credentials"
     ID_REUSED = "id_reused"
     ID_CLASH = "id_clash"
 

@@ -25,8 +25,8 @@ class Alarms:
             seconds = min(when.timestamp() - time.time() + 0.002, _LOOK_AGAIN_SECONDS)
             self._set[id] = when, asyncio.get_running_loop().call_later(seconds, self._look, id)
 
-    def clear(self) -> None:
-        for id in list(self._set):
+    def clear(self, keep: Callable[[str], bool] = lambda _: False) -> None:
+        for id in [id for id in self._set if not keep(id)]:
             self.set(id, None)
 
     def _look(self, id: str) -> None:

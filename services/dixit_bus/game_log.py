@@ -10,6 +10,7 @@ from dixit_bus import layout
 from dixit_bus.errors import Conflict
 from dixit_bus.log import PARTITIONS, Log, partition
 from dixit_bus.pull import Stored
+from dixit_bus.snapshots import Snapshots
 from dixit_bus.stream import Stream
 from dixit_schemas.commit import Commit
 from dixit_schemas.events import GameEvent
@@ -18,6 +19,9 @@ from dixit_schemas.ids import GameId
 GAME_COMMITS = json.Decoder(Commit[GameEvent])
 # Archived commits are given sequences from here on. No guarded append can ever match one.
 ARCHIVED = 2**62
+
+# A game is slow when its commits are spread among this many of other games.
+SLOW_SPREAD = 20_000
 
 _ARCHIVE_PREFIX = "dixit.archive.game"
 
@@ -28,6 +32,7 @@ class GameLog(Log[GameEvent]):
     def __init__(self, nc: Nats) -> None:
         super().__init__(Stream(nc, layout.GAMES), "dixit.log.game", GAME_COMMITS)
         self.archive = Stream(nc, layout.ARCHIVE)
+        self.snapshots = Snapshots(nc, self.stream)
 
     async def last(self, id: str) -> Stored | None:
         # A game enters the archive before it leaves the log, so this order cannot miss it.
@@ -39,6 +44,13 @@ class GameLog(Log[GameEvent]):
                 if stored.sequence >= start:
                     yield stored
             return
+        if last.sequence - start > SLOW_SPREAD:
+            for stored in await self.snapshots.get(last):
+                if start <= stored.sequence <= last.sequence:
+                    yield stored
+                    start = stored.sequence + 1
+            if start > last.sequence:
+                return
         async with aclosing(super().between(start, last)) as messages:
             async for stored in messages:
                 yield stored
@@ -46,6 +58,15 @@ class GameLog(Log[GameEvent]):
     async def read(self, id: str, start: int = 1) -> list[Stored]:
         """All of a game, or nothing. Its index entry's `first_sequence` is a quick `start`."""
         return await self._archived(id) or await super().read(id, start)
+
+    async def take_snapshot(self, id: GameId, start: int) -> None:
+        """If the game is a slow one."""
+        last = await super().last(id)
+        if last and last.sequence - start > SLOW_SPREAD:
+            commits = [stored async for stored in self.between(start, last)]
+            # Only what has been read as commits may stand in for the log.
+            if min(self.decode(stored).number for stored in commits) == 1:
+                await self.snapshots.put(commits)
 
     async def is_archived(self, id: GameId) -> bool:
         return await self.archive.last(archive_subject(id)) is not None
@@ -64,11 +85,13 @@ class GameLog(Log[GameEvent]):
             with suppress(Conflict):
                 await self.archive.append(archive_subject(id), lines, after=0)
         if stored:
+            await self.snapshots.remove(self.subject(id))
             await self.stream.purge(self.subject(id))
         return True
 
     async def delete(self, id: GameId) -> None:
         """From the log and the archive. The index and the chat are the caller's to clear."""
+        await self.snapshots.remove(self.subject(id))
         await self.stream.purge(self.subject(id))
         if archived := await self.archive.last(archive_subject(id)):
             await self.archive.delete(archived.sequence)

@@ -1,5 +1,6 @@
 """Keeping games: the log, with the index that says where each begins and which are awake."""
 
+import asyncio
 from abc import abstractmethod
 from contextlib import aclosing
 from typing import TypeVar
@@ -10,17 +11,39 @@ from dixit_bus.game_log import GameLog
 from dixit_bus.index import Index
 from dixit_bus.keeper import Keeper
 from dixit_bus.replica import Replica
+from dixit_bus.sharing import Sharing
+from dixit_bus.tasks import Tasks
 from dixit_schemas.commit import Commit
 from dixit_schemas.events import GameEvent
 from dixit_schemas.listing import IndexEntry
 
 S = TypeVar("S")
 
+_VISITS_AT_ONCE = 4
+
 
 class GameKeeper(Keeper[S, GameEvent]):
+    log: GameLog
+
     def __init__(self, nc: Nats) -> None:
         super().__init__(GameLog(nc))
         self.index = Index(nc)
+        self.sharing = Sharing(nc, self.service)
+
+    async def follow(self) -> None:
+        """Follow this instance's share of the games, afresh whenever the share changes."""
+        async with self.sharing.present():
+            while True:
+                self._take_over(self.sharing.mine)
+                async with aclosing(Tasks()) as following:
+                    following.start(self.follower.run(self.resume))
+                    await self.sharing.until_changed()
+
+    def _take_over(self, share: frozenset[int]) -> None:
+        self.follower.partitions = share
+        for replica in self.replicas.values():
+            replica.in_doubt = True
+        self.alarms.clear(keep=self.follower.covers)
 
     async def load(self, replica: Replica[S, GameEvent]) -> None:
         await self.load_indexed(replica)
@@ -34,13 +57,25 @@ class GameKeeper(Keeper[S, GameEvent]):
         return entry
 
     async def resume(self) -> None:
+        awake = []
         async with aclosing(self.index.scan("live")) as entries:
             async for _, entry in entries:
-                self.resume_game(entry)
+                if self.follower.covers(entry.game):
+                    if entry.awake:
+                        awake.append(entry.game)
+                    else:
+                        self.resume_sleeper(entry)
 
-    def resume_game(self, entry: IndexEntry) -> None:
-        if entry.awake:
-            self.wake(entry.game)
+        async def visit_some() -> None:
+            while awake:
+                # One game that waits for something must not hold up the others.
+                await asyncio.wait([self.tasks.start(self.visit(awake.pop()))], timeout=1)
+
+        # Few at a time, so that a game that someone asks for does not queue behind the rest.
+        await asyncio.gather(*(visit_some() for _ in range(_VISITS_AT_ONCE)))
+
+    def resume_sleeper(self, entry: IndexEntry) -> None:
+        """A game that needs nothing before its `wake_at`."""
 
 
 class Worker(GameKeeper[S]):

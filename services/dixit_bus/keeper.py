@@ -17,6 +17,7 @@ import structlog
 from dixit_bus import metrics
 from dixit_bus.alarms import Alarms
 from dixit_bus.errors import Conflict, Unavailable, Unreadable
+from dixit_bus.follower import Follower
 from dixit_bus.log import Log
 from dixit_bus.pull import Stored
 from dixit_bus.replica import Replica
@@ -43,13 +44,24 @@ class Keeper(ABC, Generic[S, E]):
     def __init__(self, log: Log[E]) -> None:
         self.log = log
         self.replicas: dict[str, Replica[S, E]] = {}
-        self.following = False
-        self.followed_to = 0
+        self.follower = Follower(log, self._hear, self._came_back)
         # When the log last came within reach.
         self.back_since = now()
         self.tasks = Tasks()
         self.alarms = Alarms(self.wake)
         self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
+
+    @property
+    def following(self) -> bool:
+        return self.follower.following
+
+    @property
+    def followed_to(self) -> int:
+        return self.follower.sequence
+
+    @property
+    def pending(self) -> int:
+        return self.follower.pending
 
     @abstractmethod
     def fold(self, id: str, state: S | None, commit: Commit[E]) -> S: ...
@@ -80,9 +92,8 @@ class Keeper(ABC, Generic[S, E]):
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        self.followed_to = await self.log.stream.last_sequence()
-        for work in (self._follow(), self._resume(), self._sweep()):
-            self.tasks.start(work)
+        self.tasks.start(self.follow())
+        self.tasks.start(self._sweep())
         try:
             yield
         finally:
@@ -103,6 +114,15 @@ class Keeper(ABC, Generic[S, E]):
         finally:
             replica.users -= 1
             self._review(replica)
+
+    async def follow(self) -> None:
+        await self.follower.run(self.resume)
+
+    async def visit(self, id: str) -> None:
+        """Catch up with a log and do what is due."""
+        replica = self._hold(id)
+        replica.in_doubt = True
+        await self._attend(replica)
 
     def wake(self, id: str) -> None:
         self.tasks.start(self._attend(self._hold(id)))
@@ -150,6 +170,8 @@ class Keeper(ABC, Generic[S, E]):
                 # Half a history is a past state, and nothing may be answered from it.
                 replica.forget()
                 raise
+        if replica.in_doubt:
+            await replica.catch_up()
         while replica.heard:
             if not replica.take(replica.heard[0]):
                 await replica.catch_up()
@@ -167,7 +189,8 @@ class Keeper(ABC, Generic[S, E]):
             replica.forget()
             replica.heard.clear()
             self.alarms.set(replica.id, now() + _RETRY_FAULT)
-        replica.users -= 1
+        finally:
+            replica.users -= 1
         self._review(replica)
 
     async def _try_work(self, replica: Replica[S, E]) -> bool:
@@ -191,24 +214,9 @@ class Keeper(ABC, Generic[S, E]):
         replica.forget()
         replica.heard.clear()
 
-    async def _follow(self) -> None:
-        subjects = [f"{self.log.prefix}.*.*"]
-        async for batch in self.log.stream.follow(subjects, self.followed_to + 1, self._alive):
-            for stored in batch:
-                self._hear(stored)
-            self.followed_to = batch[-1].sequence
-
-    def _alive(self, following: bool) -> None:
-        if following and not self.following:
-            self.back_since = now()
-            self.reconnected()
-        self.following = following
-
-    async def _resume(self) -> None:
-        while True:
-            with suppress(Unavailable):
-                return await self.resume()
-            await asyncio.sleep(_RETRY_SECONDS)
+    def _came_back(self) -> None:
+        self.back_since = now()
+        self.reconnected()
 
     async def _sweep(self) -> None:
         while True:
@@ -219,12 +227,14 @@ class Keeper(ABC, Generic[S, E]):
                         await self._evict(replica)
 
     def _is_idle(self, replica: Replica[S, E]) -> bool:
-        if replica.users or replica.state is None:
+        if replica.users or replica.state is None or self.replicas.get(replica.id) is not replica:
             return False
-        return time.monotonic() - replica.touched >= self.idle_limit(replica.state)
+        idle = time.monotonic() - replica.touched
+        return not self.follower.covers(replica.id) or idle >= self.idle_limit(replica.state)
 
     async def _evict(self, replica: Replica[S, E]) -> None:
         async with self.open(replica.id):
             state = replica.state
-            if replica.incomplete or state is None or await self.rest(replica, state):
+            in_our_care = not replica.incomplete and self.follower.covers(replica.id)
+            if state is None or not in_our_care or await self.rest(replica, state):
                 replica.forget()

@@ -19,12 +19,22 @@ OVER = "DIXIT_INDEX_OVER"
 CHAT = "DIXIT_CHAT"
 ARCHIVE = "DIXIT_ARCHIVE"
 SETTINGS = "DIXIT_SETTINGS"
+SNAPSHOTS = "DIXIT_SNAPSHOTS"
+ROLL = "DIXIT_ROLL"
 
 _MARK = "dixit-host format "
 _STREAMS: dict[str, dict[str, Any]] = {
     GAMES: {"subjects": ["dixit.log.game.*.*"]},
     ARCHIVE: {"subjects": ["dixit.archive.game.*.*"]},
     SETTINGS: {"subjects": ["dixit.settings.>"], "max_msgs_per_subject": 1},
+    SNAPSHOTS: {"subjects": ["dixit.snapshot.game.*.*"], "max_msgs_per_subject": 1},
+    ROLL: {
+        "subjects": ["dixit.roll.*.*"],
+        "max_msgs_per_subject": 1,
+        "max_age": 2,
+        "duplicate_window": 1,
+        "storage": StorageType.MEMORY,
+    },
     TOURNAMENTS: {"subjects": ["dixit.log.tournament.*.*"]},
     LIVE: {"subjects": ["dixit.index.live.*.*"], "max_msgs_per_subject": 1},
     OVER: {"subjects": ["dixit.index.over.*.*"], "max_msgs_per_subject": 1},
@@ -49,7 +59,6 @@ async def prepare(nc: Nats, replicas: int = 1) -> None:
                 await js.add_stream(
                     name=name,
                     description=f"{_MARK}{FORMAT}",
-                    storage=StorageType.FILE,
                     num_replicas=replicas,
                     **settings,
                 )

@@ -26,8 +26,8 @@ class Stored(NamedTuple):
 class Pull:
     """The receiving end of one consumer. Any doubt about it raises `Unavailable`."""
 
-    def __init__(self, nc: Nats, consumer: str) -> None:
-        self.more = True
+    def __init__(self, nc: Nats, consumer: str, pending: int) -> None:
+        self.pending = pending
         self.expired = False
         self._nc = nc
         self._consumer = consumer
@@ -88,5 +88,5 @@ class Pull:
         self._owed -= 1
         if int(delivered) != self._delivered:
             raise Unavailable("a message was lost on the way")
-        self.more = pending != "0"
+        self.pending = int(pending)
         return Stored(message.subject, int(sequence), message.data)

@@ -36,6 +36,8 @@ class Replica(Generic[S, E]):
         self.sequence = 0
         self.number = 0
         self.incomplete = False
+        # Whether commits may have gone unheard.
+        self.in_doubt = False
 
     async def append(
         self, service: str, events: Sequence[E], now: datetime, cause: Cause | None = None
@@ -66,7 +68,14 @@ class Replica(Generic[S, E]):
         return True
 
     async def _read_on(self) -> bool:
-        last = await self._log.last(self.id)
+        self.in_doubt = False
+        try:
+            return await self._read_to(await self._log.last(self.id))
+        except BaseException:
+            self.in_doubt = True
+            raise
+
+    async def _read_to(self, last: Stored | None) -> bool:
         if last is None and self.sequence:
             self.forget()
             return True

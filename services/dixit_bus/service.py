@@ -2,8 +2,9 @@
 
 import secrets
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import nats.errors
@@ -18,7 +19,9 @@ from nats.aio.msg import Msg
 from dixit_bus import layout, metrics
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.keeper import Keeper
+from dixit_bus.pull import TIMEOUT
 from dixit_bus.server import STAY_CONNECTED, Server, connected
+from dixit_bus.sharing import Sharing, direct_subject
 from dixit_bus.tasks import Tasks
 from dixit_schemas import limits, subjects
 from dixit_schemas.listing import Health
@@ -28,7 +31,9 @@ from dixit_schemas.requests import EmptyRequest
 R = TypeVar("R")
 # Takes the adapter's name, the subject's last token and the request.
 Handler = Callable[[str, str, R], Awaitable[Struct]]
+Receiver = Callable[[Msg], Coroutine[Any, Any, None]]
 
+_API = "dixit.api."
 _REQUESTS_AT_ONCE = 4_000
 # Room for the token and the envelope around the largest command.
 _REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
@@ -62,18 +67,28 @@ class Service:
 
     def answer(self, subject: str, kind: type[R], handler: Handler[R], every: bool = False) -> None:
         """Each request runs as a task of its own. With `every`, all instances answer."""
-        decode = json.Decoder(kind).decode
-
-        async def receive(message: Msg) -> None:
-            # A reply to any other subject could be stored in a stream, or pass for the feed.
-            if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
-                _log.warning("request ignored: its reply subject is no inbox")
-            elif len(self._requests) >= _REQUESTS_AT_ONCE:
-                await self._reply(message, try_again("The host is busy."))
-            else:
-                self._requests.start(self._handle(message, decode, handler))
-
+        receive = self._receiver(partial(self._handle, json.Decoder(kind).decode, handler))
         self._broker.subscriber(subject, queue="" if every else self.name, no_reply=True)(receive)
+
+    async def answer_for_games(
+        self, what: subjects.AboutGame, kind: type[R], handler: Handler[R], sharing: Sharing
+    ) -> None:
+        """Any instance takes a request, and passes it to the one that holds its game.
+
+        Every move comes this way, so these are nats-py's own subscriptions on the broker's
+        connection: a FastStream subscriber costs about as much again for each message.
+        """
+        handle = partial(self._handle, json.Decoder(kind).decode, handler)
+
+        async def route(message: Msg) -> None:
+            owner = sharing.other_owner(message.subject.rpartition(".")[2])
+            if not (owner and await self._pass_on(message, owner)):
+                await handle(message)
+
+        asked = subjects.ask_game("*", what, "*")
+        await self.nc.subscribe(asked, queue=self.name, cb=self._receiver(route))
+        passed_on = direct_subject(self.name, sharing.instance, asked.removeprefix(_API))
+        await self.nc.subscribe(passed_on, cb=self._receiver(handle))
 
     def report_health(self, keeper: Keeper[Any, Any]) -> None:
         async def health(adapter: str, service: str, request: EmptyRequest) -> Health:
@@ -89,7 +104,9 @@ class Service:
         """Serve until SIGINT or SIGTERM. `setup` registers the answers and holds the rest open."""
         # The broker would retry a wrong address or password for ever, and say nothing.
         async with connected(self.server) as nc:
-            await layout.prepare(nc, self.server.replicas)
+            # The bots' narrow account has no JetStream.
+            if self.name != subjects.BOTS:
+                await layout.prepare(nc, self.server.replicas)
 
         @asynccontextmanager
         async def lifespan() -> AsyncIterator[None]:
@@ -101,17 +118,45 @@ class Service:
         with suppress(nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
             await FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None).run()
 
+    def _receiver(self, handle: Callable[[Msg], Coroutine[Any, Any, None]]) -> Receiver:
+        async def receive(message: Msg) -> None:
+            # A reply to any other subject could be stored in a stream, or pass for the feed.
+            if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
+                _log.warning("request ignored: its reply subject is no inbox")
+            elif len(self._requests) >= _REQUESTS_AT_ONCE:
+                await self._reply(message, try_again("The host is busy."))
+            else:
+                self._requests.start(handle(message))
+
+        return receive
+
+    async def _pass_on(self, message: Msg, instance: str) -> bool:
+        """False if that instance is gone. This one may then answer: the guard keeps that safe."""
+        subject = direct_subject(self.name, instance, message.subject.removeprefix(_API))
+        try:
+            answer = await self.nc.request(subject, message.data, TIMEOUT)
+        except nats.errors.NoRespondersError:
+            return False
+        except nats.errors.Error:
+            # It may yet carry the request out, so only the caller's retry is safe.
+            await self._reply(message, try_again("This game is moving to another instance."))
+        else:
+            if message.reply:
+                await self.nc.publish(message.reply, answer.data)
+        return True
+
     async def _handle(
-        self, message: Msg, decode: Callable[[bytes], R], handler: Handler[R]
+        self, decode: Callable[[bytes], R], handler: Handler[R], message: Msg
     ) -> None:
         request = _read(message.data, decode)
         if isinstance(request, Refused):
             return await self._reply(message, request)
         tokens = message.subject.split(".")
+        adapter, what = tokens[2:4] if tokens[1] == "api" else tokens[4:6]
         reply: Struct
         began = time.perf_counter()
         try:
-            reply = await handler(tokens[2], tokens[-1], request)
+            reply = await handler(adapter, tokens[-1], request)
         except Unavailable as error:
             _log.debug("request must wait", subject=message.subject, error=str(error))
             reply = try_again("The host cannot reach its storage or one of its services.")
@@ -120,7 +165,7 @@ class Service:
         except Exception:
             _log.exception("request failed", subject=message.subject)
             reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
-        metrics.REQUEST_SECONDS.labels(tokens[3]).observe(time.perf_counter() - began)
+        metrics.REQUEST_SECONDS.labels(what).observe(time.perf_counter() - began)
         return await self._reply(message, reply)
 
     async def _reply(self, message: Msg, reply: Struct) -> None:

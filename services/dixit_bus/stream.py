@@ -13,6 +13,9 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import Conflict, Unavailable
 from dixit_bus.pull import TIMEOUT, Pull, Stored
 
+# Told how many messages are still to come, or None while the stream is out of reach.
+Alive = Callable[[int | None], None]
+
 _CONFLICTS = {10071, 10164}
 _NO_MESSAGE = {10037, 10043, 10057}
 
@@ -58,6 +61,9 @@ class Stream:
     async def last(self, subject: str) -> Stored | None:
         return await self._get({"last_by_subj": subject})
 
+    async def at(self, sequence: int) -> Stored | None:
+        return await self._get({"seq": sequence})
+
     async def next(self, subject: str, start: int) -> Stored | None:
         return await self._get({"seq": start, "next_by_subj": subject})
 
@@ -87,7 +93,7 @@ class Stream:
                     yield stored
 
     async def follow(
-        self, subjects: Sequence[str], start: int, alive: Callable[[bool], None] = lambda _: None
+        self, subjects: Sequence[str], start: int, alive: Alive = lambda _: None
     ) -> AsyncGenerator[list[Stored], None]:
         """Every message from `start` on, in order and once, through any outage.
 
@@ -99,11 +105,11 @@ class Stream:
                     async for batch in batches:
                         start = batch[-1].sequence + 1
                         yield batch
-            alive(False)
+            alive(None)
             await asyncio.sleep(0.1)
 
     async def _consume(
-        self, subjects: Sequence[str], start: int | datetime, alive: Callable[[bool], None] | None
+        self, subjects: Sequence[str], start: int | datetime, alive: Alive | None
     ) -> AsyncGenerator[list[Stored], None]:
         """Pull from a throwaway consumer: to the stream's end or, with `alive`, for ever."""
         config: dict[str, Any] = {
@@ -121,12 +127,12 @@ class Stream:
         else:
             config["filter_subjects"] = subjects
         consumer = await self._api("CONSUMER.CREATE", {"stream_name": self.name, "config": config})
-        pull = Pull(self.nc, f"{self.name}.{consumer.name}")
+        pull = Pull(self.nc, f"{self.name}.{consumer.name}", consumer.num_pending)
         try:
             await pull.open()
-            while alive or (pull.more and consumer.num_pending):
+            while alive or pull.pending:
                 if alive:
-                    alive(True)
+                    alive(pull.pending)
                 if batch := await pull.take():
                     yield batch
                 elif pull.expired and not alive and not await self._pending(consumer.name):

@@ -16,16 +16,18 @@ class Tasks:
     def __len__(self) -> int:
         return len(self._running)
 
-    def start(self, work: Coroutine[Any, Any, Any]) -> None:
+    def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._finished)
+        return task
 
     async def aclose(self) -> None:
         while self._running:
             for task in self._running:
                 task.cancel()
-            await asyncio.wait(self._running)
+            # On Python 3.11 a request swallows a cancellation that comes together with its reply.
+            await asyncio.wait(self._running, timeout=0.05)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)

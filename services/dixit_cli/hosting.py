@@ -19,7 +19,8 @@ from dixit_cli.options import Target, arguments_for, environment_for
 from dixit_client import Client
 from dixit_gateway.addresses import local_url
 from dixit_gateway.settings import Settings
-from dixit_schemas.subjects import OPERATOR
+from dixit_operator.half_restored import refuse_half_restored
+from dixit_schemas.subjects import BOTS, OPERATOR
 
 _START_SECONDS = 120
 
@@ -69,12 +70,11 @@ async def hosting(
         if "gateway" in services:
             check_port(settings.host, settings.port, "--port")
         await layout.prepare(nc, base.server.replicas)
+        await refuse_half_restored(nc)
+        if embedded.is_embedded(base.folder, base.server):
+            await embedded.admit_adapters(base.folder, nc)
         base.folder.announce(base.server, settings.public_url or local_url(settings))
-        environment = environment_for(base.server) | {"DIXIT_DATA": str(base.folder.path)}
-        serve = [sys.executable, "-P", "-m", "dixit_cli", "serve"]
-        children = [
-            Child(name, [*serve, name, *arguments_for(settings)], environment) for name in services
-        ]
+        children = [_service(name, base, settings) for name in services]
         try:
             hint = "Its own message, above, says why."
             await _wait(Client.on(nc, OPERATOR).ready, children, hint)
@@ -83,6 +83,12 @@ async def hosting(
             yield Hosting(base.folder, base.server, [*base.children, *children])
         finally:
             await asyncio.gather(*(child.stop() for child in children))
+
+
+def _service(name: str, base: Hosting, settings: Settings) -> Child:
+    server = embedded.server_for_bots(base.folder, base.server) if name == BOTS else base.server
+    command = [sys.executable, "-P", "-m", "dixit_cli", "serve", name, *arguments_for(settings)]
+    return Child(name, command, environment_for(server) | {"DIXIT_DATA": str(base.folder.path)})
 
 
 async def _wait(ready: Callable[[], Awaitable[bool]], children: Sequence[Child], hint: str) -> None:

@@ -57,15 +57,15 @@ class Host(GameKeeper[Table]):
             # again shows every reader how far the game has got.
             table.published = max(entry.published if entry else 0, table.last_commit - 1)
 
-    def resume_game(self, entry: IndexEntry) -> None:
-        if entry.awake:
-            self.wake(entry.game)
-        elif entry.game not in self.replicas:
+    def resume_sleeper(self, entry: IndexEntry) -> None:
+        if entry.game not in self.replicas:
             self.alarms.set(entry.game, entry.wake_at)
 
     def reconnected(self) -> None:
         for replica in self.replicas.values():
             if (table := replica.state) and (table.entry is None or table.entry.awake):
+                # Another instance may have put it to sleep while this one was away.
+                table.entry = None
                 table.published = min(table.published, table.last_commit - 1)
                 self.wake(replica.id)
 
@@ -97,6 +97,8 @@ class Host(GameKeeper[Table]):
         if await replica.catch_up() or needs_a_service(state.game) or self.has_work(state):
             return False
         if state.entry is None or state.entry.awake:
+            if state.game.phase != "ended":
+                await self.log.take_snapshot(replica.id, replica.first_sequence)
             await self._write_entry(replica, state, awake=False)
         return True
 

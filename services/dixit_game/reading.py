@@ -14,7 +14,7 @@ from dixit_schemas.listing import GamesPage, GameSummary, IndexEntry
 from dixit_schemas.public import EventPage
 from dixit_schemas.replies import NO_SUCH_GAME, Reason, Refused, try_again
 from dixit_schemas.requests import EventsRequest, GamesRequest, ViewRequest
-from dixit_schemas.subjects import OPERATOR, WEB
+from dixit_schemas.subjects import ALL, OPERATOR, WEB
 from dixit_schemas.views import View
 
 _ENTRIES_A_PAGE = 1_000
@@ -64,10 +64,7 @@ class Reader:
         async with aclosing(self._host.index.scan(shelf, first or int(start))) as entries:
             async for following, entry in entries:
                 if _is_listed(entry, adapter, request):
-                    ref = entry.ref if entry.adapter == adapter else None
-                    games.append(
-                        GameSummary(entry.game, entry.state, entry.created, entry.updated, ref)
-                    )
+                    games.append(_summary(entry, adapter))
                 if (seen := seen + 1) == _ENTRIES_A_PAGE:
                     return GamesPage(tuple(games), f"{shelf}:{following}")
         return GamesPage(
@@ -75,7 +72,13 @@ class Reader:
         )
 
 
+def _summary(entry: IndexEntry, adapter: str) -> GameSummary:
+    ref = entry.ref if entry.adapter == adapter else None
+    latest = None if entry.awake else entry.published
+    return GameSummary(entry.game, entry.state, entry.created, entry.updated, ref, latest)
+
+
 def _is_listed(entry: IndexEntry, adapter: str, request: GamesRequest) -> bool:
     since = request.ended_since
     in_time = entry.state != "ended" or (since is not None and entry.updated >= since)
-    return in_time and (adapter == OPERATOR or adapter in entry.adapters)
+    return in_time and (adapter in (OPERATOR, ALL) or adapter in entry.adapters)

@@ -9,7 +9,7 @@ from dixit_game.desk import Desk
 from dixit_game.host import Host
 from dixit_game.reading import Reader
 from dixit_schemas import requests as r
-from dixit_schemas.subjects import ask_game, ask_host
+from dixit_schemas.subjects import ask_host
 
 
 @asynccontextmanager
@@ -18,11 +18,11 @@ async def setup(service: Service) -> AsyncIterator[None]:
     desk, reader, chat = Desk(host), Reader(host), Chat(host)
     service.answer(ask_host("*", "create"), r.CreateRequest, desk.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)
-    service.answer(ask_game("*", "command", "*"), r.CommandRequest, desk.command)
-    service.answer(ask_game("*", "view", "*"), r.ViewRequest, reader.view)
-    service.answer(ask_game("*", "events", "*"), r.EventsRequest, reader.events)
-    service.answer(ask_game("*", "say", "*"), r.SayRequest, chat.say)
-    service.answer(ask_game("*", "chat", "*"), r.ChatRequest, chat.history)
+    await service.answer_for_games("command", r.CommandRequest, desk.command, host.sharing)
+    await service.answer_for_games("view", r.ViewRequest, reader.view, host.sharing)
+    await service.answer_for_games("events", r.EventsRequest, reader.events, host.sharing)
+    await service.answer_for_games("say", r.SayRequest, chat.say, host.sharing)
+    await service.answer_for_games("chat", r.ChatRequest, chat.history, host.sharing)
     service.report_health(host)
     async with host.running():
         yield

@@ -7,6 +7,7 @@ from contextlib import aclosing, suppress
 from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import DecodeError, Struct, json
 
+from dixit_bus.tasks import Tasks
 from dixit_client import RefusedError
 from dixit_gateway.answers import parse
 from dixit_gateway.context import GATEWAY, address_of, client_of
@@ -63,13 +64,11 @@ class _Connection:
         except RefusedError as error:
             return await self._send(error.refused)
         self._token = hello.token
-        updates = asyncio.create_task(self._push_updates(hello))
-        try:
+        async with aclosing(Tasks()) as updates:
+            updates.start(self._push_updates(hello))
             async for message in self._ws:
                 if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
                     await self._send(await self._answer(message.data))
-        finally:
-            updates.cancel()
 
     async def _push_updates(self, hello: Hello) -> None:
         updates = self._client.updates(self._game, hello.token, hello.after, hello.chat_after)

@@ -19,7 +19,11 @@ def environment(**more):
     kept = {
         k: v for k, v in os.environ.items() if not k.startswith("DIXIT_") or k.endswith("SERVER")
     }
-    return kept | {"DIXIT_RATE_LIMIT": "off"} | {name: str(value) for name, value in more.items()}
+    return (
+        kept
+        | {"DIXIT_RATE_LIMIT": "off", "DIXIT_BOT_MODEL": "off"}
+        | {name: str(value) for name, value in more.items()}
+    )
 
 
 def dixit_host(*arguments, input=None, **variables):

@@ -1,0 +1,71 @@
+"""Hearing every new commit in some of a log's partitions."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing, suppress
+from typing import Any
+
+from dixit_bus.errors import Unavailable
+from dixit_bus.log import PARTITIONS, Log, partition
+from dixit_bus.pull import Stored
+from dixit_bus.tasks import Tasks
+
+EVERY_PARTITION = frozenset(range(PARTITIONS))
+_RETRY_SECONDS = 0.2
+
+
+class Follower:
+    """`came_back` is called whenever the log comes within reach."""
+
+    def __init__(
+        self, log: Log[Any], hear: Callable[[Stored], None], came_back: Callable[[], None]
+    ) -> None:
+        self.partitions = EVERY_PARTITION
+        self.following = False
+        self.sequence = 0
+        # Messages that the server has for this follower and has not yet delivered.
+        self.pending = 0
+        self._log = log
+        self._hear = hear
+        self._came_back = came_back
+
+    def covers(self, id: str) -> bool:
+        return len(self.partitions) == PARTITIONS or partition(id) in self.partitions
+
+    async def run(self, resume: Callable[[], Awaitable[None]]) -> None:
+        """Follow from the log's end, and meanwhile let `resume` deal with what came before it."""
+        await _insist(self._skip_to_end)
+        try:
+            async with aclosing(Tasks()) as meanwhile:
+                meanwhile.start(_insist(resume))
+                await self._follow()
+        finally:
+            self.following = False
+
+    async def _skip_to_end(self) -> None:
+        self.sequence = await self._log.stream.last_sequence()
+
+    async def _follow(self) -> None:
+        tokens = {str(part) for part in self.partitions}
+        everything = self.partitions == EVERY_PARTITION
+        subjects = [f"{self._log.prefix}.{token}.*" for token in (["*"] if everything else tokens)]
+        batches = self._log.stream.follow(subjects, self.sequence + 1, self._note)
+        async with aclosing(batches):
+            async for batch in batches:
+                for stored in batch:
+                    if everything or stored.subject.split(".")[-2] in tokens:
+                        self._hear(stored)
+                self.sequence = batch[-1].sequence
+
+    def _note(self, pending: int | None) -> None:
+        was_following, self.following = self.following, pending is not None
+        self.pending = pending or 0
+        if self.following and not was_following:
+            self._came_back()
+
+
+async def _insist(call: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        with suppress(Unavailable):
+            return await call()
+        await asyncio.sleep(_RETRY_SECONDS)

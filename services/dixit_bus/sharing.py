@@ -1,0 +1,107 @@
+"""Dividing the partitions among the instances of a service.
+
+JetStream keeps the roll: an instance's entry expires unless it is renewed. Nothing rests on the
+instances agreeing. Two that both take a partition only do some work twice.
+"""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+
+import nats.errors
+from nats.aio.client import Client as Nats
+from nats.aio.msg import Msg
+
+from dixit_bus import layout
+from dixit_bus.errors import Unavailable
+from dixit_bus.log import PARTITIONS, partition
+from dixit_bus.stream import Stream
+
+_RENEW_SECONDS = 0.5
+
+
+def owners_among(instances: Collection[str]) -> list[str]:
+    """Rendezvous hashing: an instance that comes or goes moves only its own share."""
+    return [
+        max(instances, key=lambda one: hashlib.sha256(f"{one}.{part}".encode()).digest())
+        for part in range(PARTITIONS)
+    ]
+
+
+def direct_subject(service: str, instance: str, rest: str) -> str:
+    return f"dixit.instance.{service}.{instance}.{rest}"
+
+
+class Sharing:
+    def __init__(self, nc: Nats, service: str) -> None:
+        self.instance = secrets.token_hex(4)
+        self._nc = nc
+        self._service = service
+        self._roll = Stream(nc, layout.ROLL)
+        self._instances = self._last_roll = {self.instance}
+        self._owners = owners_among(self._instances)
+
+    @property
+    def mine(self) -> frozenset[int]:
+        return frozenset(part for part, one in enumerate(self._owners) if one == self.instance)
+
+    def other_owner(self, id: str) -> str | None:
+        """The instance that should answer for this game, unless it is this one."""
+        if len(self._instances) == 1:
+            return None
+        owner = self._owners[partition(id)]
+        return None if owner == self.instance else owner
+
+    @asynccontextmanager
+    async def present(self) -> AsyncIterator[None]:
+        async def answer(message: Msg) -> None:
+            if message.reply.startswith("_INBOX"):
+                await message.respond(b"")
+
+        subject = direct_subject(self._service, self.instance, "ping")
+        pings = await self._nc.subscribe(subject, cb=answer)
+        try:
+            await self._renew()
+            yield
+        finally:
+            with suppress(nats.errors.Error):
+                await pings.unsubscribe()
+
+    async def until_changed(self) -> None:
+        """Keeps this instance on the roll meanwhile."""
+        while True:
+            await asyncio.sleep(_RENEW_SECONDS)
+            if await self._renew():
+                return
+
+    async def _renew(self) -> bool:
+        """True if the instances have changed."""
+        try:
+            await self._roll.append(f"dixit.roll.{self._service}.{self.instance}", b"")
+            listed = await self._roll.subjects(f"dixit.roll.{self._service}.*")
+        except Unavailable:
+            return False
+        roll = {subject.rpartition(".")[2] for subject in listed}
+        # After an election every entry has expired, so one missed roll call is no absence.
+        others = list((roll | self._last_roll) - {self.instance})
+        self._last_roll = roll
+        gone = await asyncio.gather(*map(self._has_hung_up, others))
+        instances = {
+            self.instance,
+            *(one for one, left in zip(others, gone, strict=True) if not left),
+        }
+        if instances == self._instances:
+            return False
+        self._instances, self._owners = instances, owners_among(instances)
+        return True
+
+    async def _has_hung_up(self, instance: str) -> bool:
+        """NATS knows at once when a process dies. Only a frozen one needs its entry to expire."""
+        with suppress(nats.errors.Error):
+            try:
+                await self._nc.request(direct_subject(self._service, instance, "ping"), timeout=0.2)
+            except nats.errors.NoRespondersError:
+                return True
+        return False
