@@ -11,11 +11,11 @@ from infra.contract import stored
 PUBLISHED = Path(__file__).parents[2] / "schemas"
 RELEASED = PUBLISHED / "released"
 # The messages' own schema holds nothing that these do not.
-_PROMISING = ("openapi.json", "asyncapi.json", stored.NAME)
+_PROMISING = ("openapi.json", "asyncapi.json", *stored.DOCUMENTS)
 
 
 def generate() -> dict[str, Json]:
-    return {name: make() for name, make in DOCUMENTS.items()} | {stored.NAME: stored.document()}
+    return {name: make() for name, make in (DOCUMENTS | stored.DOCUMENTS).items()}
 
 
 def released() -> dict[str, Json]:

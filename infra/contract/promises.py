@@ -24,6 +24,8 @@ class Fact:
     value: object = True
 
 
+_FILE = {"schema": {"type": "string"}}
+
 Promises = Iterator[tuple[str, Message | Fact]]
 
 
@@ -31,7 +33,7 @@ def promises(documents: dict[str, Json]) -> dict[str, Message | Fact]:
     return {
         **dict(_http(documents["openapi.json"])),
         **dict(_channels(documents["asyncapi.json"])),
-        **dict(_storage(documents[stored.NAME])),
+        **dict(promise for name in stored.DOCUMENTS for promise in _storage(documents[name])),
     }
 
 
@@ -61,7 +63,9 @@ def _route(document: Json, route: str, operation: Json) -> Promises:
     # As one object, the query and the body get the same rules as any other field.
     parts = {p["name"]: p for p in operation.get("parameters", ()) if p["in"] == "query"}
     if body := operation.get("requestBody"):
-        parts["body"] = body | body["content"]["application/json"]
+        parts["body"] = body | body["content"].get("application/json", _FILE)
+        for media_type in body["content"]:
+            yield f"{route} takes {media_type}", Fact()
     request = {
         "type": "object",
         "properties": {name: part["schema"] for name, part in parts.items()},
@@ -90,6 +94,6 @@ def _any_of(document: Json, messages: list[Json], sent: bool) -> Message:
 
 
 def _storage(document: Json) -> Promises:
-    yield "stored commit", Message(document, {"$ref": document["$ref"]}, sent=False)
+    yield document["title"], Message(document, {"$ref": document["$ref"]}, sent=False)
     for name, schema in document["x-also-stored"].items():
         yield f"stored {name}", Message(document, schema, sent=False)

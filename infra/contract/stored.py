@@ -1,29 +1,42 @@
 """What a host stores, as JSON Schema. Every later release must still read it.
 
-The log's events have the names of their public twins, so they have a document to themselves.
+Stored events have the names of their public twins, so they have documents to themselves.
 """
+
+from typing import Any
 
 from dixit_gateway.specs.shapes import DIALECT, Family, Json, Shapes
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.commit import Commit
+from dixit_schemas.credentials import Registration
 from dixit_schemas.events import GameEvent
-from dixit_schemas.game_files import GameExport
+from dixit_schemas.game_files import GameExport, GameRecord
 from dixit_schemas.policy import Policy
-
-NAME = "log.schema.json"
+from dixit_schemas.tournament_events import TournamentEvent
 
 # The index is missing because it is remade from the log.
-_BESIDE_THE_LOG = {"chat message": ChatMessage, "policy": Policy, "export header": GameExport}
+_BESIDE_THE_LOG = (ChatMessage, Policy, Registration, GameExport, GameRecord)
 
 
-def document() -> Json:
-    shapes = Shapes("#/$defs/", [Family("GameEvent", GameEvent)])
-    commit = shapes.taken(Commit[GameEvent])
+def _games() -> Json:
+    return _log("game", Commit[GameEvent], Family("GameEvent", GameEvent), _BESIDE_THE_LOG)
+
+
+def _tournaments() -> Json:
+    events = Family("TournamentEvent", TournamentEvent)
+    return _log("tournament", Commit[TournamentEvent], events, ())
+
+
+def _log(whose: str, commit: Any, events: Family, beside: tuple[type, ...]) -> Json:
+    shapes = Shapes("#/$defs/", [events])
     return {
         "$schema": DIALECT,
-        "title": "A commit in a game's log",
-        "description": "For operators. It holds a game's secrets, and adapters never receive it.",
-        **commit,
-        "x-also-stored": {name: shapes.taken(kind) for name, kind in _BESIDE_THE_LOG.items()},
+        "title": f"A commit in a {whose}'s log",
+        "description": f"For operators: it holds the {whose}'s secrets.",
+        **shapes.taken(commit),
+        "x-also-stored": {kind.__name__: shapes.taken(kind) for kind in beside},
         "$defs": shapes.definitions,
     }
+
+
+DOCUMENTS = {"log.schema.json": _games, "tournament-log.schema.json": _tournaments}

@@ -8,6 +8,8 @@ from dixit_gateway.specs import published
 from dixit_gateway.specs.published import FromFeed, FromSocket, Page, ToFeed, ToSocket
 from dixit_gateway.specs.shapes import Json, Shapes, description_of
 from dixit_schemas import requests as r
+from dixit_schemas import tournament_commands as tc
+from dixit_schemas import tournament_views as tv
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.decks import Deck, Decks, Picture
 from dixit_schemas.listing import GamesPage, Health
@@ -27,7 +29,14 @@ class Channel:
     sends: Any
 
 
-_A, _G = "{adapter}", "{game}"
+_A, _G, _T = "{adapter}", "{game}", "{tournament}"
+_TOURNAMENT_PAGES: dict[tc.AboutTournament, type] = {
+    "view": tv.TournamentView,
+    "standings": tv.StandingsPage,
+    "tables": tv.TablesPage,
+    "entrants": tv.EntrantsPage,
+    "links": tv.LinksPage,
+}
 
 REQUESTS = (
     Channel("create", ask_host(_A, "create"), "Open a table", r.CreateRequest, Accepted),
@@ -41,6 +50,30 @@ REQUESTS = (
     Channel("deck", ask_host(_A, "deck"), "List a deck's cards", r.DeckRequest, Deck),
     Channel("picture", ask_host(_A, "picture"), "Fetch a picture", r.PictureRequest, Picture),
     Channel("health", health(_A, "{service}"), "Ask a service's health", r.EmptyRequest, Health),
+    Channel(
+        "tournamentCreate",
+        tc.create_subject(_A),
+        "Open a tournament",
+        tc.CreateTournamentRequest,
+        tv.TournamentAccepted,
+    ),
+    Channel(
+        "tournamentCommand",
+        tc.subject(_A, "command", _T),
+        "Send a command to a tournament",
+        tc.TournamentCommandRequest,
+        tv.TournamentAccepted,
+    ),
+    *(
+        Channel(
+            f"tournament{what.title()}",
+            tc.subject(_A, what, _T),
+            f"Read a tournament's {what}",
+            tc.TournamentQuery,
+            page,
+        )
+        for what, page in _TOURNAMENT_PAGES.items()
+    ),
 )
 FEEDS = (
     Channel("eventFeed", feed(_A, _G), "New public events of the adapter's games", None, Page),
@@ -54,6 +87,7 @@ SOCKETS = (
 _PARAMETERS = {
     "adapter": "The name in the adapter's credentials, or `all` under the grant of all games.",
     "game": "A game's id.",
+    "tournament": "A tournament's id.",
     "service": "`game`, `deck` or `scoring`.",
 }
 _SERVERS = {

@@ -10,7 +10,7 @@ def document() -> Json:
     shapes = published.shapes("#/$defs/")
     exchanges = [(channel.takes, channel.sends) for channel in (*REQUESTS, *FEEDS, *SOCKETS)]
     for takes, sends in exchanges + [(route.body, route.answer) for route in ROUTES]:
-        if takes:
+        if takes and not isinstance(takes, tuple):
             shapes.taken(takes)
         if not isinstance(sends, tuple):
             shapes.sent(sends)

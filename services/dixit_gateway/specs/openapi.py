@@ -1,10 +1,13 @@
 """The HTTP routes, as OpenAPI 3.1."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 from dixit_gateway.answers import refusal
 from dixit_gateway.specs import published
-from dixit_gateway.specs.routes import PATH_PARAMETERS, ROUTES, Route
+from dixit_gateway.specs.route import Route
+from dixit_gateway.specs.routes import PATH_PARAMETERS, ROUTES
 from dixit_gateway.specs.shapes import Json, Shapes
 from dixit_schemas.adapters import CREDENTIALS_HEADER
 from dixit_schemas.replies import Refused
@@ -26,6 +29,7 @@ _SCHEMES = {
 _SECURITY: dict[str, list[Json]] = {
     "anyone": [{}, {"adapter": []}],
     "token": [{"token": []}, {"token": [], "adapter": []}, {"adapter": []}, {}],
+    "organiser": [{"token": []}, {"token": [], "adapter": []}],
     "adapter": [{"adapter": []}],
 }
 _REFUSED = {"$ref": "#/components/responses/Refused"}
@@ -42,7 +46,7 @@ def document() -> Json:
     refused = {
         "description": "Refused. Act on `code`, and show `message`.",
         "headers": {"Retry-After": retry | {"schema": {"type": "integer"}}},
-        "content": _json(shapes.sent(Refused)),
+        "content": _content(shapes.sent, Refused),
     }
     return {
         "openapi": "3.1.0",
@@ -75,12 +79,8 @@ def _operation(shapes: Shapes, route: Route, path: str) -> Json:
     if parameters:
         operation["parameters"] = parameters
     if route.body:
-        operation["requestBody"] = {"required": True, "content": _json(shapes.taken(route.body))}
-    if isinstance(route.answer, tuple):
-        content: Json = {media_type: {} for media_type in route.answer}
-    else:
-        content = _json(shapes.sent(route.answer))
-    answer = {"description": "Done.", "content": content}
+        operation["requestBody"] = {"required": True, "content": _content(shapes.taken, route.body)}
+    answer = {"description": "Done.", "content": _content(shapes.sent, route.answer)}
     return operation | {"responses": {"200": answer, "4XX": _REFUSED, "5XX": _REFUSED}}
 
 
@@ -89,5 +89,7 @@ def _parameter(name: str, place: str, description: str, required: bool, schema: 
     return described | {"required": required, "schema": schema}
 
 
-def _json(schema: Json) -> Json:
-    return {"application/json": {"schema": schema}}
+def _content(shape_of: Callable[[Any], Json], kind: Any) -> Json:
+    if isinstance(kind, tuple):
+        return {media_type: {} for media_type in kind}
+    return {"application/json": {"schema": shape_of(kind)}}

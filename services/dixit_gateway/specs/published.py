@@ -7,14 +7,18 @@ from msgspec import Struct
 
 from dixit_gateway.specs.shapes import Family, Json, Shapes
 from dixit_schemas import commands, requests, socket
-from dixit_schemas.adapters import BAD_CREDENTIALS, CaughtUp, Follow
+from dixit_schemas.adapters import CaughtUp, Follow
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.public import EventPage, KnownEvent, UnknownEvent
 from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.tournament_commands import TournamentCommand
+from dixit_schemas.tournament_results import PlayedGame, Standing
+from dixit_schemas.tournament_setup import Setup
+from dixit_schemas.tournament_views import TournamentView
 
 # The contract's own version. Additions leave it alone, so the documents outlive a release.
 VERSION = "1"
-CODES = tuple(dict.fromkeys(map(str, (*Reason, BAD_CREDENTIALS.code))))
+CODES = tuple(reason.value for reason in Reason)
 
 Page: TypeAlias = EventPage[KnownEvent]
 ToSocket: TypeAlias = socket.Hello | socket.Send | socket.Say | socket.Ping
@@ -40,6 +44,7 @@ class UnknownFeedMessage(Struct):
 _FAMILIES = (
     Family("Event", KnownEvent, UnknownEvent),
     Family("GameCommand", commands.GameCommand),
+    Family("TournamentCommand", TournamentCommand),
     Family("SocketMessage", FromSocket, UnknownSocketMessage),
     Family("FeedMessage", FromFeed, UnknownFeedMessage),
 )
@@ -50,6 +55,8 @@ _HOST_ONLY = (
     (requests.CommandRequest, "seat"),
     (requests.ViewRequest, "seat"),
 )
+# Not `View`: released Python clients would fail on a new phase, so its list stays closed.
+_GROWING = (Setup, TournamentView, Standing, PlayedGame)
 _AMENDED: dict[tuple[type, str], Json] = {
     (Refused, "code"): {
         "description": "The examples are this release's codes. A later one may add others.",
@@ -64,4 +71,4 @@ _AMENDED: dict[tuple[type, str], Json] = {
 
 
 def shapes(prefix: str, hidden: Collection[object] = ()) -> Shapes:
-    return Shapes(prefix, _FAMILIES, {*_HOST_ONLY, *hidden}, _AMENDED)
+    return Shapes(prefix, _FAMILIES, {*_HOST_ONLY, *hidden}, _AMENDED, _GROWING)

@@ -1,12 +1,12 @@
 """The published HTTP routes. After adding one, run `python -m infra.contract write`."""
 
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from dixit_gateway.specs.published import Page
+from dixit_gateway.specs.route import Query, Route
+from dixit_gateway.specs.tournament_routes import TOURNAMENT_ROUTES
 from dixit_schemas.adapters import Adapter
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.commands import CreateGame, GameCommand
@@ -15,30 +15,6 @@ from dixit_schemas.listing import GamesPage
 from dixit_schemas.replies import Accepted
 from dixit_schemas.requests import Count, SayRequest
 from dixit_schemas.views import View
-
-
-@dataclass(frozen=True)
-class Query:
-    name: str
-    kind: Any
-    description: str
-    required: bool = False
-
-
-@dataclass(frozen=True)
-class Route:
-    """`answer` is a type, or the media types of a file.
-
-    `caller` is `anyone`, `token` (a person's token counts, if given) or `adapter` (needed).
-    """
-
-    name: str
-    method_and_path: str
-    summary: str
-    answer: Any
-    body: Any = None
-    query: tuple[Query, ...] = ()
-    caller: Literal["anyone", "token", "adapter"] = "anyone"
 
 
 class Ready(Struct):
@@ -51,6 +27,8 @@ PATH_PARAMETERS = {
     "game": "A game's id, in any letter case and with any dashes.",
     "deck": "A deck's id or name.",
     "card": "A card's id.",
+    "tournament": "A tournament's id, in any letter case and with any dashes.",
+    "format": "`csv`, `xlsx` or `json`.",
 }
 
 _JSON = ("application/json",)
@@ -81,11 +59,17 @@ ROUTES = (
         query=(Query("after", Count, "The last event number that the caller has."),),
     ),
     Route(
+        "getRecord",
+        "GET /api/games/{game}/record",
+        "A finished game's public record, for `dixit-host verify`",
+        ("application/jsonl",),
+    ),
+    Route(
         "getChat",
         "GET /api/games/{game}/chat",
         "The kept chat messages",
         ChatPage,
-        query=(Query("after", Annotated[int, Meta(ge=0)], "The last message's number."),),
+        query=(Query("after", Count, "The last message's number."),),
     ),
     Route("say", "POST /api/games/{game}/chat", "Chat", ChatMessage, SayRequest, caller="token"),
     Route("listDecks", "GET /api/decks", "The decks that a new game may use", Decks),
@@ -114,6 +98,7 @@ ROUTES = (
         ),
         caller="adapter",
     ),
+    *TOURNAMENT_ROUTES,
     Route("getOpenApi", "GET /api/openapi.json", "This document", _JSON),
     Route("getAsyncApi", "GET /api/asyncapi.json", "NATS and the WebSockets", _JSON),
     Route("getSchema", "GET /api/messages.schema.json", "Every message, as JSON Schema", _JSON),

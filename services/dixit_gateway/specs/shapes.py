@@ -45,7 +45,8 @@ class Shapes:
     """Collects one document's `definitions`, which it refers to under `prefix`.
 
     `hidden` holds Structs, and pairs of a Struct and a field's name, that are not published.
-    `amended` replaces the schema of such a pair.
+    `amended` replaces the schema of such a pair. In the Structs in `growing`, a later release may
+    send other values than those of a field's `Literal`.
     """
 
     def __init__(
@@ -54,11 +55,13 @@ class Shapes:
         families: Iterable[Family] = (),
         hidden: Collection[object] = (),
         amended: dict[tuple[type, str], Json] | None = None,
+        growing: Collection[type] = (),
     ) -> None:
         self._prefix = prefix
         self._families = {_classes(mi.type_info(family.members)): family for family in families}
         self._hidden = hidden
         self._amended = amended or {}
+        self._growing = growing
         self._defined: dict[str, Json] = {}
 
     @property
@@ -87,7 +90,9 @@ class Shapes:
             case mi.Metadata():
                 return self._shape(info.type, sent) | (info.extra_json_schema or {})
             case mi.StructType():
-                return self._define(_class(info).__name__, self._struct(info, sent))
+                # What the host takes strictly and also sends back needs a schema for each way.
+                suffix = "Sent" if sent and info.forbid_unknown_fields else ""
+                return self._define(_class(info).__name__ + suffix, self._struct(info, sent))
             case mi.UnionType():
                 return self._union(info, sent)
             case mi.LiteralType():
@@ -111,6 +116,8 @@ class Shapes:
             if (cls, field.name) in self._hidden:
                 continue
             shape = self._amended.get((cls, field.name)) or self._shape(field.type, sent)
+            if sent and cls in self._growing:
+                shape = _opened(shape)
             if field.required or (sent and not cls.__struct_config__.omit_defaults):
                 required.append(field.encode_name)
             elif field.default is not msgspec.NODEFAULT:
@@ -169,6 +176,12 @@ def _classes(union: mi.Type) -> frozenset[object]:
 def _one_of(values: Collection[Any]) -> Json:
     kind = "string" if all(isinstance(value, str) for value in values) else "integer"
     return {"type": kind, "enum": sorted(values)}
+
+
+def _opened(shape: Json) -> Json:
+    if "anyOf" in shape:
+        return shape | {"anyOf": [_opened(member) for member in shape["anyOf"]]}
+    return {"examples" if key == "enum" else key: value for key, value in shape.items()}
 
 
 def _plain(info: mi.Type) -> Json:
