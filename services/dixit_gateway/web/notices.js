@@ -29,6 +29,11 @@ export function clearErrors() {
   redraw();
 }
 
+export function clearNews() {
+  shown = shown.filter((notice) => notice.error);
+  redraw();
+}
+
 /** @param {object} notice */
 function dismiss(notice) {
   shown = shown.filter((other) => other !== notice);

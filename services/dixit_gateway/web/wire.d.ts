@@ -54,6 +54,8 @@ export interface View {
   rules: Rules;
   deck: string;
   deck_info: DeckInfo;
+  seed_hash: string;
+  seed: string | null;
   tournament: string | null;
   phase: string;
   paused: string | null;

@@ -58,7 +58,12 @@ draw(() => [
       null,
       h("h2", null, t("how.title")),
       steps(),
-      h("div", null, h("button", { onclick: () => showHowToPlay() }, t("home.rules"))),
+      h(
+        "div.row",
+        null,
+        h("button", { onclick: () => showHowToPlay() }, t("home.rules")),
+        h("a.button.quiet.link", { href: "/t/new" }, t("home.tournament")),
+      ),
     ),
   ),
   overlays(),

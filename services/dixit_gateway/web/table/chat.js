@@ -8,7 +8,7 @@ import { redraw } from "../drawing.js";
 import { nameField, submitted } from "../forms.js";
 import { iconButton } from "../icons.js";
 import { prefer, preferences, recall, remember } from "../memory.js";
-import { clearErrors, notify } from "../notices.js";
+import { clearErrors, clearNews, notify } from "../notices.js";
 import { newSecret } from "../secrets.js";
 import { refusalText, t } from "../words.js";
 import { draft, drafted, setDraft } from "./drafts.js";
@@ -48,6 +48,7 @@ export function unread() {
 
 export function toggleChat() {
   markRead();
+  clearNews();
   if (roomBeside.matches) docked = !docked;
   else
     openDialog(() => ({ title: t("chat"), props: { class: "chat" }, body: talk(currentView()) }));

@@ -10,6 +10,9 @@ import { album } from "./history.js";
 import { send } from "./outbox.js";
 import { avatar } from "./seats.js";
 import { bigScreen, game, state } from "./state.js";
+import { tournamentLink } from "./tournament.js";
+
+const APPLAUSE_SECONDS = 8;
 
 /** @param {View} view */
 export function ending(view) {
@@ -31,8 +34,9 @@ export function ending(view) {
         ),
       h("h1", { tabindex: -1 }, verdict(view)),
       h("p.muted", null, t.maybe(`end.${view.ending}`, { count: view.rules.target_score ?? 0 })),
+      bigScreen ? followRematch(view) : whatNext(view),
       played && standings(view),
-      !bigScreen && whatNext(view),
+      !bigScreen && records(view),
     ),
     played && h("section.stack.story", null, h("h2", null, t("end.story")), album(view)),
   ];
@@ -74,20 +78,32 @@ function whatNext(view) {
         h("button.primary", { onclick: () => goTo(view.rematch) }, t("end.rematch.join")),
       mayAsk && h("button.primary", { onclick: rematch }, t("end.rematch")),
       view.tournament
-        ? h("a.button.primary", { href: `/t/${view.tournament}/me` }, t("tournament.back"))
+        ? tournamentLink(view, "primary")
         : h("a.button", { href: "/" }, t("end.new")),
     ),
-    h(
-      "div.row",
-      null,
-      h("a.button.quiet.link", { href: `/inspect/${game}` }, t("end.inspect")),
+  ];
+}
+
+/** @param {View} view */
+function records(view) {
+  return h(
+    "div.row",
+    null,
+    h("a.button.quiet.link", { href: `/inspect/${game}` }, t("end.inspect")),
+    view.seed &&
       h(
         "a.button.quiet.link",
         { href: `/api/games/${game}/record`, download: true },
         t("end.record"),
       ),
-    ),
-  ];
+  );
+}
+
+/** @param {View} view */
+function followRematch({ rematch }) {
+  const onmount = () =>
+    setTimeout(() => location.replace(`/g/${rematch}/screen`), APPLAUSE_SECONDS * 1000);
+  return rematch && h("p.call", { onmount }, t("end.rematch.ready"));
 }
 
 async function rematch() {

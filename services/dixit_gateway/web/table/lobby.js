@@ -18,6 +18,7 @@ import { bigScreen, game } from "./state.js";
 export function lobby(view) {
   const full = view.players.length >= view.rules.max_players;
   const joining = !view.you && !bigScreen && !full;
+  const inviting = view.you_own || bigScreen;
   const [title, advice] = welcome(view, full);
   return [
     h(
@@ -35,28 +36,38 @@ export function lobby(view) {
     h(
       "div.lobby",
       null,
-      h(
-        "section.panel.stack",
-        null,
-        h(
-          "h2",
-          null,
-          t("lobby.players", { count: view.players.length, most: view.rules.max_players }),
-        ),
-        roster(view),
-        !view.deck_info.captioned && h("p.note.small", null, t("lobby.uncaptioned")),
-        view.you_own && controls(view, full),
-      ),
-      h(
-        "section.panel.stack.invite",
-        null,
-        h("h2", null, bigScreen ? t("lobby.scan") : t("lobby.invite")),
-        shareable(`/g/${game}`),
-        h("p.code", null, h("span.muted", null, t("lobby.code")), h("strong", null, spelled(game))),
-      ),
+      inviting && invitation(),
+      company(view, full),
+      !inviting && invitation(),
       !bigScreen && rulesPanel(view),
     ),
   ];
+}
+
+function invitation() {
+  return h(
+    "section.panel.stack.invite",
+    null,
+    h("h2", null, bigScreen ? t("lobby.scan") : t("lobby.invite")),
+    shareable(`/g/${game}`),
+    h("p.code", null, h("span.muted", null, t("lobby.code")), h("strong", null, spelled(game))),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} full
+ */
+function company(view, full) {
+  const title = t("lobby.players", { count: view.players.length, most: view.rules.max_players });
+  return h(
+    "section.panel.stack",
+    null,
+    h("h2", null, title),
+    roster(view),
+    !view.deck_info.captioned && h("p.note.small", null, t("lobby.uncaptioned")),
+    view.you_own && controls(view, full),
+  );
 }
 
 /**

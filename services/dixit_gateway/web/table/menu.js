@@ -8,6 +8,7 @@ import { yourSeat } from "./facts.js";
 import { showHistory } from "./history.js";
 import { showLink } from "./sharing.js";
 import { currentView, game, state } from "./state.js";
+import { tournamentLink } from "./tournament.js";
 
 export function showMenu() {
   openDialog(() => ({ title: t("menu"), props: { class: "menu" }, body: menu(currentView()) }));
@@ -31,12 +32,19 @@ function menu(view) {
           showLink(t("menu.device"), t("menu.device.text"), privateLink),
         ),
       h("a.button", { href: `/g/${game}/screen`, target: "_blank" }, t("menu.screen")),
-      view.tournament && h("a.button", { href: `/t/${view.tournament}/me` }, t("tournament.back")),
+      view.tournament && tournamentLink(view),
       live && seat && !seat.away && action(t("menu.leave"), () => leave(view), "danger"),
     ),
     seat && h("div", null, h("h3", null, t("menu.alerts")), alertChoices()),
     live &&
       view.you_own && [h("h3", null, t("menu.owner")), h("div.actions", null, ownerActions(view))],
+    h(
+      "details.fairness.muted.small",
+      null,
+      h("summary", null, t("menu.fair")),
+      t("menu.fair.text"),
+      h("code", null, view.seed_hash),
+    ),
   ];
 }
 

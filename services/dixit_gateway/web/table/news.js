@@ -23,7 +23,7 @@ export function takeUpdate({ events, view }) {
   if (!before) arriveAt(view);
   if (view.deck !== before?.deck) loadCaptions(view.deck);
   if (!bigScreen) keepVisit(view);
-  else if (view.rematch) location.replace(`/g/${view.rematch}/screen`);
+
   settle();
 }
 
@@ -44,6 +44,7 @@ function record({ type, reveal, round, explanation, phase }) {
 function worthSaying(event, view, before) {
   const name = nameOf(view, event.player ?? event.storyteller);
   const yours = event.player === before.you;
+  if (yours && event.reason === "removed") return t("refused.removed");
   if (view.phase === "lobby" && event.type !== "OwnerChanged") return undefined;
   switch (event.type) {
     case "PlayerLeft":

@@ -39,7 +39,7 @@ export function page() {
       bar(view, atPlay, reveal),
       h(
         "main",
-        { class: `at-${name}` },
+        { class: `at-${name}${view.players.length > 6 ? " crowded" : ""}` },
         banner(view),
         atPlay && seats(view, reveal),
         h("div.stage", { key: `${name} ${reveal?.round}`, onmount: () => scrollTo(0, 0) }, content),
@@ -93,7 +93,12 @@ function bar(view, atPlay, reveal) {
         "p.progress",
         null,
         h("strong", null, t("round", { round: reveal?.round ?? view.round })),
-        count && h("span.muted", null, count === 1 ? t("round.last") : t("round.left", { count })),
+        count &&
+          h(
+            "span.muted",
+            null,
+            count === 1 ? t("round.last") : t("round.left", { count: count - 1 }),
+          ),
       ),
     !bigScreen &&
       h(

@@ -137,7 +137,13 @@ export function pointsList(view, reveal) {
           h("bdi.whose", null, player.name),
           reasons(reveal, player.id).map((reason) => h("p.muted.small", null, reason)),
         ),
-        h("span.sum", { class: !won(player) && "none" }, won(player) ? `+${won(player)}` : "0"),
+        h(
+          "span.tally",
+          null,
+          h("span.sum", { class: !won(player) && "none" }, `+${won(player)}`),
+          reveal.round === view.reveal?.round &&
+            h("span.muted", null, t("reveal.total", { count: player.score })),
+        ),
       ),
     );
   return h("ul.points.plain", { "aria-label": t("reveal.points") }, rows);

@@ -20,7 +20,9 @@ export function round(view) {
   return [
     heading(view),
     !handFirst && (view.table.length ? table(view) : faceDown(view)),
+    // While voting, a second row of cards would only be mistaken for the table.
     view.hand.length > 0 &&
+      !(view.phase === "vote" && isYourMove(view)) &&
       h(
         "section.hand",
         null,
@@ -108,7 +110,7 @@ function faceDown(view) {
     const card = view.played[place];
     if (card) {
       const open = () => enlarge(view.played, card, choices);
-      return item(card, cardButton(card, { open, label: t("card.yours") }));
+      return item(card, cardButton(card, { open, label: t("card.yours.short") }));
     }
     const kind = place < places - owed ? "back" : "place";
     const label = t(`card.${kind}.label`);

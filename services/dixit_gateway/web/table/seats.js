@@ -58,24 +58,26 @@ export function seats(view, reveal) {
         key: player.id,
         class: [status, player.id === view.you && "you"].filter(Boolean).join(" "),
       },
-      h("span.seat-face", null, avatar(view, player.id), mark && h("span.mark", null, mark)),
+      h(
+        "span.seat-face",
+        null,
+        avatar(view, player.id),
+        mark && h("span.mark", null, mark),
+        won > 0 && h("span.won", { "aria-hidden": true }, `+${won}`),
+      ),
       h("bdi.seat-name", { title: player.name }, player.name),
       h(
         "span.seat-score",
         null,
         h("span", { "aria-hidden": true }, player.score),
         h("span.unseen", null, t("points", { count: player.score })),
-        won > 0 && h("span.won", null, `+${won}`),
+
         player.away && h("span.away", null, t("seat.away")),
       ),
       status && h("span.unseen", null, t(`seat.${status}`)),
     );
   });
-  return h(
-    "ul.seats.plain",
-    { "aria-label": t("players"), class: drawn.length > 6 && "many" },
-    drawn,
-  );
+  return h("ul.seats.plain", { "aria-label": t("players") }, drawn);
 }
 
 /**
@@ -102,7 +104,7 @@ export function track(view) {
     const level = (/** @type {Player} */ other) =>
       Math.min(other.score, end) === Math.min(score, end);
     const behind = view.players.slice(0, place).filter(level).length;
-    const share = behind / Math.max(2, view.players.filter(level).length - 1);
+    const share = behind / Math.max(1.5, view.players.filter(level).length - 1);
     const style = { "--at": Math.min(score / end, 1), "--lift": share, "z-index": 20 - behind };
     return h("span.pawn", { key: id, style }, avatar(view, id));
   });
