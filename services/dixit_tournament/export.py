@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import msgspec
 
+from dixit_schemas.tournament_results import EntrantId, Standing
 from dixit_tournament.spreadsheet import Format, Value, write_table
-from dixit_tournament.standings import Standing, Standings
-from dixit_tournament.tables import EntrantId
+from dixit_tournament.standings import Standings
 
 _HEADER = (
     *("rank", "name", "points", "share", "opponents", "reached", "games", "byes", "no-shows"),
@@ -18,7 +18,7 @@ def export_standings(standings: Standings, names: Mapping[EntrantId, str], forma
     """CSV and XLSX have a row for each entrant. JSON is `Standings` with a name in each row."""
     if format == "json":
         document = msgspec.to_builtins(standings)
-        document["rows"] = [{"name": names[row["entrant"]], **row} for row in document["rows"]]
+        document["rows"] = [row | {"name": names[row["entrant"]]} for row in document["rows"]]
         return msgspec.json.encode(document)
     rounds = sorted(
         {game.round for row in standings.rows for game in row.games}.union(

@@ -24,14 +24,21 @@ class Length(Struct, frozen=True):
     total_minutes: int
 
 
+def cards_needed(players: int) -> int:
+    """For the hands and one refill. Three players hold seven cards and play two decoys."""
+    return 3 * (_HAND + 1) + 5 if players == 3 else players * (_HAND + 1)
+
+
 def turns_in_pile(players: int, cards: int = 84) -> int:
     """A classic game ends with the turn after which the last card is drawn."""
     return max(0, -(-(cards - _HAND * players) // players))
 
 
-def tellings_each(players: int, preset: str = "classic", cards: int = 84) -> int:
-    """How often each player tells: up to twelve turns in all, and what a classic pile allows."""
-    tellings = max(1, _TURNS_AIMED_AT // players)
+def tellings_each(
+    players: int, preset: str = "classic", cards: int = 84, wanted: int | None = None
+) -> int:
+    """How often each tells: as wanted or up to twelve turns in all, if a classic pile allows."""
+    tellings = wanted or max(1, _TURNS_AIMED_AT // players)
     if preset == "classic":
         tellings = min(tellings, turns_in_pile(players, cards) // players)
     if not tellings:
@@ -40,13 +47,17 @@ def tellings_each(players: int, preset: str = "classic", cards: int = 84) -> int
 
 
 def estimate_length(
-    rounds: Iterable[Round], preset: str = "classic", cards: int = 84, pace: Pace | None = None
+    rounds: Iterable[Round],
+    preset: str = "classic",
+    cards: int = 84,
+    pace: Pace | None = None,
+    tellings: int | None = None,
 ) -> Length:
     """Each round lasts as long as its slowest table, with a break before the next."""
     pace = pace or Pace()
 
     def minutes(players: int) -> int:
-        turns = players * tellings_each(players, preset, cards)
+        turns = players * tellings_each(players, preset, cards, tellings)
         return -(-turns * (pace.turn_seconds + players * pace.seconds_per_player) // 60)
 
     each = tuple(max(map(minutes, set(map(len, round_.tables))), default=0) for round_ in rounds)

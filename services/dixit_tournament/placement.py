@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from dixit_tournament.results import Score
+from dixit_schemas.tournament_results import Score
 
 Curve: TypeAlias = Literal["linear", "top_heavy", "winner"]
 

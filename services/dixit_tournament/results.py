@@ -1,21 +1,8 @@
 """What happened at the tables, and what the organiser ruled: all that standings are made from."""
 
-from typing import Literal, TypeAlias
-
 from msgspec import Struct
 
-from dixit_tournament.tables import EntrantId
-
-Stage: TypeAlias = Literal["qualifying", "semifinal", "final"]
-
-
-class Score(Struct, frozen=True):
-    """`points` are the entrant's own; those of a bot in their seat are `stand_in_points`."""
-
-    entrant: EntrantId
-    points: int = 0
-    stand_in_points: int = 0
-    no_show: bool = False
+from dixit_schemas.tournament_results import EntrantId, Score, Stage
 
 
 class TableResult(Struct, frozen=True):

@@ -8,6 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from dixit_schemas.tournament_setup import MOST_ENTRANTS
 from dixit_tournament._workbook import (
     MAX_COLUMNS,
     MAX_ROWS,
@@ -18,7 +19,6 @@ from dixit_tournament._workbook import (
 from dixit_tournament.errors import RosterError
 from dixit_tournament.names import clean_name, name_key
 
-MAX_ENTRANTS = 10_000
 MAX_ROSTER_BYTES = 10_000_000
 
 _HEADER_WITHIN = 100
@@ -143,8 +143,8 @@ def _roster(rows: list[list[str]]) -> Roster:
             )
         if not any(cells) or cells == header:
             continue
-        if len(entries) == MAX_ENTRANTS:
-            raise RosterError(f"Row {number}: a roster holds up to {MAX_ENTRANTS:,} entrants.")
+        if len(entries) == MOST_ENTRANTS:
+            raise RosterError(f"Row {number}: a roster holds up to {MOST_ENTRANTS:,} entrants.")
         if _is_name_heading(cells[column]):
             raise RosterError(f"Rows {top} and {number} both look like the header. Remove one.")
         try:

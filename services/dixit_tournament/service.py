@@ -1,11 +1,36 @@
-"""The tournament service."""
+"""The tournament service: the one place where its parts are wired together."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from dixit_bus.service import Service
+from dixit_client import Client
+from dixit_schemas import tournament_commands as c
+from dixit_schemas.subjects import TOURNAMENT
+from dixit_tournament.desk import Desk
+from dixit_tournament.director import Director
+from dixit_tournament.floor import Hall
+from dixit_tournament.reading import Reader
 
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    yield
+    # Stewards try again by themselves, and so do the callers of the desk.
+    games = Client.on(service.nc, TOURNAMENT, patience=0)
+    hall = Hall(games)
+    director = Director(service.nc, hall)
+    desk, reader = Desk(service.nc, director, games), Reader(service.nc, director)
+    service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
+    service.answer(c.subject("*", "command", "*"), c.TournamentCommandRequest, desk.command)
+    for subject, read in (
+        (c.subject("*", "view", "*"), reader.view),
+        (c.subject("*", "standings", "*"), reader.standings),
+        (c.subject("*", "tables", "*"), reader.tables),
+        (c.subject("*", "entrants", "*"), reader.entrants),
+        (c.subject("*", "links", "*"), reader.links),
+    ):
+        service.answer(subject, c.TournamentQuery, reader.handler(read))
+    service.report_health(director)
+    async with director.running():
+        director.tasks.start(hall.follow())
+        yield

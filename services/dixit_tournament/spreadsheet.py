@@ -27,7 +27,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def write_table(header: Sequence[str], rows: Iterable[Sequence[Value]], format: Format) -> bytes:
     """JSON is a list of objects. A heading that is already taken gets a number."""
-    headings = _distinct(header)
+    headings = distinct_headings(header)
     match format:
         case "csv":
             return _csv([headings, *rows])
@@ -37,7 +37,7 @@ def write_table(header: Sequence[str], rows: Iterable[Sequence[Value]], format: 
             return msgspec.json.encode([dict(zip(headings, row, strict=True)) for row in rows])
 
 
-def _distinct(header: Sequence[str]) -> list[str]:
+def distinct_headings(header: Sequence[str]) -> list[str]:
     headings: dict[str, str] = {}
     for wanted in header:
         heading, number = wanted, 1

@@ -7,42 +7,13 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from dixit_schemas.tournament_results import EntrantId, PlayedGame, Stage, Standing
 from dixit_tournament.chance import by_lot
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.placement import PAR, Placing, Scheme, place_table
-from dixit_tournament.results import Results, Stage, TableResult
-from dixit_tournament.tables import EntrantId
+from dixit_tournament.results import Results, TableResult
 
 _KNOCKOUT: tuple[Stage, ...] = ("semifinal", "final")
-
-
-class Game(Struct, frozen=True):
-    """One finished game of one entrant. Only qualifying games earn placement points."""
-
-    round: int
-    table: int
-    stage: Stage
-    place: int
-    placement_points: float
-    game_points: int
-    stand_in_points: int
-    no_show: bool
-    corrected: bool
-
-
-class Standing(Struct, frozen=True):
-    """`points` includes byes and penalties. Figures are rounded; the order is exact."""
-
-    rank: int
-    entrant: EntrantId
-    points: float
-    share: float
-    opponents: float
-    reached: Stage
-    games: tuple[Game, ...]
-    bye_rounds: tuple[int, ...]
-    penalty: int
-    playing: bool
 
 
 class Standings(Struct, frozen=True):
@@ -56,7 +27,7 @@ class Standings(Struct, frozen=True):
 
 @dataclass
 class _Record:
-    games: list[Game] = field(default_factory=list)
+    games: list[PlayedGame] = field(default_factory=list)
     qualifying: list[Placing] = field(default_factory=list)
     bye_rounds: list[int] = field(default_factory=list)
     knockout_places: dict[Stage, int] = field(default_factory=dict)
@@ -139,7 +110,7 @@ def _tally(results: Results, scheme: Scheme) -> tuple[dict[EntrantId, _Record], 
             if qualifying:
                 record.qualifying.append(placing)
             record.games.append(
-                Game(
+                PlayedGame(
                     round=table.round,
                     table=table.table,
                     stage=table.stage,

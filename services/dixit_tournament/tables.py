@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TypeAlias
 
 from msgspec import Struct
 
+from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.errors import TournamentError
 
-EntrantId: TypeAlias = str
-
-MAX_ROUNDS = 30
 PRESET_SEATS: Mapping[str, tuple[int, int]] = {
     "classic": (4, 6),
     "modern": (3, 8),

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from rich.cells import cell_len
 
-from dixit_cli.tournament import tournament
+from dixit_cli.commands.tournament import tournament
 from dixit_tournament.tables import PRESET_SEATS
 
 NAMES = ["Ann", "[bold]Bob[/]", ":smile:", "=1+1", "山田太郎", "Zoë", "W" * 40]

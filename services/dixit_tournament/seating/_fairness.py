@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.chance import by_lot
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.tables import EntrantId, Round
+from dixit_tournament.tables import Round
 
 
 def distinct(entrants: Iterable[EntrantId]) -> list[EntrantId]:

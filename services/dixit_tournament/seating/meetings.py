@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 
-from dixit_tournament.tables import EntrantId, Round
+from dixit_schemas.tournament_results import EntrantId
+from dixit_tournament.tables import Round
 
 
 def repeat_meetings(rounds: Iterable[Round]) -> dict[tuple[EntrantId, EntrantId], int]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from dixit_schemas.tournament_results import EntrantId
+from dixit_schemas.tournament_setup import MOST_ROUNDS
 from dixit_tournament.chance import by_lot
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.seating._fairness import SeatOrder, byes_so_far, distinct, past_tables
 from dixit_tournament.seating._schedule import Schedule, from_midway, from_the_start
-from dixit_tournament.tables import MAX_ROUNDS, EntrantId, Round, TableSizes
+from dixit_tournament.tables import Round, TableSizes
 
 
 def plan_mixer(
@@ -49,8 +51,8 @@ def seat_mixer(
 
 
 def _check(rounds: int) -> None:
-    if not 1 <= rounds <= MAX_ROUNDS:
-        raise TournamentError(f"A tournament has 1 to {MAX_ROUNDS} rounds, not {rounds}.")
+    if not 1 <= rounds <= MOST_ROUNDS:
+        raise TournamentError(f"A tournament has 1 to {MOST_ROUNDS} rounds, not {rounds}.")
 
 
 def _schedule(

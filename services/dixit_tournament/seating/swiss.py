@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice, product
 
+from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.chance import by_lot
 from dixit_tournament.seating._fairness import (
     SeatOrder,
@@ -12,7 +13,7 @@ from dixit_tournament.seating._fairness import (
     past_tables,
 )
 from dixit_tournament.seating._search import Search, Tables
-from dixit_tournament.tables import EntrantId, Round, TableSizes
+from dixit_tournament.tables import Round, TableSizes
 
 _WORK = 200_000
 _WORK_PER_ENTRANT = 400

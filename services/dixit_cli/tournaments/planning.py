@@ -1,16 +1,19 @@
-"""`dixit-host tournament`."""
+"""Planning with no server."""
 
 from typing import BinaryIO
 
 import click
+import msgspec
+
+from dixit_tournament.errors import TournamentError
+from dixit_tournament.names import name_key
+from dixit_tournament.printout import printout
+from dixit_tournament.roster import MAX_ROSTER_BYTES, read_roster
+from dixit_tournament.seating import plan_mixer
+from dixit_tournament.tables import PRESET_SEATS, TableSizes
 
 
-@click.group()
-def tournament() -> None:
-    """Plan and run tournaments."""
-
-
-@tournament.command()
+@click.command()
 @click.argument("roster", type=click.File("rb"))
 @click.option("--table-size", default=5, show_default=True, help="Preferred players at a table.")
 @click.option("--rounds", default=3, show_default=True, help="How many games everyone plays.")
@@ -30,16 +33,9 @@ def plan(
 
     ROSTER is a CSV or XLSX file with a "name" column, or - for standard input.
     No server is needed.
+
+    Example: dixit-host tournament plan roster.csv --rounds 4 > plan.txt
     """
-    import msgspec
-
-    from dixit_tournament.errors import TournamentError
-    from dixit_tournament.names import name_key
-    from dixit_tournament.printout import printout
-    from dixit_tournament.roster import MAX_ROSTER_BYTES, read_roster
-    from dixit_tournament.seating import plan_mixer
-    from dixit_tournament.tables import PRESET_SEATS, TableSizes
-
     try:
         sizes = TableSizes.of_preset(preset, table_size)
     except TournamentError as error:

@@ -1,0 +1,111 @@
+"""Keeping tournaments: starting and ending rounds, and recording what the tables report."""
+
+import asyncio
+from collections.abc import Sequence
+
+from nats.aio.client import Client as Nats
+
+from dixit_bus.keeper import Keeper, now
+from dixit_bus.replica import Replica
+from dixit_schemas.commit import Cause, Commit
+from dixit_schemas.tournament_events import (
+    RoundSeated,
+    TableFinished,
+    TableOpened,
+    TournamentEvent,
+)
+from dixit_tournament.floor import Floor, Hall
+from dixit_tournament.rules.fold import fold
+from dixit_tournament.rules.rounds import due, is_due, wake_at
+from dixit_tournament.rules.state import Tournament
+from dixit_tournament.store import Running, TournamentLog, is_running
+
+Held = Replica[Tournament, TournamentEvent]
+
+_REPORTS_A_COMMIT = 250
+
+
+class Director(Keeper[Tournament, TournamentEvent]):
+    service = "tournament"
+
+    def __init__(self, nc: Nats, hall: Hall) -> None:
+        super().__init__(TournamentLog(nc))
+        self.floors: dict[str, Floor] = {}
+        self._hall = hall
+        self._running = Running(nc)
+        # What the index is known to say, of the tournaments in memory.
+        self._indexed: dict[str, bool] = {}
+
+    def fold(
+        self, id: str, state: Tournament | None, commit: Commit[TournamentEvent]
+    ) -> Tournament:
+        return fold(id, state, commit)
+
+    async def resume(self) -> None:
+        for id in await self._running.ids():
+            self.wake(id)
+
+    def has_work(self, state: Tournament) -> bool:
+        floor = self.floors.get(state.id)
+        return bool(
+            self._floor_is_wrong(state)
+            or (floor and (floor.reports or floor.directed != state.directed))
+            or is_due(state, now())
+            or self.alarms.when(state.id) != wake_at(state)
+            or self._index_is_behind(state)
+        )
+
+    async def work(self, replica: Held, state: Tournament) -> None:
+        id, floor = state.id, self.floors.get(state.id)
+        if self._floor_is_wrong(state):
+            if floor:
+                self.floors.pop(id).close()
+            if state.playing:
+                self.floors[id] = Floor(self._hall, state, lambda: self.wake(id))
+                self.tasks.start(self.floors[id].run())
+        elif floor and floor.directed != state.directed:
+            floor.direct()
+        elif is_due(state, time := now()):
+            await self.commit(replica, await asyncio.to_thread(due, state, time))
+        elif floor and floor.reports:
+            reports = floor.reports[:_REPORTS_A_COMMIT]
+            if news := [report for report in reports if _is_news(state, report)]:
+                await self.commit(replica, news)
+            del floor.reports[: len(reports)]
+        elif self._index_is_behind(state):
+            await self._index(id, is_running(state))
+        else:
+            self.alarms.set(id, wake_at(state))
+
+    async def rest(self, replica: Held, state: Tournament) -> bool:
+        if state.playing:
+            return False
+        self._indexed.pop(state.id, None)
+        return True
+
+    async def commit(
+        self, replica: Held, events: Sequence[TournamentEvent], cause: Cause | None = None
+    ) -> Commit[TournamentEvent]:
+        # After a crash, only the index can say that this tournament needs looking at.
+        if isinstance(events[0], RoundSeated):
+            await self._index(replica.id, True)
+        return await replica.append(self.service, events, now(), cause)
+
+    def _floor_is_wrong(self, t: Tournament) -> bool:
+        floor = self.floors.get(t.id)
+        return (floor.round if floor else None) is not t.playing
+
+    def _index_is_behind(self, t: Tournament) -> bool:
+        # Before the first round, another instance may have made the entry and be about to seat it.
+        begun = bool(t.rounds or t.ended_at)
+        return begun and self._indexed.get(t.id) != is_running(t)
+
+    async def _index(self, id: str, running: bool) -> None:
+        await self._running.set(id, running)
+        self._indexed[id] = running
+
+
+def _is_news(t: Tournament, report: TableOpened | TableFinished) -> bool:
+    """Another instance may have recorded it, or an append whose answer was lost."""
+    table = t.rounds[report.round - 1].tables[report.table - 1]
+    return table.game is None if isinstance(report, TableOpened) else table.scores is None

@@ -1,0 +1,171 @@
+"""What a command does to a tournament."""
+
+from msgspec import UNSET
+from msgspec.structs import asdict, replace
+
+from dixit_schemas import commands as game
+from dixit_schemas import limits
+from dixit_schemas import tournament_commands as c
+from dixit_schemas import tournament_events as e
+from dixit_schemas.decks import DeckInfo
+from dixit_schemas.ids import Key
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.tournament_results import Score
+from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
+from dixit_tournament.errors import TournamentError
+from dixit_tournament.names import name_key
+from dixit_tournament.rules import entry
+from dixit_tournament.rules.formats import table_sizes
+from dixit_tournament.rules.rounds import obstacle, seat_next, stages_to_come
+from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
+
+NOT_ORGANISER = Refused(Reason.NOT_OWNER, "That needs the organisers' current link.")
+_NOT_ENTERED = Refused(Reason.NOT_SEATED, "This link is not, or is no longer, an entrant's.")
+_NO_ROUND = Refused(Reason.WRONG_PHASE, "No round is being played.")
+_AFTER_THE_END = c.Penalise | c.CorrectResult | c.Announce | c.ReissueLink | c.ReplaceOrganiser
+
+_AboutEntrant = c.CheckIn | c.Withdraw | c.ReissueLink | c.Penalise | c.CorrectResult
+
+
+def create(
+    command: c.CreateTournament, organiser: Key, deck: DeckInfo, secret: str, seed: str
+) -> Decision:
+    name, setup = " ".join(command.name.split()), command.setup
+    try:
+        table_sizes(setup, deck.size)
+    except TournamentError as error:
+        return Refused(Reason.MALFORMED, str(error))
+    setup = replace(setup, seed=seed) if setup.seed is None else setup
+    return _check_text("name", name, TITLE_CHARACTERS) or [
+        e.TournamentCreated(name, setup, deck, secret, organiser)
+    ]
+
+
+def decide(
+    t: Tournament, caller: Caller, command: c.TournamentCommand, host_secret: str
+) -> Decision:
+    """No events means that all is as the caller wants it. `StartRound` may take seconds."""
+    own = isinstance(command, c.CheckIn | c.Withdraw) and command.entrant is None
+    if not (own or isinstance(command, c.SignUp) or t.is_organiser(caller)):
+        return NOT_ORGANISER
+    if t.ended_at and not isinstance(command, _AFTER_THE_END):
+        return Refused(Reason.GAME_OVER, "This tournament is over.")
+    if isinstance(command, _AboutEntrant):
+        name = command.entrant
+        if entrant := t.by_key.get(caller.key or "") if name is None else t.named(name):
+            return _about(t, caller, entrant, command, host_secret)
+        stranger = f"No entrant is called {(name or '')[: limits.NAME_CHARACTERS]!r}."
+        return _NOT_ENTERED if own else Refused(Reason.NO_SUCH_PLAYER, stranger)
+    match command:
+        case c.SignUp():
+            return entry.sign_up(t, caller, command)
+        case c.AddEntrants():
+            return entry.add(t, caller, command, host_secret)
+        case c.ReplaceOrganiser(token=token):
+            key = entry.read_token(token)
+            if isinstance(key, Refused):
+                return key
+            return entry.TOKEN_IN_USE if entry.is_in_use(t, key) else [e.OrganiserReplaced(key)]
+        case c.ChangeSetup():
+            return _change_setup(t, command)
+        case c.StartRound():
+            return _start_round(t, command.round)
+        case c.ExtendRound() | c.CallTime():
+            return _keep_time(t, command)
+        case c.PauseTournament():
+            return [] if t.paused_at else [e.TournamentPaused()]
+        case c.ResumeTournament():
+            return [e.TournamentResumed()] if t.paused_at else []
+        case c.Announce(text=text):
+            return _check_text("message", text, limits.TEXT_CHARACTERS) or [e.Announced(text)]
+        case c.DirectTable():
+            return _direct(t, command)
+        case c.EndTournament():
+            return [] if t.end_called else [e.EndCalled()]
+
+
+def _about(
+    t: Tournament, caller: Caller, entrant: Entrant, command: _AboutEntrant, host_secret: str
+) -> Decision:
+    match command:
+        case c.CheckIn():
+            return entry.check_in(t, caller, entrant, command.ref)
+        case c.Withdraw():
+            return entry.withdraw(t, caller, entrant)
+        case c.ReissueLink():
+            return entry.reissue(t, entrant, host_secret)
+        case c.Penalise(points=points, reason=reason):
+            refused = _check_text("reason", reason, REASON_CHARACTERS)
+            return refused or [e.PenaltyGiven(entrant.id, points, reason)]
+        case c.CorrectResult(round=number, reason=reason):
+            round = t.round(number)
+            table = round.table_of.get(entrant.id) if round else None
+            if table is None or table.scores is None:
+                message = f"{entrant.name} has no finished game in round {number}."
+                return Refused(Reason.WRONG_ROUND, message)
+            old = table.scores[table.entrants.index(entrant.id)]
+            score = Score(entrant.id, command.points, old.stand_in_points, command.no_show)
+            refused = _check_text("reason", reason, REASON_CHARACTERS)
+            return refused or [e.ResultCorrected(number, score, reason)]
+
+
+def _change_setup(t: Tournament, command: c.ChangeSetup) -> Decision:
+    changes = {k: v for k, v in asdict(command).items() if k != "id" and v is not UNSET}
+    setup = replace(t.setup, **changes)
+    if (setup.rounds, setup.finish) != (t.setup.rounds, t.setup.finish) and t.rounds:
+        if t.rounds[-1].stage != "qualifying":
+            return Refused(Reason.WRONG_PHASE, "The qualifying rounds are over.")
+        if setup.rounds < len(t.rounds):
+            return Refused(Reason.WRONG_ROUND, f"Round {len(t.rounds)} has been seated already.")
+    return [] if setup == t.setup else [e.SetupChanged(setup)]
+
+
+def _start_round(t: Tournament, number: int | None) -> Decision:
+    if number not in (None, len(t.rounds) + 1):
+        return Refused(Reason.WRONG_ROUND, f"The next round is round {len(t.rounds) + 1}.")
+    if round := t.playing:
+        return Refused(Reason.WRONG_PHASE, f"Round {round.number} is still being played.")
+    if not stages_to_come(t):
+        return Refused(Reason.GAME_OVER, "Every round has been played.")
+    if t.paused_at:
+        return Refused(Reason.PAUSED, "The tournament is paused. Resume it first.")
+    if why := obstacle(t):
+        return Refused(Reason.TOO_FEW_PLAYERS, why)
+    return [seat_next(t)]
+
+
+def _keep_time(t: Tournament, command: c.ExtendRound | c.CallTime) -> Decision:
+    if (round := t.playing) is None:
+        return _NO_ROUND
+    if isinstance(command, c.CallTime):
+        return [] if round.time_called else [e.TimeCalled()]
+    if round.time_called or round.ends_at is None:
+        return Refused(Reason.WRONG_PHASE, "This round has no time limit left to extend.")
+    return [e.RoundExtended(command.seconds)]
+
+
+def _direct(t: Tournament, command: c.DirectTable) -> Decision:
+    """What must outlast a crash is an event. The rest has none, and goes straight to the game."""
+    round = t.playing
+    table = round.table(command.table) if round and round.number == command.round else None
+    if table is None or table.scores is not None:
+        message = f"Table {command.table} of round {command.round} is not playing."
+        return Refused(Reason.WRONG_PHASE, message)
+    match command.command:
+        case game.AbandonGame():
+            return [] if table.stopped else [e.TableStopped(table.number)]
+        case game.PauseGame():
+            return [e.TablePaused(table.number)]
+        case game.ResumeGame() if t.paused_at:
+            return Refused(Reason.PAUSED, "The whole tournament is paused. Resume that.")
+        case game.ResumeGame():
+            return [e.TableResumed(table.number)]
+        case _:
+            return [] if table.game else Refused(Reason.WRONG_PHASE, "That table is not open yet.")
+
+
+def _check_text(what: str, text: str, most: int) -> Refused | None:
+    if len(text) > most:
+        message = f"The {what} has {len(text):,} characters; the limit is {most:,}."
+        return Refused(Reason.TOO_LONG, message)
+    return None if name_key(text) else Refused(Reason.BLANK, f"The {what} is blank.")

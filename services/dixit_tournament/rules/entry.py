@@ -1,0 +1,145 @@
+"""Entering, checking in and dropping out."""
+
+import re
+
+from dixit_schemas import limits
+from dixit_schemas import tournament_commands as c
+from dixit_schemas import tournament_events as e
+from dixit_schemas.ids import Key, key_of
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.subjects import RESERVED
+from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS
+from dixit_tournament.errors import RosterError
+from dixit_tournament.names import clean_name, name_key
+from dixit_tournament.rules.links import make_token
+from dixit_tournament.rules.rounds import stages_to_come
+from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
+
+_TOKEN = re.compile(f"[!-~]{{{limits.SHORTEST_TOKEN},{limits.LONGEST_TOKEN}}}")
+_TOO_LATE = Refused(Reason.ALREADY_STARTED, "No qualifying round is left to enter.")
+_FULL = Refused(Reason.TABLE_FULL, f"A tournament holds up to {MOST_ENTRANTS:,} entrants.")
+TOKEN_IN_USE = Refused(Reason.ALREADY_SEATED, "That token is already in use in this tournament.")
+
+
+def read_token(token: str) -> Key | Refused:
+    if _TOKEN.fullmatch(token):
+        return key_of(token)
+    return Refused(Reason.BAD_TOKEN, "That link is incomplete. Copy the whole of it.")
+
+
+def is_open(t: Tournament) -> bool:
+    return "qualifying" in stages_to_come(t)
+
+
+def is_in_use(t: Tournament, key: Key) -> bool:
+    return key in t.by_key or key == t.organiser
+
+
+def sign_up(t: Tournament, caller: Caller, command: c.SignUp) -> Decision:
+    assert caller.key is not None
+    if (known := t.by_key.get(caller.key)) and known is t.named(command.name):
+        return []
+    if not t.setup.sign_up:
+        return Refused(Reason.FORBIDDEN, "Sign-up is closed. Ask the organiser to enter you.")
+    if not is_open(t):
+        return _TOO_LATE
+    if is_in_use(t, caller.key):
+        return TOKEN_IN_USE
+    if len(t.entrants) >= MOST_ENTRANTS:
+        return _FULL
+    name = _name(command.name)
+    if isinstance(name, Refused):
+        return name
+    if t.named(name):
+        return _taken(name)
+    # Whoever comes once play has begun is plainly there.
+    here = bool(t.rounds)
+    return [e.EntrantAdded(_id(t, 0), name, caller.key, {}, *_seater(caller, command.ref), here)]
+
+
+def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str) -> Decision:
+    if not is_open(t):
+        return _TOO_LATE
+    events: list[e.TournamentEvent] = []
+    names: set[str] = set()
+    keys: set[Key] = set()
+    for new in command.entrants:
+        name = _name(new.name)
+        if isinstance(name, Refused):
+            return name
+        if t.named(name) and command.skip_known:
+            continue
+        if t.named(name) or name_key(name) in names:
+            return _taken(name)
+        if refused := check_details(name, new.details):
+            return refused
+        id = _id(t, len(events))
+        key = read_token(new.token or make_token(host_secret, t, id, 1))
+        if isinstance(key, Refused):
+            return key
+        if is_in_use(t, key) or key in keys:
+            return TOKEN_IN_USE
+        names.add(name_key(name))
+        keys.add(key)
+        if new.bot:
+            events.append(e.EntrantAdded(id, name, None, new.details, checked_in=True))
+        else:
+            seater = _seater(caller, new.ref)
+            events.append(e.EntrantAdded(id, name, key, new.details, *seater, bool(t.rounds)))
+    return _FULL if len(t.entrants) + len(events) > MOST_ENTRANTS else events
+
+
+def check_details(name: str, details: dict[str, str]) -> Refused | None:
+    if sum(map(len, (*details, *details.values()))) <= DETAILS_CHARACTERS:
+        return None
+    message = (
+        f"The details of {name!r}, with their headings, pass {DETAILS_CHARACTERS:,} characters."
+    )
+    return Refused(Reason.TOO_LONG, message)
+
+
+def check_in(t: Tournament, caller: Caller, entrant: Entrant, ref: str | None) -> Decision:
+    if entrant.gone == "removed" and not t.is_organiser(caller):
+        return Refused(Reason.REMOVED, "The organiser took you out. Ask them to put you back in.")
+    old = entrant.adapter, entrant.ref
+    new = (
+        _seater(caller, ref)
+        if caller.key == entrant.key and caller.adapter not in RESERVED
+        else old
+    )
+    if entrant.checked_in and not entrant.gone and new == old:
+        return []
+    return [e.EntrantCheckedIn(entrant.id, *new)]
+
+
+def withdraw(t: Tournament, caller: Caller, entrant: Entrant) -> Decision:
+    by_organiser = t.is_organiser(caller)
+    if entrant.gone == "removed" or (entrant.gone and not by_organiser):
+        return []
+    return [e.EntrantWithdrew(entrant.id, by_organiser)]
+
+
+def reissue(t: Tournament, entrant: Entrant, host_secret: str) -> Decision:
+    if entrant.key is None:
+        return Refused(Reason.FORBIDDEN, f"{entrant.name} is a bot, and has no link.")
+    token = make_token(host_secret, t, entrant.id, entrant.issue + 1)
+    return [e.LinkReissued(entrant.id, key_of(token))]
+
+
+def _id(t: Tournament, before: int) -> str:
+    return f"e{len(t.entrants) + before + 1}"
+
+
+def _seater(caller: Caller, ref: str | None) -> tuple[str | None, str | None]:
+    return (None, None) if caller.adapter in RESERVED else (caller.adapter, ref)
+
+
+def _name(typed: str) -> str | Refused:
+    try:
+        return clean_name(typed)
+    except RosterError as error:
+        return Refused(Reason.BAD_NAME, str(error))
+
+
+def _taken(name: str) -> Refused:
+    return Refused(Reason.NAME_TAKEN, f"Someone called {name!r} has entered. Add an initial.")

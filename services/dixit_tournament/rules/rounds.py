@@ -1,0 +1,126 @@
+"""Which round comes next, when, and who sits where in it."""
+
+from datetime import datetime, timedelta
+
+from dixit_schemas import tournament_events as e
+from dixit_schemas.tournament_results import Score, Stage
+from dixit_schemas.tournament_setup import Setup
+from dixit_tournament.placement import Scheme
+from dixit_tournament.results import Bye, Results, TableResult
+from dixit_tournament.rules.formats import table_rules, table_sizes
+from dixit_tournament.rules.state import Tournament
+from dixit_tournament.seating import seat_final, seat_mixer, seat_semifinals, seat_swiss
+from dixit_tournament.standings import Standings, compute_standings
+from dixit_tournament.tables import PRESET_SEATS, Round
+
+
+def closing_stages(setup: Setup, field: int) -> list[Stage]:
+    """A field too small for two tables goes straight to the final."""
+    if setup.finish == "semifinals" and field >= 2 * PRESET_SEATS[setup.preset][0]:
+        return ["semifinal", "final"]
+    return [] if setup.finish == "none" else ["final"]
+
+
+def stages_to_come(t: Tournament) -> list[Stage]:
+    last = t.rounds[-1].stage if t.rounds else "qualifying"
+    if t.end_called or t.ended_at or last == "final":
+        return []
+    if last == "semifinal":
+        return ["final"]
+    stages: list[Stage] = ["qualifying"] * (t.setup.rounds - len(t.rounds))
+    return stages + closing_stages(t.setup, t.present if t.rounds else t.staying)
+
+
+def obstacle(t: Tournament) -> str | None:
+    smallest = PRESET_SEATS[t.setup.preset][0]
+    if t.present >= smallest:
+        return None
+    who = "checked in" if t.setup.check_in else "entered"
+    return f"A table needs {smallest} entrants, and the number {who} is {t.present}."
+
+
+def next_round_at(t: Tournament) -> datetime | None:
+    finished = t.rounds[-1].finished_at if t.rounds else None
+    if finished and t.setup.auto_start and not t.paused_at and stages_to_come(t):
+        return None if obstacle(t) else finished + timedelta(seconds=t.setup.break_seconds)
+    return None
+
+
+def wake_at(t: Tournament) -> datetime | None:
+    if round := t.playing:
+        return None if t.paused_at or round.time_called else round.ends_at
+    return next_round_at(t)
+
+
+def _is_over(t: Tournament) -> bool:
+    return not (t.ended_at or t.playing or stages_to_come(t))
+
+
+def is_due(t: Tournament, now: datetime) -> bool:
+    """Whether `due` has any events. Unlike that, it is always quick."""
+    return _is_over(t) or ((time := wake_at(t)) is not None and time <= now)
+
+
+def due(t: Tournament, now: datetime) -> list[e.TournamentEvent]:
+    if not is_due(t, now):
+        return []
+    if _is_over(t):
+        return [e.TournamentEnded()]
+    return [e.TimeCalled() if t.playing else seat_next(t)]
+
+
+def results_of(t: Tournament) -> Results:
+    """Someone who left before they were ever seated, and was never penalised, is not in them."""
+    penalised = {penalty.entrant for penalty in t.penalties}
+    return Results(
+        tuple(id for id, x in t.entrants.items() if x.has_played or not x.gone or id in penalised),
+        tuple(
+            TableResult(
+                round.number,
+                table.number,
+                table.scores or tuple(map(Score, table.entrants)),
+                round.stage,
+                finished=table.scores is not None,
+            )
+            for round in t.rounds
+            for table in round.tables
+        ),
+        tuple(Bye(round.number, id) for round in t.rounds for id in round.seating.byes),
+        tuple(t.penalties),
+        tuple(t.corrections),
+        len(stages_to_come(t)),
+    )
+
+
+def rank(results: Results, setup: Setup) -> Standings:
+    return compute_standings(results, Scheme(setup.placement, setup.bye), seed=setup.seed or "")
+
+
+def seat_next(t: Tournament) -> e.RoundSeated:
+    """May take seconds. It seats by name, as `tournament plan` does, so that the two agree."""
+    setup, stage = t.setup, stages_to_come(t)[0]
+    names = {id: entrant.name_key for id, entrant in t.entrants.items()}
+    ids = list(t.entrants)
+    if stage != "qualifying" or setup.format == "swiss":
+        ids = [row.entrant for row in rank(results_of(t), setup).rows]
+    field = [names[id] for id in ids if t.is_present(t.entrants[id])]
+    past = [round.seating.renamed(names) for round in t.rounds]
+    seating = seat(setup, t.deck.size, stage, field, past)
+    seating = seating.renamed({name: id for id, name in names.items()})
+    rules = {n: table_rules(setup, n, t.deck.size) for n in set(map(len, seating.tables))}
+    return e.RoundSeated(
+        len(t.rounds) + 1, stage, seating.tables, seating.byes, rules, setup.round_seconds
+    )
+
+
+def seat(setup: Setup, cards: int, stage: Stage, ranked: list[str], past: list[Round]) -> Round:
+    sizes, seed = table_sizes(setup, cards), setup.seed or ""
+    match stage:
+        case "final":
+            return seat_final(ranked, sizes)
+        case "semifinal":
+            return seat_semifinals(ranked, sizes)
+        case _ if setup.format == "swiss":
+            return seat_swiss(ranked, past, sizes, seed=seed)
+        case _:
+            return seat_mixer(ranked, past, sizes, rounds=setup.rounds, seed=seed)
