@@ -6,7 +6,6 @@ until it does not. So a restart, a second instance or a lost answer needs no spe
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing, nullcontext
 from dataclasses import dataclass, field
@@ -21,7 +20,6 @@ from dixit_bots.pace import delay
 from dixit_bots.table import Duty, Table
 from dixit_client import Client, Event, RefusedError
 from dixit_schemas.ids import GameId
-from dixit_schemas.limits import AFTERWORD_SECONDS
 from dixit_schemas.replies import Reason
 
 # Tables of bots alone would otherwise fill the host's queues ahead of people's moves.
@@ -70,7 +68,6 @@ class Bots:
         self._idle_seconds = idle_seconds
         self._seen: dict[GameId, int] = {}
         self._recalling: dict[GameId, int] = {}
-        self._ended: deque[tuple[float, GameId]] = deque()
         self._hurry = asyncio.Semaphore(_HURRIED_MOVES_AT_ONCE)
         self._chance = Random()
         self._tasks = asyncio.TaskGroup()
@@ -88,6 +85,10 @@ class Bots:
                 await asyncio.sleep(_RETRY_SECONDS[0])
 
     async def _follow(self) -> None:
+        # Deserted tables pile up over the years, and none needs a bot before its next event.
+        async for listed in self._client.games():
+            if listed.state in ("lobby", "paused") and listed.latest:
+                self._seen.setdefault(listed.game, listed.latest)
         self.following = True
         async with aclosing(self._client.feed(self._seen)) as feed:
             async for page in feed:
@@ -111,7 +112,6 @@ class Bots:
         followed.heard_at = time.monotonic()
         if table.view.ending:
             self._forget(game)
-            self._ended.append((followed.heard_at, game))
         elif table.view.number >= latest:
             if not table.view.paused:
                 self._minds.prepare(table.view.deck)
@@ -163,11 +163,13 @@ class Bots:
         pause, longest = _RETRY_SECONDS
         while not _is_cancelled():
             try:
-                return await attempt()
+                await attempt()
+                return
             except RefusedError as error:
                 if error.code == Reason.NO_SUCH_GAME:
                     self._seen.pop(game, None)
-                    return self._forget(game)
+                    self._forget(game)
+                    return
                 log = _log.debug if error.code in _MOVED_ON or error.retryable else _log.warning
                 log("a bot was refused", game=game, code=error.code)
             except Exception:
@@ -193,6 +195,3 @@ class Bots:
             for game, followed in list(self.games.items()):
                 if not followed.tasks and now - followed.heard_at > self._idle_seconds:
                     self._forget(game)
-            # The feed tidies `seen` only when it falls silent, which a busy host never does.
-            while self._ended and now - self._ended[0][0] > 2 * AFTERWORD_SECONDS:
-                self._seen.pop(self._ended.popleft()[1], None)

@@ -6,6 +6,7 @@ from contextlib import aclosing, asynccontextmanager, closing
 import pytest
 from msgspec import json
 
+from dixit_bots import playing, settings
 from dixit_bots.minds import Minds
 from dixit_bots.playing import Bots
 from dixit_bots.words import gist
@@ -91,9 +92,10 @@ async def test_a_bot_stands_in_for_a_person_until_they_return(client, as_bots):
 
 async def test_a_paused_game_waits_leaves_memory_and_goes_on_when_resumed(client, as_bots):
     party = await seat(client, 0, 4, turns_each=1)
+    await party.reach("clue")
     paused = await party.direct(c.PauseGame())
     async with running(as_bots, idle_seconds=1) as bots:
-        await eventually(lambda: party.game in bots._seen, "the bots to read the game")
+        await eventually(lambda: party.game in bots._seen, "the bots to hear of the game")
         await eventually(lambda: party.game not in bots.games, "the bots to forget it")
         assert (await party.view()).number == paused.number
         await party.direct(c.ResumeGame())
@@ -124,6 +126,21 @@ async def test_a_move_that_fails_is_tried_again(client, as_bots, monkeypatch):
     assert not faults
 
 
+async def test_a_table_goes_on_when_the_feed_loses_its_news(client, as_bots, monkeypatch):
+    party = await seat(client, 0, 3, preset="modern", turns_each=1)
+    await party.reach("clue")
+    first = await as_bots.page(party.game)
+
+    async def one_page_and_silence(*_, **__):
+        yield first
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr(as_bots, "feed", one_page_and_silence)
+    monkeypatch.setattr(playing, "_ECHO_SECONDS", 0.05)
+    async with running(as_bots):
+        assert (await play(party)).winners
+
+
 async def test_after_a_restart_a_bot_knows_which_clues_were_given(client, as_bots):
     party = await seat(client, 1, 3)
     await party.reach("clue")
@@ -142,7 +159,8 @@ async def test_the_service_reports_its_health_outlives_a_kill_and_stops_when_ask
     host, nc, client, tmp_path
 ):
     party = await seat(client, 1, 3, turns_each=2)
-    with closing(Stack(host.nats, tmp_path, ["bots"], DIXIT_BOT_PACE=0)) as stack:
+    variables = {"DIXIT_BOT_PACE": 0, "DIXIT_BOT_MODEL": settings.DEFAULT_MODEL}
+    with closing(Stack(host.nats, tmp_path, ["bots"], **variables)) as stack:
         await play(party, lambda view: view.round == 2)
         reply = await nc.request(subjects.health("operator", "bots"), b"", PATIENCE)
         answer = json.decode(reply.data, type=Health)
