@@ -58,10 +58,14 @@ class GamesPage(Struct, frozen=True, tag=True):
 
 
 class Health(Struct, frozen=True, tag=True):
-    """One instance of a service. It is `ready` while it follows the log, up to `sequence`."""
+    """One instance of a service. It is `ready` while it follows the log, up to `sequence`.
+
+    `lag` is the number of messages that it has yet to receive.
+    """
 
     service: str
     instance: str
     ready: bool
     sequence: int
     games: int
+    lag: int | None = None

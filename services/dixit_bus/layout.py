@@ -52,16 +52,18 @@ async def prepare(nc: Nats, replicas: int = 1) -> None:
     check_version(version_of(nc), replicas)
     js = nc.jetstream()
     try:
-        for name, settings in _STREAMS.items():
+        missing = []
+        for name in _STREAMS:
             try:
                 _check(nc, (await js.stream_info(name)).config)
             except nats.js.errors.NotFoundError:
-                await js.add_stream(
-                    name=name,
-                    description=f"{_MARK}{FORMAT}",
-                    num_replicas=replicas,
-                    **settings,
-                )
+                missing.append(name)
+        # Only now, so that a later release's data is left exactly as it was.
+        for name in missing:
+            mark = f"{_MARK}{FORMAT}"
+            await js.add_stream(
+                name=name, description=mark, num_replicas=replicas, **_STREAMS[name]
+            )
     except nats.errors.Error as error:
         cause = getattr(error, "description", None) or "no answer"
         raise SetupError(

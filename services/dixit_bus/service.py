@@ -92,8 +92,8 @@ class Service:
 
     def report_health(self, keeper: Keeper[Any, Any]) -> None:
         async def health(adapter: str, service: str, request: EmptyRequest) -> Health:
-            ready = keeper.following
-            return Health(self.name, self.instance, ready, keeper.followed_to, len(keeper.replicas))
+            figures = keeper.followed_to, len(keeper.replicas), keeper.pending
+            return Health(self.name, self.instance, keeper.following, *figures)
 
         metrics.FOLLOWING.set_function(lambda: keeper.following)
         metrics.FOLLOWED_TO.set_function(lambda: keeper.followed_to)

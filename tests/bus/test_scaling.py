@@ -1,0 +1,91 @@
+import asyncio
+from collections import Counter
+
+import pytest
+from msgspec import json
+
+from dixit_bus import game_log, layout
+from dixit_bus.errors import SetupError
+from dixit_bus.game_log import GameLog
+from dixit_bus.log import PARTITIONS
+from dixit_bus.server import Server, check_version, connected
+from dixit_bus.sharing import owners_among
+from dixit_game.host import Host
+from tests.support.party import Party
+from tests.support.table import GAME, Table
+from tests.support.waiting import eventually
+
+
+def test_an_instance_that_comes_takes_a_fair_share_and_moves_nothing_else():
+    before, after = owners_among(["a", "b", "c"]), owners_among(["a", "b", "c", "d"])
+    assert all(new in (old, "d") for old, new in zip(before, after, strict=True))
+    assert all(share > PARTITIONS / 6 for share in Counter(after).values())
+
+
+def test_replicas_are_refused_on_a_server_that_cannot_guard_them():
+    check_version((2, 10, 27))
+    with pytest.raises(SetupError, match=r"2\.11\.0 or later"):
+        check_version((2, 10, 27), replicas=3)
+
+
+async def games_held(nc, service, instances):
+    inbox, held = await nc.subscribe(nc.new_inbox()), {}
+    while len(held) < instances:
+        await nc.publish(f"dixit.api.tests.health.{service}", reply=inbox.subject)
+        health = json.decode((await inbox.next_msg(90)).data)
+        held[health["instance"]] = health["games"]
+    return list(held.values())
+
+
+async def test_two_instances_divide_the_games_and_one_takes_over_when_the_other_dies(
+    own_host, own_nc, own_client
+):
+    for name in ("game", "deck"):
+        own_host.start(name, f"second {name}")
+    parties = [await Party.seat(own_client, target_score=5) for _ in range(24)]
+
+    async def divided(service):
+        await asyncio.gather(*(party.play_until("vote") for party in parties))
+        held = await games_held(own_nc, service, 2)
+        return min(held) > 0 and sum(held) <= len(parties)
+
+    for name in ("game", "deck"):
+        await eventually(lambda name=name: divided(name), f"the {name} instances to divide")
+    for name in ("game", "deck"):
+        own_host.kill(name)
+    ends = await asyncio.gather(*(party.finish() for party in parties))
+    assert {end.ending for end in ends} == {"target_score"}
+
+
+async def test_a_slow_game_gets_a_snapshot_that_reads_as_the_log_does(nats, monkeypatch):
+    monkeypatch.setattr(game_log, "SLOW_SPREAD", 2)
+    table, other = Table(), Table(seed=2)
+    for each in (table, other):
+        each.play_round()
+    half = len(table.commits)
+    table.play_round()
+
+    async def store(commits, sequence=0):
+        for commit in commits:
+            sequence = await log.append(GAME, commit, sequence)
+        return sequence
+
+    async def read():
+        return [log.decode(stored) for stored in await log.read(GAME)]
+
+    async with connected(Server(nats.url)) as nc:
+        await layout.prepare(nc)
+        log, host = GameLog(nc), Host(nc)
+        host.idle_seconds = 0.01
+        sequence = await store(table.commits[:half])
+        async with host.running():
+            host.wake(GAME)
+            await eventually(lambda: not host.replicas)
+        assert len(await log.snapshots.get(await log.last(GAME))) == half
+        await store(table.commits[half:], sequence)
+        assert await read() == table.commits
+
+        # A snapshot that outlives its log is not taken for the next log's beginning.
+        await log.stream.purge(log.subject(GAME))
+        await store(other.commits)
+        assert await read() == other.commits
