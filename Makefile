@@ -3,21 +3,22 @@ export PYTHON
 BIN := .venv/bin
 NEED := infra/setup/need
 PINS := infra/setup/requirements
+CURRENT_NATS := DIXIT_NATS_SERVER=$$(infra/setup/current-nats) && export DIXIT_NATS_SERVER &&
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-current lint cards bench chaos cluster pins
+.PHONY: run test test-current lint cards bench bench-history chaos cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@$(NEED) nats-server
 	@exec $(BIN)/dixit-host up $(ARGS)
 
 test: .venv/dev infra/web/node_modules ## Run every test, on a real NATS server and a real browser
-	@$(NEED) nats-server chromium nginx openssl
+	@$(NEED) nats-server chromium node npm nginx openssl ps
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 test-current: .venv/dev ## Run the tests of the bus again, on a current nats-server
-	server=$$(infra/setup/current-nats) && DIXIT_NATS_SERVER=$$server \
-		$(BIN)/pytest -n 2 --dist loadfile tests/bus tests/credentials $(ARGS)
+	$(CURRENT_NATS) $(BIN)/pytest -n 2 --dist loadfile tests/bus tests/credentials $(ARGS)
+	$(MAKE) chaos ARGS="--games 20 --faults 8"
 
 lint: .venv/dev infra/web/node_modules
 	$(BIN)/ruff check .
@@ -29,6 +30,25 @@ lint: .venv/dev infra/web/node_modules
 cards: .venv/run ## Render the built-in deck from infra/art; ARGS may name some cards
 	@$(NEED) rsvg-convert
 	$(BIN)/python infra/art/render.py $(ARGS)
+
+bench: .venv/dev infra/bench/driver/node_modules ## Measure against boardgame.io
+	@$(NEED) nats-server
+	@$(BIN)/python -m infra.bench.versus $(ARGS)
+
+bench-history: .venv/dev infra/bench/driver/node_modules ## Measure with 100,000 games stored
+	@$(NEED) nats-server
+	@$(BIN)/python -m infra.bench.turnover
+	@$(BIN)/python -m infra.bench.history $(ARGS)
+	@$(CURRENT_NATS) $(BIN)/python -m infra.bench.history $(ARGS)
+
+chaos: .venv/dev ## Play on a cluster under faults, then check that nothing was lost
+	@$(CURRENT_NATS) $(BIN)/python -m infra.chaos $(ARGS)
+
+cluster: .venv/run ## Three NATS nodes and two of every service, on loopback
+	@$(CURRENT_NATS) exec $(BIN)/python -m infra.cluster.local
+
+schemas: .venv/dev ## Generate the contracts in schemas/ afresh
+	$(BIN)/python -m infra.contract write
 
 pins: .venv/dev ## Pin the dependencies in pyproject.toml afresh
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

@@ -48,6 +48,13 @@ class Child:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def signal(self, number: int) -> None:
+        self._process.send_signal(number)
+
     def revive(self) -> None:
         """Call this often. A child that keeps dying is restarted less and less eagerly."""
         if self.alive:

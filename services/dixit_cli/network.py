@@ -1,14 +1,28 @@
 """Ports on this machine."""
 
 import errno
+import secrets
 import socket
+from contextlib import suppress
 
 from dixit_bus.errors import SetupError
 
 
+def free_ports(count: int) -> list[int]:
+    """From below the range that the system gives to outgoing connections.
+
+    A port in that range can be taken by one of those while its server is starting or restarting.
+    """
+    found: set[int] = set()
+    while len(found) < count:
+        port = 10_000 + secrets.randbelow(22_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            found.add(port)
+    return list(found)
+
+
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    return free_ports(1)[0]
 
 
 def check_port(host: str, port: int, option: str) -> None:

@@ -1,0 +1,87 @@
+"""`make chaos`: games on a cluster under faults. The last line is JSON; any finding fails it."""
+
+import argparse
+import asyncio
+import itertools
+import json
+import os
+import sys
+from collections import Counter
+from contextlib import AsyncExitStack
+
+import uvloop
+
+from dixit_bus.game_log import GameLog
+from dixit_bus.server import connected
+from dixit_client import Client
+from infra.chaos.checker import FINDINGS, check
+from infra.chaos.faults import Faults
+from infra.chaos.players import Table
+from infra.cluster.local import DIXIT_HOST, cluster
+
+_PATIENCE = 150
+
+
+async def run(asked: argparse.Namespace) -> dict[str, int]:
+    os.environ.update(DIXIT_RATE_LIMIT="off", DIXIT_BOT_MODEL="off")
+    command = (sys.executable, "-m", "infra.chaos.unguarded") if asked.no_guard else DIXIT_HOST
+    async with AsyncExitStack() as stack:
+        running = await stack.enter_async_context(cluster(command=command))
+        nc, other, admin = [
+            await stack.enter_async_context(connected(running.server(user)))
+            for user in ("dixit_host", "dixit_host", "admin")
+        ]
+        clients = [
+            Client.on(way, "chaos", all_games=True, patience=_PATIENCE) for way in (nc, other)
+        ]
+        for url in running.gateways:
+            clients.append(await stack.enter_async_context(Client.http(url, patience=_PATIENCE)))
+
+        faults = Faults(running, nc, admin, asked.seed)
+        making = asyncio.create_task(faults.make(asked.faults))
+        tables: list[Table] = []
+        seeds, failures = itertools.count(asked.seed * 10**6), Counter[str]()
+
+        async def play_on() -> None:
+            while not making.done() or len(tables) < asked.games:
+                tables.append(table := Table(clients, next(seeds), pace=2))
+                try:
+                    await table.play()
+                except Exception as error:
+                    failures[repr(error)[:200]] += 1
+                    await asyncio.wait([making], timeout=5)
+
+        players = [asyncio.create_task(play_on()) for _ in range(min(asked.games, asked.at_once))]
+        await making
+        _, unfinished = await asyncio.wait(players, timeout=_PATIENCE)
+        for player in unfinished:
+            player.cancel()
+
+        found = Counter[str]()
+        for table in tables:
+            found += await check(table, GameLog(nc), clients[0])
+        print("Faults:", dict(faults.made))
+        for failure, times in failures.items():
+            print(f"{times} tables failed: {failure}")
+        return {
+            "games": len(tables),
+            "commands": sum(len(table.told) for table in tables),
+            "faults": faults.made.total(),
+            **{finding: found[finding] for finding in FINDINGS},
+            "failed": failures.total(),
+        }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--games", type=int, default=200, help="at least this many")
+    parser.add_argument("--at-once", type=int, default=60)
+    parser.add_argument("--faults", type=int, default=56)
+    parser.add_argument("--no-guard", action="store_true", help="prove that the checker can fail")
+    result = uvloop.run(run(parser.parse_args()))
+    print(json.dumps(result))
+    sys.exit(any(result[finding] for finding in (*FINDINGS, "failed")))
+
+
+main()

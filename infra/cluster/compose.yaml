@@ -1,0 +1,56 @@
+# Three NATS nodes, and two instances of every service. See docs/scaling.md.
+name: dixit
+
+x-node: &node
+  image: nats:2.12
+  command: [-c, /etc/nats/node.conf]
+  restart: unless-stopped
+
+x-node-environment: &node-environment
+  NODE_CLIENTS: '"0.0.0.0:4222"'
+  NODE_PEERS: '"0.0.0.0:6222"'
+  NODE_STORE: '"/data"'
+  HOST_PASSWORD: ${HOST_PASSWORD:?set it to a secret that begins with a letter}
+  ADMIN_PASSWORD: ${ADMIN_PASSWORD:?set it to a secret that begins with a letter}
+  ROUTE_PASSWORD: ${ROUTE_PASSWORD:?set it to a secret that begins with a letter}
+  ROUTE_1: '"nats://route:${ROUTE_PASSWORD}@nats-1:6222"'
+  ROUTE_2: '"nats://route:${ROUTE_PASSWORD}@nats-2:6222"'
+  ROUTE_3: '"nats://route:${ROUTE_PASSWORD}@nats-3:6222"'
+
+x-service: &service
+  build: {context: ../.., dockerfile: infra/cluster/Dockerfile}
+  # A service that starts before the nodes have a leader says so and exits.
+  restart: unless-stopped
+  depends_on: [nats-1, nats-2, nats-3]
+  scale: 2
+  environment:
+    DIXIT_NATS: "nats://dixit_host:${HOST_PASSWORD}@nats-1,nats://dixit_host:${HOST_PASSWORD}@nats-2,nats://dixit_host:${HOST_PASSWORD}@nats-3"
+    DIXIT_REPLICAS: "3"
+    DIXIT_LOG: json
+
+services:
+  nats-1:
+    <<: *node
+    environment: {<<: *node-environment, NODE_NAME: nats-1}
+    volumes: ["./node.conf:/etc/nats/node.conf:ro", "nats-1:/data"]
+  nats-2:
+    <<: *node
+    environment: {<<: *node-environment, NODE_NAME: nats-2}
+    volumes: ["./node.conf:/etc/nats/node.conf:ro", "nats-2:/data"]
+  nats-3:
+    <<: *node
+    environment: {<<: *node-environment, NODE_NAME: nats-3}
+    volumes: ["./node.conf:/etc/nats/node.conf:ro", "nats-3:/data"]
+
+  game: {<<: *service, command: [serve, game]}
+  deck: {<<: *service, command: [serve, deck]}
+  scoring: {<<: *service, command: [serve, scoring]}
+  bots: {<<: *service, command: [serve, bots]}
+  tournament: {<<: *service, command: [serve, tournament]}
+  operator: {<<: *service, command: [serve, operator]}
+  gateway:
+    <<: *service
+    command: [serve, gateway, --host=0.0.0.0]
+    ports: ["127.0.0.1:8000-8001:8000"]
+
+volumes: {nats-1: {}, nats-2: {}, nats-3: {}}
