@@ -4,7 +4,8 @@ import asyncio
 import json
 import re
 import subprocess
-from contextlib import asynccontextmanager
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -27,23 +28,28 @@ IN_THE_BROWSER = """([url, token]) => new Promise((resolve) => {
 })""".replace("FOLLOW", FOLLOW)
 
 
-@asynccontextmanager
-async def running(example, *arguments):
+async def open_table(http, **rules):
+    owner = new_token()
+    game = (await http.post("/api/games", owner, type="CreateGame", rules=rules))["game"]
+
+    async def started():
+        reply = await http.post(f"/api/games/{game}/commands", owner, type="StartGame")
+        return reply["type"] == "Accepted"
+
+    return game, lambda: eventually(started, "four players")
+
+
+async def in_typescript(example, *arguments, **changed):
     command, variables = example
     process = await asyncio.create_subprocess_exec(
-        *command, *arguments, env=variables, stdout=subprocess.PIPE
+        *command, *arguments, env=variables | changed, stdout=subprocess.PIPE
     )
     try:
-        yield process
+        printed, _ = await process.communicate()
     finally:
         if process.returncode is None:
             process.kill()
             await process.wait()
-
-
-async def in_typescript(example, *arguments):
-    async with running(example, *arguments) as process:
-        printed, _ = await process.communicate()
     assert process.returncode == 0
     return printed.decode().splitlines()
 
@@ -56,9 +62,9 @@ async def in_a_browser(browser, url, game):
     return scores_in(await page.evaluate(IN_THE_BROWSER, [socket, new_token()]))
 
 
-async def over_http(http, game):
+async def over_http(http, game, name="HTTP"):
     path, token = f"/api/games/{game}", new_token()
-    await http.post(f"{path}/commands", token, type="JoinGame", name="HTTP")
+    await http.post(f"{path}/commands", token, type="JoinGame", name=name)
 
     async def end():
         view = await http.get(path, token)
@@ -83,13 +89,7 @@ async def in_python(adapter, game):
 async def test_a_browser_http_python_and_typescript_end_with_the_same_scores(
     up, http, browser, python_adapter, example
 ):
-    owner = new_token()
-    rules = {"target_score": 15}
-    game = (await http.post("/api/games", owner, type="CreateGame", rules=rules))["game"]
-
-    async def everyone_is_seated():
-        return len((await http.get(f"/api/games/{game}"))["players"]) == 4
-
+    game, start_when_full = await open_table(http, target_score=15)
     async with asyncio.TaskGroup() as table:
         typescript = table.create_task(in_typescript(example, game))
         others = [
@@ -97,8 +97,7 @@ async def test_a_browser_http_python_and_typescript_end_with_the_same_scores(
             table.create_task(over_http(http, game)),
             table.create_task(in_python(python_adapter, game)),
         ]
-        await eventually(everyone_is_seated)
-        await http.post(f"/api/games/{game}/commands", owner, type="StartGame")
+        await start_when_full()
 
     view = await http.get(f"/api/games/{game}")
     scores = scores_in(view)
@@ -114,6 +113,43 @@ async def test_the_typescript_example_plays_a_whole_game_by_itself(http, example
     view = await http.get(f"/api/games/{first.split()[-1]}")
     assert view["ending"] in ("target_score", "last_card")
     assert json.loads(last) == scores_in(view)
+
+
+class BadLine:
+    """A way to NATS that loses the feed's page about Ruby, and repeats all the others."""
+
+    def __init__(self, port):
+        self._port = port
+        self.history_read = self.lost = False
+
+    async def connect(self, from_adapter, to_adapter):
+        from_nats, to_nats = await asyncio.open_connection("127.0.0.1", self._port, limit=2**20)
+        await asyncio.gather(self._pass(from_adapter, to_nats), self._pass(from_nats, to_adapter))
+
+    async def _pass(self, reader, writer):
+        with closing(writer):
+            async for line in reader:
+                if line.startswith(b"MSG dixit.feed."):
+                    line += await reader.readline()
+                    self.lost |= b"Ruby" in line
+                    line *= 0 if b"Ruby" in line else 2
+                self.history_read |= line.startswith(b'{"type":"EventPage"')
+                writer.write(line)
+
+
+async def test_the_typescript_example_fills_a_gap_and_skips_repeats(http, example):
+    game, start_when_full = await open_table(http, target_score=3)
+    url = example[1]["NATS_URL"]
+    line = BadLine(urlsplit(url).port)
+    proxy = await asyncio.start_server(line.connect, "127.0.0.1", 0)
+    url = f"{url.rpartition(':')[0]}:{proxy.sockets[0].getsockname()[1]}"
+    async with proxy, asyncio.TaskGroup() as table:
+        typescript = table.create_task(in_typescript(example, game, NATS_URL=url))
+        await eventually(lambda: line.history_read)
+        others = [table.create_task(over_http(http, game, name)) for name in ("Ruby", "Dan", "Eva")]
+        await start_when_full()
+    assert line.lost
+    assert json.loads(typescript.result()[-1]) == others[0].result()
 
 
 def test_the_typescript_example_says_why_it_cannot_play(example):

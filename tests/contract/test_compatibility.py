@@ -224,6 +224,7 @@ def test_an_addition_is_allowed(addition):
 def test_a_baseline_is_not_taken_over_a_break_unless_that_is_meant(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "PUBLISHED", tmp_path)
     monkeypatch.setattr(files, "RELEASED", tmp_path / "released")
+    monkeypatch.setattr(files, "generate", lambda: TODAY)
     earlier = Release()
     earlier.field("View", "theme", str)
     files.release(earlier.documents)

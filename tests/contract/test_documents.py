@@ -24,7 +24,7 @@ from tests.contract.documents import ROOT, definitions, load, nodes, validator
 from tests.support.hosts import environment, is_ready
 from tests.support.waiting import until
 
-# Routes under /api that serve only the host's own pages, and may change with them.
+# Routes under /api that serve only the host's own pages. So far they keep theirs elsewhere.
 UNPUBLISHED = set()
 
 NOON = "2030-01-01T12:00:00Z"
