@@ -24,6 +24,7 @@ from dixit_operator.waking import wake
 from dixit_operator.walking import name_in, walk
 from dixit_schemas.ids import GAME_ID, GameId
 from dixit_schemas.listing import IndexEntry
+from dixit_tournament import store as tournaments
 
 _GAMES_AT_ONCE = 8
 _ATTEMPTS = 5
@@ -58,6 +59,7 @@ async def rebuild(nc: Nats) -> Rebuilt:
             await flush()
     await flush()
     report.removed = await _remove_strays(nc, seen)
+    await tournaments.reindex(nc)
     await forget_places(Settings(nc))
     await nc.flush()
     return report
@@ -97,6 +99,8 @@ async def reindex(nc: Nats, id: GameId, start: int, report: Rebuilt) -> None:
             entry_for(standing.game, standing.updated, first, standing.number, awake=unfinished)
         )
         written = True
+        if unfinished:
+            await index.remove(id, "over")
         if unfinished or (entry and entry.awake):
             await wake(nc, id)
         # If the game went on meanwhile, that may have overwritten a newer entry.
