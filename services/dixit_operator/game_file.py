@@ -23,6 +23,7 @@ MOST_BYTES = 128 * 2**20
 
 _COPY_MARK = b',"incomplete":true}'
 _VALUE_BEGINS = re.compile(r"\S")
+_HEADING_TAG = re.compile('"Game(Export|Record)"')
 _FOREIGN = (
     "This is not a game's export or record: those begin with a line such as "
     '{"type":"GameExport",…}.'
@@ -67,25 +68,30 @@ def read(data: bytes) -> History:
     if len(data) > MOST_BYTES:
         raise Unreadable(f"A game's file is at most {MOST_BYTES // 2**20} MB.")
     # A cut may fall inside a character, and that must be told as a cut.
-    values = _values(data.decode(standard_json.detect_encoding(data), "replace"))
+    text = data.decode(standard_json.detect_encoding(data), "replace")
     placed: list[tuple[str, bytes]] = []
     damage = None
     try:
-        placed.extend(values)
+        placed.extend(_values(text))
     except Unreadable as error:
         damage = str(error)
-    heading = _heading(placed[0][1] if placed else b"")
+    heading = _heading(placed[0][1] if placed else b"", text)
     history = from_messages(heading.game, placed[1:])
     damage = history.damage or damage or _misread(data) or _shortfall(history, heading.events)
     shown = heading.seed_hash if isinstance(heading, GameRecord) else None
     return replace(history, damage=damage, seed_hash=shown)
 
 
-def _heading(line: bytes) -> GameExport | GameRecord:
+def _heading(line: bytes, text: str) -> GameExport | GameRecord:
     try:
         heading: GameExport | GameRecord = json.decode(line, type=GameExport | GameRecord)
     except (DecodeError, RecursionError) as error:
-        raise Unreadable(_FOREIGN) from error
+        if not _HEADING_TAG.search(text[:1_000]):
+            raise Unreadable(_FOREIGN) from error
+        cause = error if line else "it is not JSON"
+        raise Unreadable(
+            f"The first line is not the heading as it was written: {cause}."
+        ) from error
     if heading.format > FORMAT:
         raise Unreadable(f"This file has format {heading.format}, which needs a later release.")
     if not GAME_ID.fullmatch(heading.game):

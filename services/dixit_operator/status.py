@@ -11,14 +11,9 @@ from dixit_bus.errors import Unavailable
 from dixit_bus.server import version_of
 from dixit_operator.roll_call import call_roll, is_alive
 
-_FOLLOWS = {
-    **dict.fromkeys(("game", "deck", "scoring"), layout.GAMES),
-    "tournament": layout.TOURNAMENTS,
-}
-
 
 class Instance(Struct, frozen=True):
-    """`lag` counts the stored messages that it has yet to read, if it follows a log."""
+    """`lag` counts the messages that it has yet to receive, if it follows a log."""
 
     instance: str
     ready: bool
@@ -54,19 +49,14 @@ class Status(Struct, frozen=True):
 
 
 async def status(nc: Nats, services: Sequence[str], free_bytes: int | None) -> Status:
-    # Streams first: what is stored while the roll is called is no lag.
     streams = {stream.stream: stream for stream in await _streams(nc)}
     roll = await call_roll(nc, services)
-
-    def lag(service: str, sequence: int) -> int | None:
-        followed = streams.get(_FOLLOWS.get(service, ""))
-        return max(followed.last_sequence - sequence, 0) if followed else None
 
     found = tuple(
         ServiceStatus(
             name,
             is_alive(roll, name),
-            tuple(Instance(h.instance, h.ready, lag(name, h.sequence), h.games) for h in answers),
+            tuple(Instance(h.instance, h.ready, h.lag, h.games) for h in answers),
         )
         for name, answers in roll.items()
     )

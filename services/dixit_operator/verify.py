@@ -126,7 +126,8 @@ class _Referee:
             f"The seed's hash is {hashed}, but players were shown {self._seed_hash}.",
         )
         cause = self._commit.cause
-        self._require(not cause or cause.key == created.owner, "Its owner is not its creator.")
+        if cause and not created.tournament:
+            self._require(cause.key == created.owner, "Its owner is not its creator.")
         self._game = begin(self._id, created, self._commit.time)
         self._cards, self._tally = cards.evolve(None, created), tally.evolve(None, created)
         self.number, self._rest = 1, self._rest[1:]

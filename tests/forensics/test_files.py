@@ -76,6 +76,13 @@ def test_a_foreign_file_is_refused(foreign):
         game_file.read(foreign)
 
 
+def test_a_heading_that_was_changed_or_pushed_down_is_named():
+    with pytest.raises(Unreadable, match=r"first line .*got `str` - at `\$.format`"):
+        game_file.read(FILE.replace(b'"format":1', b'"format":"1"', 1))
+    with pytest.raises(Unreadable, match=r"first line .*not JSON"):
+        game_file.read(b"```json\n" + FILE)
+
+
 def test_a_later_format_and_an_id_that_is_no_id_are_refused():
     with pytest.raises(Unreadable, match="later release"):
         game_file.read(FILE.replace(b'"format":1', b'"format":2', 1))
