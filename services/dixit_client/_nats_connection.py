@@ -1,5 +1,6 @@
 """Connecting to NATS, and saying why that failed."""
 
+from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -13,29 +14,43 @@ from dixit_schemas.adapters import BAD_CREDENTIALS, NO_GRANT
 from dixit_schemas.replies import Reason, Refused, try_again
 
 _FLUSH_SECONDS = 30
+_ATTEMPTS_AFTER_RESET = 10
 
 
 @asynccontextmanager
 async def connected(url: str, options: dict[str, Any]) -> AsyncIterator[Nats]:
     """Only the first connection may give up."""
-    nc = Nats()
-    defaults: dict[str, Any] = {
-        "reconnect_time_wait": 0.25,
-        "ping_interval": 5,
-        "error_cb": _keep_quiet,
-    }
-    at_first: dict[str, Any] = {"max_reconnect_attempts": 1}
-    try:
-        await nc.connect(url, **(defaults | options | at_first))
-    except (nats.errors.Error, OSError) as error:
-        where, cause = url.rpartition("@")[2], nc.last_error or error
-        unreachable = try_again(f"NATS cannot be reached at {where} ({cause}).")
-        raise RefusedError(BAD_CREDENTIALS if _turned_away(nc) else unreachable) from error
+    nc = await _connect(url, options)
     nc.options["max_reconnect_attempts"] = options.get("max_reconnect_attempts", -1)
     try:
         yield nc
     finally:
         await nc.close()
+
+
+async def _connect(url: str, options: dict[str, Any]) -> Nats:
+    errors: deque[Exception] = deque(maxlen=10)
+
+    # nats-py's own callback would log a traceback four times a second in an outage.
+    async def note(error: Exception) -> None:
+        errors.append(error)
+        if theirs := options.get("error_cb"):
+            await theirs(error)
+
+    defaults: dict[str, Any] = {"reconnect_time_wait": 0.25, "ping_interval": 5}
+    ours: dict[str, Any] = {"max_reconnect_attempts": 1, "error_cb": note}
+    for _ in range(_ATTEMPTS_AFTER_RESET):
+        try:
+            return await nats.connect(url, **(defaults | options | ours))
+        except (nats.errors.Error, OSError) as error:
+            cause = errors[-1] if errors else error
+        if any(map(_turns_away, (*errors, cause))):
+            raise RefusedError(BAD_CREDENTIALS)
+        # The server hangs up on wrong credentials, and the reset can overtake its reason.
+        if not isinstance(cause, ConnectionResetError | BrokenPipeError):
+            break
+    where = url.rpartition("@")[2]
+    raise RefusedError(try_again(f"NATS cannot be reached at {where} ({cause}).")) from cause
 
 
 async def check_rights(nc: Nats, adapter: str, all_games: bool) -> None:
@@ -54,22 +69,14 @@ async def check_rights(nc: Nats, adapter: str, all_games: bool) -> None:
 
 
 def forbids(nc: Nats, subject: str) -> bool:
-    return f'permissions violation for publish to "{subject}"'.lower() in _last_error(nc)
+    return f'permissions violation for publish to "{subject}"'.lower() in str(nc.last_error).lower()
 
 
 def lost_for_good(nc: Nats) -> Refused | None:
     if nc.is_connected:
         return None
-    return BAD_CREDENTIALS if _turned_away(nc) else CLOSED if nc.is_closed else None
+    return BAD_CREDENTIALS if _turns_away(nc.last_error) else CLOSED if nc.is_closed else None
 
 
-def _turned_away(nc: Nats) -> bool:
-    return "authorization" in _last_error(nc)
-
-
-def _last_error(nc: Nats) -> str:
-    return str(nc.last_error).lower()
-
-
-async def _keep_quiet(error: Exception) -> None:
-    """nats-py would log a traceback four times a second in an outage. The calls report it."""
+def _turns_away(error: Exception | None) -> bool:
+    return "authorization" in str(error).lower()

@@ -8,7 +8,7 @@ from aiohttp.typedefs import Handler
 from dixit_schemas.adapters import CREDENTIALS_HEADER
 
 # Named one by one: a route that trusts its caller's address must never be opened by default.
-_PUBLIC = re.compile(r"/api/(games|decks|adapter|feed|[a-z.]+\.json)(/.*)?")
+_PUBLIC = re.compile(r"/api/(games|decks|tournaments|adapter|feed|[a-z.]+\.json)(/.*)?")
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST",
     "Access-Control-Allow-Headers": f"Authorization, Content-Type, {CREDENTIALS_HEADER}",
