@@ -22,7 +22,7 @@ from dixit_schemas.subjects import WEB
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament import files
 from dixit_tournament.calls import Tournaments
-from dixit_tournament.errors import TournamentError
+from dixit_tournament.errors import TooFewError, TournamentError
 from dixit_tournament.preview import Preview, preview
 from dixit_tournament.roster import MAX_ROSTER_BYTES
 from dixit_tournament.spreadsheet import MEDIA_TYPES, Format
@@ -60,7 +60,8 @@ class _Heavy:
             async with self._turn:
                 return await asyncio.to_thread(job, *arguments)
         except TournamentError as error:
-            raise RefusedError(Refused(Reason.MALFORMED, str(error))) from error
+            code = Reason.TOO_FEW_PLAYERS if isinstance(error, TooFewError) else Reason.MALFORMED
+            raise RefusedError(Refused(code, str(error))) from error
         finally:
             self._waiting -= 1
 

@@ -5,5 +5,9 @@ class TournamentError(ValueError):
     """The request cannot be met; the message says why."""
 
 
+class TooFewError(TournamentError):
+    """There are not enough entrants for a table."""
+
+
 class RosterError(TournamentError):
     """A roster or a name cannot be used; the message names the row or the cause."""

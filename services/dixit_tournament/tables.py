@@ -6,7 +6,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from dixit_schemas.tournament_results import EntrantId
-from dixit_tournament.errors import TournamentError
+from dixit_tournament.errors import TooFewError, TournamentError
 
 PRESET_SEATS: Mapping[str, tuple[int, int]] = {
     "classic": (4, 6),
@@ -54,9 +54,7 @@ class TableSizes(Struct, frozen=True):
     def split(self, entrants: int) -> tuple[int, ...]:
         """The size of each table, largest first. Whoever is left over has a bye."""
         if entrants < self.smallest:
-            raise TournamentError(
-                f"A table needs at least {self.smallest} entrants, not {entrants}."
-            )
+            raise TooFewError(f"A table needs at least {self.smallest} entrants, not {entrants}.")
         most = entrants // self.smallest
         seated = min(entrants, most * self.largest)
         fewest = -(-seated // self.largest)

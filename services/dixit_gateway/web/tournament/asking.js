@@ -1,0 +1,56 @@
+// The organiser's small dialogs.
+
+/** @import { Child } from "../dom.js" */
+/** @import { Command } from "./shapes.js" */
+import { closeAllDialogs, confirmFirst, openDialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { submitted } from "../forms.js";
+import { live, send } from "./live.js";
+import { t } from "./words.js";
+
+/**
+ * A form that stays open if its command is refused.
+ * @param {string} title
+ * @param {Child} fields
+ * @param {(fields: Record<string, string>) => Command} command
+ * @param {(fields: Record<string, string>) => void} [then]
+ */
+export function askFor(title, fields, command, then) {
+  const onsubmit = submitted(async (values) => {
+    if (!(await send(command(values)))) return;
+    closeAllDialogs();
+    then?.(values);
+  });
+  const onmount = (/** @type {HTMLElement} */ form) => form.querySelector("input")?.focus();
+  openDialog(() => ({
+    title,
+    body: h(
+      "form.stack",
+      { onsubmit, onmount },
+      fields,
+      h("button.primary", { disabled: live.busy }, title),
+    ),
+  }));
+}
+
+/**
+ * A button for what cannot be undone.
+ * @param {"call_time" | "end" | "stop" | "drop" | "reissue" | "revoke"} what
+ * @param {() => unknown} act
+ * @param {Record<string, string | number>} [values]
+ */
+export function careful(what, act, values) {
+  const question = { title: t(`${what}.title`, values), text: t(`${what}.text`), yes: t(what) };
+  const onclick = () =>
+    confirmFirst(question, () => {
+      closeAllDialogs();
+      act();
+    });
+  return h("button", { onclick, class: what !== "call_time" && "danger" }, t(what));
+}
+
+/** @type {(label: string, command: Command) => Child} */
+export function commandButton(label, command) {
+  const onclick = async () => (await send(command)) && closeAllDialogs();
+  return h("button", { key: label, onclick }, label);
+}

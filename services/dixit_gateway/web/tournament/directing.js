@@ -1,0 +1,66 @@
+// The owner's controls, for each table on the dashboard.
+
+/** @import { Command, Table, View } from "./shapes.js" */
+import { openDialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { iconButton } from "../icons.js";
+import { careful, commandButton } from "./asking.js";
+import { Listing } from "./listing.js";
+import { send } from "./live.js";
+import { tableCards } from "./tables.js";
+import { t } from "./words.js";
+
+/** @type {Listing<Table>} */
+const tables = new Listing("tables", 24, { slow_first: "true" });
+/** @type {number[]} */
+let order = [];
+
+/** @param {View} view */
+export function floor(view) {
+  const page = tables.page;
+  // A card must not slide from under the pointer, lest a click land on another table.
+  const held = document.querySelector(".tables:hover") && matchMedia("(hover: hover)").matches;
+  const place = (/** @type {Table} */ { table }) => order.indexOf(table) >>> 0;
+  const rows = (held ? page?.rows.toSorted((a, b) => place(a) - place(b)) : page?.rows) ?? [];
+  order = rows.map((row) => row.table);
+  return [
+    h(
+      "div.split",
+      null,
+      view.tables_playing > 1 && h("p.muted.small", null, t("slow_first")),
+      tables.controls(),
+    ),
+    tableCards(page && { ...page, rows }, (table) => controls(view, page?.round ?? 0, table)),
+  ];
+}
+
+/** @type {(view: View, round: number, table: Table) => import("../dom.js").Child} */
+function controls(view, round, { table, state, seats, turn, phase, last_turn }) {
+  /** @type {(command: Command) => Command} */
+  const to = (command) => ({ type: "DirectTable", round, table, command });
+  const more = () =>
+    openDialog(() => ({
+      title: t("table", { table }),
+      body: [
+        phase && [
+          seats
+            .filter((seat) => !seat.away)
+            .map(({ name, player }) =>
+              commandButton(t("mark_away", { name }), to({ type: "MarkAway", player })),
+            ),
+          state === "playing" && commandButton(t("pause.table"), to({ type: "PauseGame" })),
+          !last_turn && commandButton(t("call_last_turn"), to({ type: "CallLastRound" })),
+        ],
+        careful("stop", () => send(to({ type: "AbandonGame" })), { table }),
+      ],
+    }));
+  return h(
+    "div.split.controls",
+    null,
+    state === "playing" &&
+      seats.some((seat) => seat.awaited) &&
+      commandButton(t("end_wait"), to({ type: "EndWait", round: turn, phase })),
+    state === "paused" && !view.paused_at && commandButton(t("resume"), to({ type: "ResumeGame" })),
+    iconButton("dots", t("manage", { name: t("table", { table }) }), more),
+  );
+}

@@ -1,0 +1,133 @@
+// What every page of one tournament has round it.
+
+/** @import { Child } from "../dom.js" */
+/** @import { View } from "./shapes.js" */
+import { overlays } from "../dialogs.js";
+import { h } from "../dom.js";
+import { draw } from "../drawing.js";
+import { icon } from "../icons.js";
+import { remaining } from "../words.js";
+import { live, secondsTo } from "./live.js";
+import { refusalText, roundName, situation, t } from "./words.js";
+
+/** @type {(kind: string, ...content: Child[]) => Child} */
+export const frame = (kind, ...content) => [
+  h(
+    "div.page.stack",
+    { class: kind },
+    h("header", null, h("a.brand", { href: "/" }, "Dixit")),
+    h("main.stack", null, content),
+  ),
+  overlays(),
+];
+
+/** @type {(kind: string, content: (view: View) => Child) => void} */
+export function show(kind, content) {
+  draw(() => {
+    const { view, refused } = live;
+    if (refused && refused.retry_after == null) return frame(kind, deadEnd(refusalText(refused)));
+    if (view) document.title = `${view.name} · Dixit`;
+    return frame(
+      kind,
+      refused && h("p.note", { role: "status" }, t("reconnecting")),
+      view ? content(view) : h("p.muted", null, t("loading")),
+    );
+  });
+}
+
+/** @param {[label: string, value: string][]} figures */
+export function tiles(...figures) {
+  const drawn = figures.map(([label, value]) =>
+    h("div", null, h("dt", null, label), h("dd", null, value)),
+  );
+  return h("dl.tiles", null, drawn);
+}
+
+/** @type {(text: string, ...more: Child[]) => Child} */
+export const deadEnd = (text, ...more) =>
+  h("section.panel.hero.stack", null, h("h1", null, t("dead_end")), h("p", null, text), more);
+
+/** @param {View} view */
+export function masthead(view) {
+  return h(
+    "div.masthead",
+    null,
+    h(
+      "div.stack",
+      null,
+      h("h1", { dir: "auto", tabindex: -1 }, view.name),
+      h("p.situation", { role: "status" }, situation(view)),
+    ),
+    h("div.progress", null, clock(view), steps(view)),
+  );
+}
+
+/** @param {View} view */
+function clock(view) {
+  const until = view.round_ends_at ?? view.next_round_at;
+  if (view.time_called) return h("p.clock", null, icon("clock"), t("time_is_up"));
+  if (!until) return null;
+  const seconds = secondsTo(until) - (view.paused_at ? secondsTo(view.paused_at) : 0);
+  const time = remaining(Math.max(0, Math.round(seconds)));
+  const text = t(view.round_ends_at ? "time_left" : "next_in", { time });
+  return h("p.clock", { role: "timer" }, icon("clock"), text);
+}
+
+/** @param {View} view */
+function steps(view) {
+  const drawn = Array.from({ length: view.rounds }, (_, index) => {
+    const round = index + 1;
+    const closing = round === view.rounds ? "final" : "semifinal";
+    const stage = round <= Number(view.setup.rounds) ? "qualifying" : closing;
+    const now = round === view.round && view.phase === "playing";
+    return h(
+      "li",
+      { class: now ? "now" : round <= view.round && "done", "aria-current": now ? "step" : null },
+      h("span", { "aria-hidden": true }, t(`short.${stage}`, { round })),
+      h("span.unseen", null, roundName(stage, round)),
+    );
+  });
+  return h("ol.rounds.plain", { "aria-label": t("rounds") }, drawn);
+}
+
+/** @param {View} view */
+export function announcement(view) {
+  const last = view.announcements.at(-1);
+  const time = last && new Date(last.time).toLocaleTimeString(t.language, { timeStyle: "short" });
+  return h(
+    "div.announcements",
+    { "aria-live": "polite" },
+    last && h("p.note", null, h("time", null, time), h("bdi", null, last.text)),
+  );
+}
+
+/** @param {View} view */
+export function champion(view) {
+  if (!view.champion) return null;
+  const name = h("h2", { dir: "auto" }, view.champion);
+  return h("section.champion", null, icon("crown"), h("p", null, t("champion")), name);
+}
+
+/** @param {View} view */
+export function rulings(view) {
+  const items = view.rulings.toReversed().map(({ kind, name, points, reason, round }) => {
+    const key = kind === "penalty" && points < 0 ? "refund" : kind;
+    const what = t(`ruling.${key}`, { name, points: Math.abs(points), round: round ?? "" });
+    return h("li", null, h("strong", null, what), " ", h("bdi.muted", null, reason));
+  });
+  const list = h("ul.plain.stack", null, items);
+  return items.length > 0 && h("section.panel.stack", null, h("h2", null, t("rulings")), list);
+}
+
+/**
+ * @template {string} Tab
+ * @param {[Tab, string][]} all
+ * @param {Tab} chosen
+ * @param {(tab: Tab) => void} choose
+ */
+export function tabs(all, chosen, choose) {
+  const buttons = all.map(([key, text]) =>
+    h("button.quiet", { key, "aria-pressed": key === chosen, onclick: () => choose(key) }, text),
+  );
+  return h("div.tabs", null, buttons);
+}

@@ -1,0 +1,91 @@
+// A list that may have thousands of rows: one page of it, kept fresh while it is shown.
+
+/** @import { Refused } from "../wire.js" */
+/** @import { Page } from "./shapes.js" */
+import { ask, isRefused } from "../api.js";
+import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
+import { iconButton } from "../icons.js";
+import { api, live } from "./live.js";
+import { figure, t } from "./words.js";
+
+const FRESH_SECONDS = 2;
+
+/** @template Row */
+export class Listing {
+  offset = 0;
+  find = "";
+  /** @type {Page<Row> | undefined} */
+  #page;
+  #asked = { query: "", at: 0, answered: true };
+
+  /**
+   * @param {"standings" | "tables" | "entrants"} what
+   * @param {number} limit
+   * @param {Record<string, string>} [more]
+   */
+  constructor(what, limit, more = {}) {
+    this.what = what;
+    this.limit = limit;
+    this.more = more;
+    addEventListener("refresh", () => {
+      this.#asked.query = "";
+    });
+  }
+
+  /** What is known now. Drawing it is what keeps it fresh. */
+  get page() {
+    const { offset, limit, find } = this;
+    const fields = { offset, limit, find, at_least: live.view?.number ?? 0, ...this.more };
+    const query = String(new URLSearchParams(Object.entries(fields).map(([k, v]) => [k, `${v}`])));
+    const old = Date.now() - this.#asked.at > FRESH_SECONDS * 1000 && !document.hidden;
+    if (this.#asked.answered && (old || query !== this.#asked.query)) this.#ask(query);
+    return this.#page;
+  }
+
+  /** @param {string} query */
+  async #ask(query) {
+    this.#asked = { query, at: Date.now(), answered: false };
+    /** @type {Page<Row> | Refused} */
+    const answer = await ask(`${api}/${this.what}?${query}`, { token: live.token });
+    this.#asked.answered = true;
+    if (!isRefused(answer)) {
+      this.#page = answer;
+      if (this.offset >= answer.total) this.offset = 0;
+    }
+    redraw();
+  }
+
+  /** @param {number} pages */
+  turn(pages) {
+    const count = Math.ceil((this.#page?.total ?? 0) / this.limit) || 1;
+    this.offset = ((this.offset / this.limit + pages + count) % count) * this.limit;
+    redraw();
+  }
+
+  /** A search field and page buttons, once there is more than one page. */
+  controls() {
+    const total = this.#page?.total ?? 0;
+    if (total <= this.limit && !this.find && !this.#searched) return null;
+    const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      [this.find, this.offset, this.#searched] = [target.value, 0, true];
+      redraw();
+    };
+    const label = t(this.what === "tables" ? "find.table" : "find.name");
+    const [from, to] = [this.offset + 1, Math.min(total, this.offset + this.limit)].map(figure);
+    const search = { type: "search", placeholder: label, "aria-label": label, maxlength: 40 };
+    return h(
+      "div.pager",
+      { key: this.what },
+      h("input", { ...search, value: this.find, oninput }),
+      total > this.limit && [
+        iconButton("previous", t("previous"), () => this.turn(-1)),
+        h("span.muted", null, t("rows", { from, to, total: figure(total) })),
+        iconButton("next", t("next"), () => this.turn(1)),
+      ],
+      total === 0 && h("span.muted", null, t("nothing_found")),
+    );
+  }
+
+  #searched = false;
+}

@@ -1,0 +1,143 @@
+// The organiser's dashboard.
+
+/** @import { Standing, View } from "./shapes.js" */
+import { openDialog } from "../dialogs.js";
+import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
+import { TEXT_CHARACTERS, textField } from "../forms.js";
+import { askFor, careful, commandButton } from "./asking.js";
+import { floor } from "./directing.js";
+import { announcement, champion, deadEnd, masthead, rulings, show, tabs } from "./frame.js";
+import { downloads, handOuts } from "./handing-out.js";
+import { Listing } from "./listing.js";
+import { begin, live, send } from "./live.js";
+import { people } from "./people.js";
+import { ranks } from "./ranks.js";
+import { setupFields } from "./setup.js";
+import { counted, figure, t } from "./words.js";
+
+/** @typedef {"tables" | "entrants" | "standings" | "links"} Tab */
+
+/** @type {Record<View["phase"], Tab>} */
+const TAB_OF_PHASE = {
+  entry: "entrants",
+  playing: "tables",
+  break: "standings",
+  ended: "standings",
+};
+/** @type {Listing<Standing>} */
+const standings = new Listing("standings", 50);
+/** @type {{tab: Tab, phase: string} | undefined} A choice lasts until the phase changes. */
+let chosen;
+
+/** @param {View} view */
+function commands(view) {
+  const { phase, next_stage, round } = view;
+  const start = () => send({ type: "StartRound", round: round + 1 });
+  const blocked = !!(view.obstacle || view.paused_at) || live.busy;
+  const text = textField(t("announce.text"), { name: "text", maxlength: TEXT_CHARACTERS });
+  const announce = () => askFor(t("announce"), text, (fields) => ({ type: "Announce", ...fields }));
+  const timed = phase === "playing" && !view.time_called;
+  const between = phase !== "playing" && next_stage;
+  const counts = { number: figure(view.present), total: figure(view.entrants) };
+  const ready = view.setup.check_in ? t("checked_in", counts) : counted("ready", view.present);
+  return h(
+    "section.panel.commands",
+    { "aria-label": t("commands") },
+    between && [
+      h(
+        "button.primary",
+        { onclick: start, disabled: blocked },
+        t(`start.${next_stage}`, { round: round + 1 }),
+      ),
+      h("p.muted", null, view.obstacle ?? ready),
+    ],
+    view.paused_at
+      ? h("button.primary", { onclick: () => send({ type: "ResumeTournament" }) }, t("resume"))
+      : (phase === "playing" || view.next_round_at) &&
+          commandButton(t("pause"), { type: "PauseTournament" }),
+    timed &&
+      view.round_ends_at &&
+      commandButton(t("extend"), { type: "ExtendRound", seconds: 300 }),
+    timed && careful("call_time", () => send({ type: "CallTime" })),
+    h(
+      "div.row.trailing",
+      null,
+      h("button", { onclick: announce }, t("announce")),
+      phase !== "ended" && h("button", { onclick: settings }, t("settings")),
+    ),
+  );
+}
+
+function settings() {
+  openDialog(() => {
+    const { setup, stage } = /** @type {View} */ (live.view);
+    /** @type {(...names: string[]) => import("../dom.js").Child} */
+    const fields = (...names) =>
+      setupFields(setup, (changes) => send({ type: "ChangeSetup", ...changes }), ...names);
+    return {
+      title: t("settings"),
+      body: [
+        h("p.muted", null, t("settings.text")),
+        h(
+          "fieldset.stack",
+          // Drawn anew after a refusal, so that a field never shows a value that was not taken.
+          { key: live.refusals, "aria-busy": live.busy },
+          h("div", null, fields("sign_up", "check_in", "auto_start")),
+          h(
+            "div.fields",
+            null,
+            (stage ?? "qualifying") === "qualifying" && fields("rounds", "finish"),
+            fields("round_seconds", "break_seconds"),
+            fields("clue_seconds", "submit_seconds", "vote_seconds"),
+          ),
+        ),
+        careful("end", () => send({ type: "EndTournament" })),
+      ],
+    };
+  });
+}
+
+/** @param {View} view */
+function results(view) {
+  const rows = standings.page?.rows ?? [];
+  return [
+    h(
+      "div.split",
+      null,
+      h("div.row", null, h("span.muted", null, t("export")), downloads("standings")),
+      standings.controls(),
+    ),
+    h("div.panel", null, ranks(rows)),
+    h("p.muted.small", null, t(view.phase === "ended" ? "ranked" : "not_final")),
+    rulings(view),
+  ];
+}
+
+const CONTENT = { tables: floor, entrants: people, standings: results, links: handOuts };
+
+begin("organiser");
+show("dashboard", (view) => {
+  if (!view.organiser) return deadEnd(t("link.dead.organiser"));
+  const tab = chosen?.phase === view.phase ? chosen.tab : TAB_OF_PHASE[view.phase];
+  /** @type {Tab[]} */
+  const all = view.round ? ["tables", "standings", "entrants", "links"] : ["entrants", "links"];
+  const choose = (/** @type {Tab} */ tab) => {
+    chosen = { tab, phase: view.phase };
+    redraw();
+  };
+  const invite = h("button.quiet.link", { onclick: () => choose("links") }, t("invite.go"));
+  return [
+    masthead(view),
+    announcement(view),
+    champion(view),
+    commands(view),
+    tabs(
+      all.map((key) => [key, t(key)]),
+      tab,
+      choose,
+    ),
+    !view.round && tab === "entrants" && h("p.note.split", null, t("invite"), invite),
+    h("div.stack", { key: tab }, CONTENT[tab](view)),
+  ];
+});

@@ -1,0 +1,63 @@
+// The standings as a table.
+
+/** @import { Standing } from "./shapes.js" */
+import { h } from "../dom.js";
+import { counted, figure, ordinal, t } from "./words.js";
+
+/** @param {Standing[]} rows */
+export function ranks(rows) {
+  const head = [
+    h("th.number", null, t("rank")),
+    h("th", null, t("name")),
+    h("th.optional", null, t("places")),
+    h("th.number", null, t("points")),
+    h("th.number.tie-break", { title: t("share.about") }, t("share")),
+    h("th.number.tie-break", { title: t("opponents.about") }, t("opponents")),
+  ];
+  return h(
+    "table.ranks",
+    null,
+    h("thead", null, h("tr", null, head)),
+    h("tbody", null, rows.map(rank)),
+  );
+}
+
+/** @param {Standing} row */
+function rank(row) {
+  const ranked = row.games.length + row.bye_rounds.length > 0;
+  const stoodIn = row.games.reduce((sum, game) => sum + game.stand_in_points, 0);
+  const notes = [
+    row.reached !== "qualifying" && t(`reached.${row.reached}`),
+    row.penalty !== 0 && t("penalty", { points: figure(-row.penalty) }),
+    stoodIn > 0 && counted("stood_in", stoodIn),
+  ].filter(Boolean);
+  return h(
+    "tr",
+    { key: row.entrant, class: ranked && row.rank <= 3 && "podium" },
+    h("td.number.rank", null, ranked ? figure(row.rank) : "–"),
+    h(
+      "th",
+      { scope: "row" },
+      h("bdi", null, row.name),
+      notes.map((note) => [" ", h("span.badge", null, note)]),
+    ),
+    h("td.optional", null, h("div.places", null, places(row))),
+    h("td.number.points", null, figure(row.points)),
+    h("td.number.tie-break", null, ranked && figure(row.share)),
+    h("td.number.tie-break", null, ranked && figure(row.opponents)),
+  );
+}
+
+/** @param {Standing} row */
+function places(row) {
+  const byes = row.bye_rounds.map((round) => ({ round, text: t("bye"), title: "", won: false }));
+  const games = row.games.map(({ round, place, no_show }) => ({
+    round,
+    text: no_show ? "×" : String(place),
+    title: no_show ? t("no_show") : ordinal(place),
+    won: place === 1,
+  }));
+  return [...byes, ...games]
+    .sort((one, other) => one.round - other.round)
+    .map(({ text, title, won }) => h("span", { title, class: won && "won" }, text));
+}

@@ -1,0 +1,31 @@
+/** @import { Refused } from "../wire.js" */
+/** @import { View } from "./shapes.js" */
+import { ask, isRefused } from "../api.js";
+
+/** @type {(seconds: number) => Promise<void>} */
+export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, seconds * 1000));
+
+/**
+ * Hear the view now and whenever there is news, until the tournament is refused for good.
+ * @param {string} tournament
+ * @param {() => string | undefined} token
+ * @param {(answer: View | Refused, token?: string) => void} hear
+ */
+export async function watch(tournament, token, hear) {
+  let query = "";
+  for (;;) {
+    const asked = token();
+    /** @type {View | Refused} */
+    const answer = await ask(`/api/tournaments/${tournament}${query}`, { token: asked });
+    hear(answer, asked);
+    if (isRefused(answer)) {
+      if (answer.retry_after == null) return;
+      await sleep(answer.retry_after * (1 + Math.random()));
+      continue;
+    }
+    // A browser has six connections to a host, so a hidden tab must not sit on one.
+    const atOnce = document.hidden || (answer.you?.table && !answer.you.game);
+    query = `?after=${atOnce ? 0 : answer.number}`;
+    await sleep(document.hidden ? 4 : atOnce ? 1 + answer.entrants / 500 : 0.3);
+  }
+}

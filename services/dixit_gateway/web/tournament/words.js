@@ -1,0 +1,33 @@
+/** @import { Refused } from "../wire.js" */
+/** @import { Stage, View } from "./shapes.js" */
+import { catalogue } from "../catalogue.js";
+
+/** @type {import("../catalogue.js").Words<typeof import("../strings/tournament.en.json")>} */
+export const t = await catalogue("tournament");
+
+export const figure = new Intl.NumberFormat(t.language, { maximumFractionDigits: 1 }).format;
+const ordinals = new Intl.PluralRules(t.language, { type: "ordinal" });
+
+/** @type {(key: Parameters<typeof t>[0], count: number) => string} */
+export const counted = (key, count) => t(key, { count, number: figure(count) });
+
+/** @param {number} place */
+export function ordinal(place) {
+  return t.maybe(`ordinal.${ordinals.select(place)}`, { number: figure(place) }) ?? String(place);
+}
+
+/** The host's own messages name the row, the entrant or the limit. @param {Refused} refused */
+export const refusalText = (refused) => t.maybe(`refused.${refused.code}`) ?? refused.message;
+
+/** @type {(stage: Stage | null, round: number) => string} */
+export const roundName = (stage, round) => t(`round.${stage ?? "qualifying"}`, { round });
+
+/** @param {View} view */
+export function situation(view) {
+  const round = roundName(view.stage, view.round);
+  if (view.paused_at) return t("phase.paused");
+  if (view.phase === "entry") return counted("phase.entry", view.entrants);
+  if (view.phase !== "playing") return t(`phase.${view.phase}`, { round });
+  const count = view.tables_playing;
+  return t("phase.playing", { round, count, number: figure(count) });
+}

@@ -1,0 +1,122 @@
+import csv
+import re
+from contextlib import closing
+
+import pytest
+from openpyxl import load_workbook
+from playwright.async_api import expect
+
+from tests.support.browsing import assert_accessible, insecure
+from tests.support.hosts import Stack
+from tests.support.party import Party
+
+NAMES = ["Ann", "=Bob", "<b>Chloé</b>", "山田", "Eva", "Farid", "Grace"]
+ROSTER = "Spring Open\n\nNAME;Mail\n" + "".join(
+    f"{n};{i}@example.org\n" for i, n in enumerate(NAMES)
+)
+
+
+@pytest.fixture
+def url(host, tmp_path):
+    with closing(Stack(host.nats, tmp_path, ("tournament",))):
+        yield insecure(host.url)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+async def choose_roster(page, text):
+    file = {"name": "roster.csv", "mimeType": "text/csv", "buffer": text.encode("utf-8-sig")}
+    await page.set_input_files("input[type=file]", file)
+
+
+async def downloaded(page, name, path):
+    async with page.expect_download() as download:
+        await button(page, name).click()
+    await (await download.value).save_as(path)
+    return path
+
+
+async def play_tables(dashboard, client, tokens, count):
+    """Everyone plays under the token of their link. Returns each table's last view."""
+    links = dashboard.locator(".table h2 a")
+    await expect(links).to_have_count(count)
+    parties = []
+    for href in await links.evaluate_all("all => all.map(a => a.pathname)"):
+        parties.append(party := Party(client, href.rpartition("/")[2], None))
+        party.tokens = {p.id: tokens[p.name] for p in (await party.view()).players}
+    return [await party.finish() for party in parties]
+
+
+async def test_a_tournament_is_run_from_roster_to_export(visit, url, client, tmp_path):
+    organiser = await visit(f"{url}/t/new")
+    await organiser.get_by_label("Tournament name").fill("Spring Open")
+    await choose_roster(organiser, ROSTER + "ann;again@example.org\n")
+    await expect(organiser.get_by_role("alert")).to_contain_text("Row 11")
+    await choose_roster(organiser, ROSTER)
+    await organiser.get_by_label("Let people sign up").check()
+    await organiser.get_by_label("Seat only those who check in").check()
+    await organiser.get_by_label("Qualifying rounds").select_option("1")
+    await organiser.get_by_label("Players at a table").select_option("4")
+    await organiser.get_by_text("Rules, deadlines and scoring").click()
+    await organiser.get_by_label("Clues from each player").select_option("1")
+    await expect(organiser.locator(".plan")).to_contain_text("1 table of 6 (6 turns) and 1 bye")
+    await assert_accessible(organiser)
+    await button(organiser, "Create tournament").click()
+    await expect(organiser.get_by_text("Not begun · 7 entrants")).to_be_visible()
+    await expect(button(organiser, "Start round 1")).to_be_disabled()
+    await expect(organiser).to_have_url(re.compile("/organise$"))
+    home = organiser.url.removesuffix("/organise")
+
+    await button(organiser, "Links").click()
+    mailing = await downloaded(organiser, "Links as CSV", tmp_path / "links.csv")
+    rows = list(csv.DictReader(mailing.read_text("utf-8-sig").splitlines()))
+    assert [row["Mail"] for row in rows] == [f"{i}@example.org" for i in range(7)]
+    tokens = {n: row["link"].rpartition("=")[2] for n, row in zip(NAMES, rows, strict=True)}
+
+    ann = await visit(rows[0]["link"], phone=True)
+    await button(ann, "Check in").click()
+    await expect(ann.get_by_text("You\u2019re in, Ann")).to_be_visible()
+    hal = await visit(f"{home}/join", phone=True)
+    await hal.get_by_label("Your name").fill("Hal")
+    await button(hal, "Sign up").click()
+    await button(hal, "Check in").click()
+    await button(hal, "My link").click()
+    tokens["Hal"] = (await hal.locator("dialog input").input_value()).rpartition("=")[2]
+    await hal.close()
+    await button(organiser, "Entrants").click()
+    for name in NAMES[1:]:
+        await button(organiser, f"Options for {name}").click()
+        await button(organiser, "Check in").click()
+    await expect(organiser.get_by_text("8 of 8 have checked in.")).to_be_visible()
+
+    await button(organiser, "Start round 1").click()
+    await expect(ann).to_have_url(re.compile("/g/"))
+    await expect(organiser.get_by_text("Waiting for a clue")).to_have_count(2)
+    await assert_accessible(organiser)
+    await button(organiser, "Announce").click()
+    await organiser.get_by_label("A message for every entrant").fill("Pizza at eight")
+    await organiser.keyboard.press("Enter")
+    await expect(ann.get_by_text("Pizza at eight")).to_be_visible()
+    await play_tables(organiser, client, tokens, 2)
+
+    await expect(button(organiser, "Start the final")).to_be_visible()
+    await ann.goto(f"{home}/me")
+    await expect(ann.get_by_label("Your standing")).to_contain_text("Round 1:")
+    await assert_accessible(ann)
+    await ann.close()
+    await button(organiser, "Start the final").click()
+    (final,) = await play_tables(organiser, client, tokens, 1)
+    winners = [player.name for player in final.players if player.id in final.winners]
+
+    projector = await visit(home)
+    champion = await projector.locator(".champion h2").inner_text()
+    assert champion in winners
+    await expect(projector.get_by_role("rowheader", name="<b>Chloé</b>")).to_be_visible()
+    await assert_accessible(projector)
+    await expect(organiser.get_by_text("The tournament is over")).to_be_visible()
+    export = await downloaded(organiser, "Standings as XLSX", tmp_path / "standings.xlsx")
+    names = [row[1] for row in load_workbook(export).active.iter_rows(min_row=2)]
+    assert names[0].value == champion
+    assert {(cell.value, cell.data_type) for cell in names} == {(name, "s") for name in tokens}

@@ -1,0 +1,81 @@
+"""A tournament with no bus: the rules on one list of commits, and a clock to turn."""
+
+from datetime import timedelta
+
+from msgspec import json
+
+from dixit_schemas import tournament_commands as c
+from dixit_schemas import tournament_events as e
+from dixit_schemas.commit import FORMAT, Commit
+from dixit_schemas.decks import DeckInfo
+from dixit_schemas.ids import key_of
+from dixit_schemas.replies import Refused
+from dixit_schemas.tournament_results import Score
+from dixit_schemas.tournament_setup import Setup
+from dixit_tournament.rules import decide, rounds
+from dixit_tournament.rules.fold import fold
+from dixit_tournament.rules.links import token_of
+from dixit_tournament.rules.state import Caller
+from dixit_tournament.rules.views import view_for
+from tests.support.table import NOON
+
+HOST_SECRET = "the host's secret"
+ORGANISER = Caller("web", key_of("organiser"))
+STRANGER = Caller("web", key_of("stranger"))
+DECK = DeckInfo("0" * 16, "test", 84, True)
+
+
+class Event:
+    """Entrants are called P1, P2 and so on, and the lower number always scores more."""
+
+    def __init__(self, entrants=8, **setup):
+        self.now, self.t, self.stored = NOON, None, []
+        command = c.CreateTournament("Open", Setup(**{"table_size": 4} | setup))
+        self.commit(decide.create(command, ORGANISER.key, DECK, "secret", "seed"))
+        self.do(c.AddEntrants(tuple(c.NewEntrant(f"P{n + 1}") for n in range(entrants))))
+
+    def do(self, command, caller=ORGANISER):
+        decision = decide.decide(self.t, caller, command, HOST_SECRET)
+        assert not isinstance(decision, Refused), decision
+        self.commit(decision)
+        return decision
+
+    def refusal(self, command, caller=ORGANISER):
+        return decide.decide(self.t, caller, command, HOST_SECRET).code
+
+    def commit(self, events):
+        while events:
+            number = self.t.number + 1 if self.t else 1
+            self.stored.append(json.encode(Commit(FORMAT, number, self.now, "x", tuple(events))))
+            self.t = fold("T", self.t, json.decode(self.stored[-1], type=Commit[e.TournamentEvent]))
+            events = rounds.due(self.t, self.now)
+
+    def wait(self, seconds):
+        self.now += timedelta(seconds=seconds)
+        self.commit(rounds.due(self.t, self.now))
+
+    def finish_round(self):
+        for table in self.t.playing.tables:
+            scores = tuple(Score(id, 20_000 - int(id[1:])) for id in table.entrants)
+            self.commit([e.TableFinished(table.round, table.number, scores)])
+
+    def play_round(self):
+        self.do(c.StartRound())
+        self.finish_round()
+
+    def token(self, name):
+        return token_of(HOST_SECRET, self.t, self.t.named(name))
+
+    def entrant(self, name, adapter="web"):
+        return Caller(adapter, key_of(self.token(name)))
+
+    def view(self, caller=STRANGER):
+        return view_for(self.t, caller, self.now, None, None)
+
+    @property
+    def seated(self):
+        return [[seat.name for seat in table.seats] for table in self.t.rounds[-1].tables]
+
+    @property
+    def standings(self):
+        return rounds.rank(rounds.results_of(self.t), self.t.setup)

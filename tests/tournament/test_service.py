@@ -1,0 +1,321 @@
+"""The real service, on the shared host."""
+
+import asyncio
+import csv
+import io
+import json
+from contextlib import closing
+
+import aiohttp
+import pytest
+from click.testing import CliRunner
+
+from dixit_bus.policy import write_policy
+from dixit_cli.main import main
+from dixit_client import Client, RefusedError, new_token
+from dixit_schemas import commands as game
+from dixit_schemas import tournament_commands as c
+from dixit_schemas import tournament_views as v
+from dixit_schemas.ids import key_of
+from dixit_schemas.policy import Policy
+from dixit_schemas.tournament_events import TableFinished, TableOpened
+from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
+from dixit_tournament import store
+from dixit_tournament.calls import Tournaments
+from infra.bench.tournament import check
+from tests.support.hosts import Stack
+from tests.support.party import NAMES, Party
+from tests.support.waiting import PATIENCE, eventually
+
+UNTIMED = dict.fromkeys(("clue_seconds", "submit_seconds", "vote_seconds"))
+
+
+@pytest.fixture(scope="module")
+def stack(host, tmp_path_factory):
+    variables = {"DIXIT_BOT_MODEL": "off", "DIXIT_BOT_PACE": 0}
+    folder = tmp_path_factory.mktemp("tournaments")
+    with closing(Stack(host.nats, folder, ("tournament", "bots"), **variables)) as stack:
+        yield stack
+
+
+@pytest.fixture
+def service(stack, nc):
+    return Tournaments(nc, "web", PATIENCE)
+
+
+class Event:
+    def __init__(self, service):
+        self.service, self.token = service, new_token()
+
+    async def create(self, people=4, bots=0, **setup):
+        setup = {"table_size": 4, "turns_each": 1, "rounds": 1, "finish": "none"} | UNTIMED | setup
+        created = await self.service.create(c.CreateTournament("Open", Setup(**setup)), self.token)
+        self.id = created.tournament
+        entrants = [*map(c.NewEntrant, NAMES[:people])]
+        entrants += [c.NewEntrant(f"Bot {n}", bot=True) for n in range(bots)]
+        await self.service.enter(self.id, entrants, self.token)
+        return self
+
+    async def send(self, command):
+        return await self.service.send(self.id, command, self.token)
+
+    async def rows(self, kind):
+        return (await self.service.read_all(self.id, kind, c.TournamentQuery(self.token))).rows
+
+    async def tokens(self):
+        return {link.name: link.token for link in await self.rows(v.LinksPage)}
+
+    async def tables(self, ready=lambda table: table.game and table.phase == "clue"):
+        async def all_ready():
+            tables = await self.rows(v.TablesPage)
+            return all(map(ready, tables)) and tables
+
+        return await eventually(all_ready, "the tables")
+
+    async def party(self, client, table):
+        party, tokens = Party(client, table.game, None), await self.tokens()
+        party.tokens = {seat.player: tokens[seat.name] for seat in table.seats}
+        return party
+
+    async def ended(self):
+        async def over():
+            return (await self.service.read(self.id, v.TournamentView)).phase == "ended"
+
+        await eventually(over, "the end")
+        return {row.name: row for row in await self.rows(v.StandingsPage)}
+
+
+@pytest.fixture
+def event(service):
+    return Event(service)
+
+
+async def refusal(call):
+    with pytest.raises(RefusedError) as raised:
+        await call
+    return raised.value.code
+
+
+async def test_a_table_that_ends_while_the_service_is_dead_is_recorded_unasked(
+    event, stack, client, nc
+):
+    await event.create()
+    await event.send(c.StartRound())
+    party = await event.party(client, *await event.tables())
+    assert await store.ended_at(nc, event.id) is None
+    stack.kill("tournament")
+    last = await party.finish()
+    await store.Running(nc).set(event.id, False)
+    await store.reindex(nc)
+    stack.start("tournament")
+    await eventually(lambda: store.ended_at(nc, event.id))
+    rows = await event.ended()
+    assert all(rows[p.name].games[0].game_points == p.score for p in last.players)
+
+    async def left_the_index():
+        return event.id not in await store.Running(nc).ids()
+
+    await eventually(left_the_index)
+
+
+async def test_kills_and_a_second_instance_neither_double_a_table_nor_miss_a_result(
+    event, stack, nc
+):
+    await event.create(0, 41, rounds=2, finish="final", format="swiss", break_seconds=0)
+    log = store.TournamentLog(nc)
+
+    async def kill_at_the_first(subject):
+        heard = await nc.subscribe(subject)
+        await event.send(c.StartRound())
+        await heard.next_msg(PATIENCE)
+        stack.kill("tournament")
+        await heard.unsubscribe()
+
+    # The first table has been asked for, and nothing about it is in the tournament's log.
+    await kill_at_the_first("dixit.api.tournament.create")
+    stack.start("tournament")
+    stack.start("tournament", "second")
+    await event.send(c.ChangeSetup(auto_start=True))
+    await event.ended()
+    stack.kill("second")
+
+    outcome = await check(nc, event.id, 41, 2)
+    assert (outcome.faults, outcome.games) == ([], 21)
+    events = [x for stored in await log.read(event.id) for x in log.decode(stored).events]
+    for kind in (TableOpened, TableFinished):
+        assert sum(isinstance(x, kind) for x in events) == 21
+
+    await event.send(c.CorrectResult("Bot 0", 1, 99, "To show that the check can fail"))
+    assert (await check(nc, event.id, 41, 2)).faults
+
+
+async def test_a_pause_and_the_time_limit_reach_every_table(event, client):
+    await event.create(8, round_seconds=3_600)
+    await event.send(c.StartRound())
+    first, second = await event.tables()
+    await event.send(c.DirectTable(1, 2, game.PauseGame()))
+    await event.send(c.PauseTournament())
+    await event.tables(lambda table: table.state == "paused")
+    await event.send(c.ResumeTournament())
+    await event.send(c.CallTime())
+    await event.tables(lambda x: x.last_turn and (x.state == "paused") == (x.table == 2))
+    last = await (await event.party(client, first)).finish()
+    assert (last.ending, last.round) == ("called", 1)
+    await event.send(c.EndTournament())
+    assert len(await event.ended()) == 8
+    assert (await client.view(second.game)).ending == "abandoned"
+
+
+async def test_the_time_limit_is_called_unasked(event):
+    await event.create(round_seconds=1)
+    await event.send(c.StartRound())
+    await event.tables(lambda table: table.last_turn)
+    await event.send(c.DirectTable(1, 1, game.EndWait(1, "clue")))
+    assert sum(row.games[0].no_show for row in (await event.ended()).values()) == 1
+
+
+async def test_a_bot_plays_for_a_no_show_who_is_placed_last(event):
+    await event.create(1, 3, **dict.fromkeys(UNTIMED, 1))
+    await event.send(c.StartRound())
+    dan = (await event.ended())["Dan"]
+    assert (dan.rank, dan.points, dan.games[0].no_show) == (4, 0, True)
+
+
+async def test_a_reissued_link_and_a_removal_take_effect_at_the_table(event, client):
+    await event.create()
+    await event.send(c.StartRound())
+    (table,), old = await event.tables(), await event.tokens()
+    assert (await client.view(table.game, event.token)).hand == ()
+    assert await refusal(client.send(table.game, game.PauseGame(), old["Dan"])) == "not_owner"
+    hand = (await client.view(table.game, old["Dan"])).hand
+    await event.send(c.ReissueLink("dan"))
+    await event.send(c.Withdraw("Ruby"))
+    new = await event.tokens()
+    assert new | {"Dan": old["Dan"]} == old
+
+    async def moved():
+        views = [await client.view(table.game, t) for t in (new["Dan"], old["Dan"], old["Ruby"])]
+        return [view.hand for view in views] == [hand, (), ()]
+
+    await eventually(moved)
+
+
+async def test_an_adapter_signs_someone_up_and_hears_their_table(event, nc):
+    await event.create(3, sign_up=True)
+    chat, token = Tournaments(nc, "chat"), new_token()
+    await chat.send(event.id, c.SignUp("Zoë", ref="user 7"), token)
+    await event.send(c.StartRound())
+    (table,) = await event.tables()
+    games = Client.on(nc, "chat")
+    view = await games.view(table.game, token)
+    assert view.seat_refs == {view.you: "user 7"}
+    assert table.game in [summary.game async for summary in games.games()]
+    assert (await event.tokens())["Zoë"] is None
+
+
+async def test_a_command_sent_again_gets_its_first_answer(event, service):
+    create = c.CreateTournament("Twice", id="once")
+    assert await service.create(create, event.token) == await service.create(create, event.token)
+    await event.create()
+    penalty = c.Penalise("Dan", 10, "Late", id="p")
+    assert len({*await asyncio.gather(*(event.send(penalty) for _ in range(3)))}) == 1
+    assert await refusal(event.send(c.Penalise("Dan", 20, "Late", id="p"))) == "id_reused"
+    assert (await event.rows(v.StandingsPage))[-1].points == -10
+
+
+async def test_a_host_with_a_key_asks_for_it_and_a_full_one_keeps_tables_waiting(event, nc):
+    await event.create()
+    try:
+        await write_policy(nc, Policy(create_key=key_of("sesame"), max_bytes=1))
+
+        async def asks():
+            try:
+                await event.service.create(c.CreateTournament("Open"), new_token())
+            except RefusedError as error:
+                return error.code == "key_needed"
+
+        await eventually(asks)
+        with_key = c.CreateTournament("Open", create_key="sesame")
+        assert await refusal(event.service.create(with_key, new_token())) == "host_full"
+
+        async def full():
+            try:
+                await Client.on(nc, "tests").create(game.CreateGame(), new_token())
+            except RefusedError as error:
+                return error.code == "host_full"
+
+        await eventually(full)
+        await event.send(c.StartRound())
+        await event.tables(lambda table: "no room" in (table.trouble or ""))
+    finally:
+        await write_policy(nc, Policy())
+
+    async def opened():
+        # Any direction has the table tried again at once.
+        await event.send(c.DirectTable(1, 1, game.ResumeGame()))
+        return (await event.rows(v.TablesPage))[0].game
+
+    await eventually(opened)
+
+
+async def test_the_largest_roster_goes_in_and_its_links_and_standings_come_out(event, host):
+    await event.create(0)
+    names = [f"{n:05}{'𠀀' * 35}" for n in range(MOST_ENTRANTS)]
+    roster = "\n".join(["Name;Mail", *(f"{name};{name[:5]}@example.org" for name in names)])
+    path, headers = f"/api/tournaments/{event.id}", {"Authorization": f"Bearer {event.token}"}
+    async with aiohttp.ClientSession(host.url) as http:
+        assert (await http.post(f"{path}/roster", data=b"name\nAnn")).status == 403
+        assert (await http.get(f"{path}/links.csv")).status == 403
+        assert (await http.get(f"{path}/entrants")).status == 403
+        assert (await http.get(f"{path}/standings?offset=x")).status == 400
+        twice = await http.post(f"{path}/roster", data=b"name\nAnn\nann", headers=headers)
+        assert "Row 3" in (await twice.json())["message"]
+        entered = await http.post(
+            f"{path}/roster", data=io.BytesIO(roster.encode()), headers=headers
+        )
+        assert (await entered.json())["added"] == MOST_ENTRANTS
+        links = await (await http.get(f"{path}/links.csv", headers=headers)).text("utf-8-sig")
+        rows = list(csv.DictReader(io.StringIO(links)))
+        assert [row["name"] for row in rows] == names
+        assert rows[-1]["Mail"] == "09999@example.org"
+        last = {"Authorization": f"Bearer {rows[-1]['link'].rpartition('#token=')[2]}"}
+        assert (await (await http.get(path, headers=last)).json())["you"]["name"] == names[-1]
+        standings = await (await http.get(f"{path}/standings.json")).json()
+        assert sorted(row["name"] for row in standings["rows"]) == names
+
+
+async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_path):
+    def run(*arguments, fails=False):
+        words = ["tournament", *map(str, arguments), "--nats", stack.nats.url, "--data", tmp_path]
+        result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+        assert bool(result.exit_code) == fails, result.output
+        return result.output
+
+    async def cli(*arguments, **options):
+        return await asyncio.to_thread(run, *arguments, **options)
+
+    roster = tmp_path / "roster.csv"
+    roster.write_text("name,mail\n=Ann,ann@example.org\n")
+    assert "rounds: Expected int <= 30" in await cli("create", "Open", "--rounds=31", fails=True)
+    options = ["--bots=3", "--rounds=1", "--finish=none", "--turns-each=1", "--clue-time=off"]
+    created = json.loads(await cli("create", "Open", roster, *options, "--json"))
+    id = event.id = created["tournament"]
+    event.token = created["token"]
+    assert f"/t/{id}/me#token=" in await cli("add", id, "[bold]Bob")
+    assert "has entered" in await cli("add", id, "[BOLD]bob", fails=True)
+    assert (await cli("reissue", id, "=ann")).strip() in await cli("links", id)
+    await cli("drop", id, "[bold]Bob")
+    assert "[bold]Bob   removed" in await cli("entrants", id)
+    assert "at 1 table" in await cli("start", id)
+    await event.tables(lambda table: table.phase)
+    assert "1 of 1 still playing" in await cli("status", id)
+    assert "It is running" in await cli("delete", id, "--yes", fails=True)
+    await cli("table", id, 1, "away", "=Ann")
+    await event.ended()
+    await cli("penalise", id, "Bot 1", "--points=5", "--reason=Smug")
+    assert "penalty 5" in await cli("standings", id)
+    await cli("standings", id, tmp_path / "results.csv")
+    assert "4,'=Ann,0.0" in (tmp_path / "results.csv").read_text()
+    assert id in await cli("list")
+    await cli("delete", id, "--yes")
+    assert "no tournament" in await cli("status", id, fails=True)
