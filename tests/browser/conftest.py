@@ -16,7 +16,11 @@ expect.set_options(timeout=PATIENCE * 1000)
 async def browser():
     path = os.environ.get("DIXIT_CHROMIUM") or shutil.which("chromium")
     assert path, "Install chromium, or name it in DIXIT_CHROMIUM."
-    flags = [f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1", "--no-proxy-server"]
+    flags = [
+        f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",
+        "--no-proxy-server",
+        "--disable-gpu",
+    ]
     async with async_playwright() as playwright:
         chromium = await playwright.chromium.launch(executable_path=path, args=flags)
         yield chromium

@@ -22,9 +22,11 @@ export function redraw() {
     const focused = document.activeElement;
     render(document.body, describe());
     // The control in use has gone, so the keyboard goes on from what replaced it.
-    if (focused && !focused.isConnected && document.activeElement === document.body) {
-      const heading = document.querySelector("main h1");
-      if (heading instanceof HTMLElement) heading.focus({ preventScroll: true });
-    }
+    if (focused && !focused.isConnected && document.activeElement === document.body) focusHeading();
   });
+}
+
+export function focusHeading() {
+  const heading = document.querySelector("main h1");
+  if (heading instanceof HTMLElement) heading.focus({ preventScroll: true });
 }

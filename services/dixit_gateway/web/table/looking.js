@@ -31,7 +31,7 @@ export function revealOnShow(view) {
   const { reveal, phase } = view;
   if (!reveal) return null;
   // Someone who only watches need not press anything to see the next cards.
-  if (!view.you && phase === "vote") return null;
+  if (!view.you && phase === "vote") looked = reveal.round;
   if (bigScreen && timed !== reveal.round) {
     timed = reveal.round;
     setTimeout(() => putAway(reveal.round), SCREEN_SECONDS * 1000);

@@ -3,7 +3,7 @@
 /** @import { Command, View } from "../wire.js" */
 import { closeDialog } from "../dialogs.js";
 import { h } from "../dom.js";
-import { redraw } from "../drawing.js";
+import { focusHeading, redraw } from "../drawing.js";
 import { submitted, textField } from "../forms.js";
 import { t } from "../words.js";
 import { countdown } from "./countdown.js";
@@ -57,6 +57,7 @@ function move(view, command) {
   closeDialog();
   putAway(view.round - 1);
   send({ ...command, round: view.round });
+  focusHeading();
   scrollTo(0, 0);
 }
 

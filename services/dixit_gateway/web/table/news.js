@@ -9,6 +9,7 @@ import { nameOf } from "./facts.js";
 import { arriveAt } from "./looking.js";
 import { settle } from "./outbox.js";
 import { bigScreen, game, state } from "./state.js";
+import { listenToTournament } from "./tournament.js";
 
 /** @param {Update} update */
 export function takeUpdate({ events, view }) {
@@ -21,6 +22,7 @@ export function takeUpdate({ events, view }) {
   }
   if (view.reveal) state.history.set(view.reveal.round, view.reveal);
   if (!before) arriveAt(view);
+  if (!before && !bigScreen) listenToTournament(view);
   if (view.deck !== before?.deck) loadCaptions(view.deck);
   if (!bigScreen) keepVisit(view);
 

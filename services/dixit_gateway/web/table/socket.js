@@ -2,6 +2,7 @@
 
 /** @import { ChatMessage, Refused, Update } from "../wire.js" */
 import { redraw } from "../drawing.js";
+import { remember } from "../memory.js";
 import { game, state } from "./state.js";
 
 const PING_SECONDS = 15;
@@ -78,6 +79,7 @@ export function follow(hear) {
       hear.update(message);
     } else if (message.type === "Refused" && message.retry_after == null) {
       state.failure = message;
+      if (message.code === "no_such_game") remember(game, { visit: undefined });
       drop();
       clearTimeout(retry);
     }

@@ -12,3 +12,13 @@ export function tournamentLink({ tournament, you }, kind) {
   const href = you ? `/t/${tournament}/me` : `/t/${tournament}`;
   return h("a.button", { href, class: kind }, t("tournament.back"));
 }
+
+/**
+ * Announcements, and the call to the next table. Other games never load that code.
+ * @param {View} view
+ */
+export async function listenToTournament({ tournament, game }) {
+  if (!tournament) return;
+  const { followTournament } = await import("../tournament/at-table.js");
+  followTournament(tournament, game);
+}

@@ -1,0 +1,106 @@
+from playwright.async_api import expect
+
+from dixit_client import Client, new_token
+from dixit_schemas import commands as c
+from dixit_schemas.ids import key_of
+from dixit_schemas.subjects import TOURNAMENT
+from tests.browser.playing import button, cards_in, dialog, from_menu, hand, heading, link, press
+from tests.support.browsing import assert_accessible
+from tests.support.party import Party
+from tests.support.waiting import PATIENCE
+
+
+async def test_the_owner_pauses_resumes_ends_a_wait_and_abandons(host, client, visit):
+    party = await Party.seat(client)
+    page = await visit(f"{link(host, party)}#token={party.owner}", phone=True)
+    await expect(heading(page)).to_have_text("Dan is thinking of a clue")
+    await from_menu(page, "Pause the game")
+    await expect(heading(page)).to_have_text("The game is paused")
+    await press(button(page, "Resume the game"))
+
+    await press(button(page, "Stop waiting"))
+    await expect(dialog(page)).to_contain_text("The turn passes from Dan")
+    await press(button(dialog(page), "Stop waiting"))
+    await expect(heading(page)).to_have_text("Ruby is thinking of a clue")
+
+    await from_menu(page, "Make this the last round", "Make this the last round")
+    await expect(page.get_by_text("the last one")).to_be_visible()
+    await from_menu(page, "Abandon the game", "Cancel", "Abandon the game", "Abandon the game")
+    await expect(page.get_by_text("It was ended early, with no winner.")).to_be_visible()
+
+
+async def test_a_seat_is_left_taken_back_removed_and_offered_again(host, client, visit):
+    party = await Party.seat(client)
+    owner = await visit(f"{link(host, party)}#token={party.owner}")
+    ruby = await visit(link(host, party, "p2"), phone=True)
+    held = await cards_in(hand(ruby))
+    await from_menu(ruby, "Leave the game", "Leave the game")
+    await press(button(ruby, "Take my seat back"))
+    await expect(owner.get_by_text("Ruby is back.")).to_be_visible()
+
+    await from_menu(owner, "Manage seats")
+    await assert_accessible(owner)
+    seat = owner.get_by_role("group", name="Ruby")
+    await button(seat, "Let a bot play").click()
+    await expect(ruby.get_by_text("A bot is playing for you.")).to_be_visible()
+    await button(seat, "Remove").click()
+    await button(owner.get_by_role("dialog", name="Remove Ruby?"), "Remove").click()
+    await expect(ruby.get_by_text("You no longer have a seat")).to_be_visible()
+    await expect(hand(ruby)).to_have_count(0)
+
+    await button(seat, "Offer seat").click()
+    offer = await owner.get_by_label("Link", exact=True).input_value()
+    await ruby.goto(offer)
+    await expect(heading(ruby)).to_have_text("A seat is waiting for you")
+    await assert_accessible(ruby)
+    await press(button(ruby, "Take the seat"))
+    assert await cards_in(hand(ruby)) == held
+
+    # The link in the message is how many people find their way back.
+    again = await ruby.context.new_page()
+    await again.goto(offer)
+    assert await cards_in(hand(again)) == held
+    late = await visit(offer)
+    await press(button(late, "Take the seat"))
+    await expect(late.get_by_role("alert")).to_contain_text("has been used")
+
+
+async def test_a_private_link_opens_the_seat_and_never_costs_a_browser_its_own(host, client, visit):
+    party = await Party.seat(client)
+    await party.reach("clue")
+    hands = {player: list((await party.view(player)).hand) for player in party.tokens}
+    page = await visit("about:blank")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.on("websocket", lambda socket: asked.append(socket.url))
+    await page.goto(link(host, party, "p2"))
+    assert await cards_in(hand(page)) == hands["p2"]
+    assert page.url == link(host, party)
+    await from_menu(page, "Play on another device")
+    await expect(page.get_by_label("Link", exact=True)).to_have_value(link(host, party, "p2"))
+    await expect(page.get_by_role("img", name="QR code").locator("path")).to_be_visible()
+    assert not [url for url in asked if party.tokens["p2"] in url.partition("#")[0]]
+
+    for secret, player in (
+        (f"#token={party.tokens['p3']}", "p3"),
+        (f"#token={new_token()}", "p2"),
+        ("#token=cut-sho", "p2"),
+    ):
+        tab = await page.context.new_page()
+        await tab.goto(link(host, party) + secret)
+        assert await cards_in(hand(tab)) == hands[player]
+        await expect(tab.get_by_role("alert")).to_have_count(0 if player == "p3" else 1)
+        await tab.close()
+
+
+async def test_a_tournament_table_leads_back_to_the_tournament(host, nc, visit):
+    director = Client.on(nc, TOURNAMENT, patience=PATIENCE)
+    token = new_token()
+    seats = (c.AssignedSeat("Ruby", key_of(token)), *map(c.AssignedSeat, "ABC"))
+    game = (await director.create(c.CreateTable("SPR1NGCHAMPS", seats, id=new_token()))).game
+    page = await visit(f"{host.url}/g/{game}#token={token}")
+    await expect(heading(page)).to_have_text("You are the storyteller")
+    await director.send(game, c.AbandonGame(), None)
+    back = page.get_by_role("link", name="Back to the tournament")
+    await expect(back).to_have_attribute("href", "/t/SPR1NGCHAMPS/me")
+    await expect(button(page, "Play again")).to_have_count(0)
