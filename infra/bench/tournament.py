@@ -10,12 +10,13 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from statistics import mean
 
+import nats.errors
 from nats.aio.client import Client as Nats
 
 from dixit_bus.game_log import GameLog
@@ -24,12 +25,13 @@ from dixit_bus.server import Server, connected
 from dixit_client import new_token
 from dixit_schemas import events as e
 from dixit_schemas import tournament_commands as c
-from dixit_schemas.subjects import OPERATOR
+from dixit_schemas.subjects import OPERATOR, health
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import StandingsPage, TournamentView
 from dixit_tournament.calls import Tournaments
 from tests.support.hosts import Stack
 from tests.support.nats import start_nats
+from tests.support.waiting import eventually
 
 SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament")
 Points = dict[str, int]
@@ -116,6 +118,12 @@ def _merit(games: list[Points]) -> dict[str, tuple[Fraction, ...]]:
     return {name: (sum(placed[name]), mean(shares[name]), mean(faced[name])) for name in placed}
 
 
+async def _is_up(nc: Nats) -> bool:
+    with suppress(nats.errors.Error):
+        return bool(await nc.request(health(OPERATOR, "tournament"), b"", 2))
+    return False
+
+
 async def _measure(stack: Stack, entrants: int, seconds: float, seed: int) -> Outcome:
     chance, kills, began = random.Random(seed), 0, time.monotonic()
     async with connected(Server(stack.nats.url)) as nc:
@@ -124,6 +132,8 @@ async def _measure(stack: Stack, entrants: int, seconds: float, seed: int) -> Ou
             stack.kill("tournament")
             stack.start("tournament")
             kills += 1
+            # On a busy machine it would otherwise be killed again before it had started.
+            await eventually(lambda: _is_up(nc), "the tournament service")
     outcome = playing.result()
     print(f"{entrants:,} entrants, {outcome.games} games, {kills} kills")
     print(f"{time.monotonic() - began:.0f} s with the check; the champion is {outcome.champion}")
@@ -134,13 +144,13 @@ async def _measure(stack: Stack, entrants: int, seconds: float, seed: int) -> Ou
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entrants", type=int, default=1_000)
-    parser.add_argument("--kill-every", type=float, default=8, help="seconds, on average")
+    parser.add_argument("--kill-every", type=float, default=8, help="seconds of life, on average")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(start_nats(Path(folder))) as nats,
-        closing(Stack(nats, folder, SERVICES, DIXIT_BOT_MODEL="off")) as stack,
+        closing(start_nats(Path(folder))) as server,
+        closing(Stack(server, folder, SERVICES, DIXIT_BOT_MODEL="off")) as stack,
     ):
         stack.wait_until_ready()
         outcome = asyncio.run(_measure(stack, options.entrants, options.kill_every, options.seed))

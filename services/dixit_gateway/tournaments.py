@@ -10,7 +10,7 @@ from cachetools import TTLCache
 from msgspec import ValidationError, convert, json
 
 from dixit_client import RefusedError
-from dixit_gateway.addresses import shared_url
+from dixit_gateway.addresses import is_loopback, shared_url
 from dixit_gateway.answers import answer, body_of, number_in, parse
 from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of, token_of
 from dixit_gateway.pages import page
@@ -122,7 +122,8 @@ async def standings_file(request: web.Request) -> web.Response:
 async def links_file(request: web.Request) -> web.Response:
     id, format, query = _id(request), _format(request), c.TournamentQuery(token_of(request))
     whole = await _service(request).read_all(id, v.LinksPage, query)
-    url = shared_url(request.config_dict[GATEWAY].settings) or str(request.url.origin())
+    settings, local = request.config_dict[GATEWAY].settings, is_loopback(request.url.host or "")
+    url = (shared_url(settings) if local else settings.public_url) or str(request.url.origin())
     return _file("links", format, await _heavy(files.links_file, whole, url, id, format))
 
 

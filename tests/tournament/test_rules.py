@@ -9,6 +9,8 @@ from dixit_game.rules.presets import PRESETS
 from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.decks import DeckInfo
+from dixit_schemas.tournament_events import TableFinished
+from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament.length import cards_needed
 from dixit_tournament.rules import decide
@@ -79,6 +81,27 @@ def test_only_those_who_checked_in_are_seated():
     event.do(c.CheckIn("p8"))
     event.do(c.StartRound())
     assert sorted(*event.seated) == ["P1", "P2", "P3", "P8"]
+
+
+def test_a_no_show_must_check_in_again_to_be_seated():
+    event = Event(4, check_in=True)
+    for n in range(4):
+        event.do(c.CheckIn(f"P{n + 1}"))
+    event.do(c.StartRound())
+    scores = tuple(Score(id, no_show=id == "e2") for id in event.t.playing.tables[0].entrants)
+    event.commit([TableFinished(1, 1, scores)])
+    assert event.view(event.entrant("P2")).you.status == "expected"
+    assert event.view().present == 3
+
+
+def test_a_new_round_takes_down_old_announcements():
+    event = Event()
+    event.do(c.Announce("Doors open at six"))
+    event.wait(3_600)
+    event.do(c.Announce("Good luck"))
+    assert len(event.view().announcements) == 2
+    event.do(c.StartRound())
+    assert [said.text for said in event.view().announcements] == ["Good luck"]
 
 
 def test_a_late_entrant_plays_from_the_next_round_and_a_drop_out_keeps_their_result():

@@ -289,7 +289,7 @@ async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_
         words = ["tournament", *map(str, arguments), "--nats", stack.nats.url, "--data", tmp_path]
         result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
         assert bool(result.exit_code) == fails, result.output
-        return result.output
+        return result.output if fails else result.stdout
 
     async def cli(*arguments, **options):
         return await asyncio.to_thread(run, *arguments, **options)

@@ -5,15 +5,18 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, cast
+from urllib.parse import urlsplit
 
 import click
 from msgspec import ValidationError, convert, json, to_builtins
 
 from dixit_bus.server import connected
 from dixit_cli.amounts import read_seconds
+from dixit_cli.joining import address
 from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.running import run
 from dixit_cli.terminal import plain
+from dixit_gateway.addresses import is_loopback
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.subjects import OPERATOR
@@ -38,7 +41,12 @@ class Session:
 
     def url(self, given: str | None) -> str:
         running = self.target.folder.running()
-        return (given or (running.url if running else _USUAL_GATEWAY)).rstrip("/")
+        url = given or (running.url if running else _USUAL_GATEWAY)
+        if not given and is_loopback(urlsplit(url).hostname or ""):
+            click.echo(
+                f"Links to {url} work only on this machine. For others, give --url.", err=True
+            )
+        return url
 
     def show(self, document: object, *lines: str) -> None:
         click.echo(json.encode(document) if self.as_json else "\n".join(map(plain, lines)))
@@ -116,5 +124,10 @@ json_option: Callable[[Callback], Callback] = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON."
 )
 url_option: Callable[[Callback], Callback] = click.option(
-    "--url", metavar="URL", help="What links begin with; by default the host's address."
+    "--url",
+    type=address,
+    envvar="DIXIT_URL",
+    show_envvar=True,
+    metavar="URL",
+    help="What links begin with; by default the host's address.",
 )

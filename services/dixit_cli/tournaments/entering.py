@@ -22,9 +22,9 @@ from dixit_schemas.tournament_views import EntrantsPage, LinksPage
 from dixit_tournament.files import entrant_link, links_file
 
 
-async def _link_of(session: Session, id: str, name: str, url: str | None) -> str:
+async def _link_of(session: Session, id: str, name: str, url: str) -> str:
     page = await session.service.read(id, LinksPage, c.TournamentQuery(find=name, limit=1))
-    return entrant_link(session.url(url), id, page.rows[0].token or "")
+    return entrant_link(url, id, page.rows[0].token or "")
 
 
 @subcommand
@@ -59,6 +59,7 @@ async def add(
     added = (await service.send(id, c.AddEntrants(tuple(map(c.NewEntrant, names))))).added
     added += (await service.enter(id, more)).added
     known = len(names) + len(more) - added
+    url = session.url(url) if names else ""
     links = {name: await _link_of(session, id, name, url) for name in names}
     session.show(
         {"added": added, "known": known, "links": links},
@@ -72,7 +73,7 @@ async def add(
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @url_option
 async def links(session: Session, id: str, file: Path | None, url: str | None) -> None:
-    """Export entrants' private links, with the roster's other columns.
+    """Export entrants' private links, for a mail merge.
 
     FILE ends in .csv, .xlsx or .json; without it, CSV is printed. Every export has the same links.
     Whoever signed up by themselves has theirs already, and gets an empty cell.
@@ -99,7 +100,7 @@ async def reissue(session: Session, id: str, name: str, url: str | None) -> None
     Example: dixit-host tournament reissue ID "Ann Lee"
     """
     await session.service.send(id, c.ReissueLink(name))
-    link = await _link_of(session, id, name, url)
+    link = await _link_of(session, id, name, session.url(url))
     session.show({"name": name, "link": link}, link)
 
 

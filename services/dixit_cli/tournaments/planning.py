@@ -29,7 +29,7 @@ from dixit_tournament.tables import PRESET_SEATS, TableSizes
 def plan(
     roster: BinaryIO, table_size: int, rounds: int, seed: str, preset: str, as_json: bool
 ) -> None:
-    """Seat a roster so that people meet as many others as possible.
+    """Seat a roster so that few people meet twice.
 
     ROSTER is a CSV or XLSX file with a "name" column, or - for standard input.
     No server is needed.

@@ -99,7 +99,7 @@ async def status(session: Session, id: str) -> None:
 @click.option("--round", type=int, help="By default the latest.")
 @_find
 async def tables(session: Session, id: str, round: int | None, find: str) -> None:
-    """List a round's tables, with who sits there and who is awaited."""
+    """List a round's tables, and who is awaited at each."""
     page = await session.service.read_all(id, TablesPage, TournamentQuery(find=find, round=round))
     if session.as_json:
         return session.show(page)

@@ -153,13 +153,17 @@ def _seated(t: Tournament, event: e.RoundSeated, time: datetime) -> None:
     table_of = {id: table for table in tables for id in table.entrants}
     ends_at = time + timedelta(seconds=event.seconds) if event.seconds else None
     t.rounds.append(
-        SeatedRound(event.round, event.stage, seating, tables, table_of, len(tables), ends_at)
+        SeatedRound(event.round, event.stage, seating, tables, table_of, len(tables), time, ends_at)
     )
 
 
 def _finished(t: Tournament, event: e.TableFinished, time: datetime) -> None:
     round = t.rounds[event.round - 1]
     round.tables[event.table - 1].scores = event.scores
+    for score in event.scores:
+        if score.no_show:
+            with _recounted(t, t.entrants[score.entrant]) as entrant:
+                entrant.checked_in = False
     round.playing -= 1
     if not round.playing:
         round.finished_at, t.bulletin = time, t.number

@@ -4,7 +4,6 @@ The host's secret is kept apart from the log, which therefore gives nobody a sea
 """
 
 import hmac
-from base64 import urlsafe_b64encode
 
 from dixit_schemas.ids import key_of
 from dixit_schemas.tournament_results import EntrantId
@@ -13,7 +12,8 @@ from dixit_tournament.rules.state import Entrant, Tournament
 
 def make_token(host_secret: str, t: Tournament, entrant: EntrantId, issue: int) -> str:
     digest = hmac.digest(host_secret.encode(), f"{t.secret}:{entrant}:{issue}".encode(), "sha256")
-    return urlsafe_b64encode(digest[:18]).decode()
+    # Hex, since mail programs leave a closing dash or underscore out of a link.
+    return digest[:16].hex()
 
 
 def token_of(host_secret: str, t: Tournament, entrant: Entrant) -> str | None:

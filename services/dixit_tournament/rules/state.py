@@ -73,6 +73,7 @@ class SeatedRound:
     tables: list[Table]
     table_of: dict[EntrantId, Table]
     playing: int
+    began: datetime
     ends_at: datetime | None
     time_called: bool = False
     finished_at: datetime | None = None

@@ -1,6 +1,6 @@
 """What one caller is told, built up field by field."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from dixit_schemas.tournament_results import Score, Standing
 from dixit_schemas.tournament_views import EntrantView, SeatView, TableView, TournamentView
@@ -10,6 +10,8 @@ from dixit_tournament.rules.scoresheet import Scoresheet
 from dixit_tournament.rules.state import Caller, Entrant, Table, Tournament
 
 _ANNOUNCEMENTS = 5
+# A new round takes down the announcements that were made longer before it than this.
+_STILL_NEWS = timedelta(minutes=10)
 _RULINGS = 50
 
 
@@ -42,7 +44,11 @@ def view_for(
         time_called=bool(playing and playing.time_called),
         next_round_at=next_round_at(t),
         obstacle=obstacle(t) if to_come else None,
-        announcements=tuple(t.announcements[-_ANNOUNCEMENTS:]),
+        announcements=tuple(
+            said
+            for said in t.announcements[-_ANNOUNCEMENTS:]
+            if last is None or said.time >= last.began - _STILL_NEWS
+        ),
         champion=champion,
         organiser=organiser,
         you=entrant_view(t, you, standing) if you else None,

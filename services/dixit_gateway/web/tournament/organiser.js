@@ -138,6 +138,6 @@ show("dashboard", (view) => {
       choose,
     ),
     !view.round && tab === "entrants" && h("p.note.split", null, t("invite"), invite),
-    h("div.stack", { key: tab }, CONTENT[tab](view)),
+    h("div.stack", { key: tab, class: tab === "standings" && tab }, CONTENT[tab](view)),
   ];
 });

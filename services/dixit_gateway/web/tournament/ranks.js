@@ -4,6 +4,9 @@
 import { h } from "../dom.js";
 import { counted, figure, ordinal, t } from "./words.js";
 
+const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+const aligned = new Intl.NumberFormat(t.language, ONE_DECIMAL).format;
+
 /** @param {Standing[]} rows */
 export function ranks(rows) {
   const head = [
@@ -26,8 +29,12 @@ export function ranks(rows) {
 function rank(row) {
   const ranked = row.games.length + row.bye_rounds.length > 0;
   const stoodIn = row.games.reduce((sum, game) => sum + game.stand_in_points, 0);
+  const closing = row.games.find((game) => game.stage === row.reached);
   const notes = [
-    row.reached !== "qualifying" && t(`reached.${row.reached}`),
+    row.reached !== "qualifying" &&
+      (closing
+        ? t(`placed.${row.reached}`, { place: ordinal(closing.place) })
+        : t(`reached.${row.reached}`)),
     row.penalty !== 0 && t("penalty", { points: figure(-row.penalty) }),
     stoodIn > 0 && counted("stood_in", stoodIn),
   ].filter(Boolean);
@@ -42,9 +49,9 @@ function rank(row) {
       notes.map((note) => [" ", h("span.badge", null, note)]),
     ),
     h("td.optional", null, h("div.places", null, places(row))),
-    h("td.number.points", null, figure(row.points)),
-    h("td.number.tie-break", null, ranked && figure(row.share)),
-    h("td.number.tie-break", null, ranked && figure(row.opponents)),
+    h("td.number.points", null, aligned(row.points)),
+    h("td.number.tie-break", null, ranked && aligned(row.share)),
+    h("td.number.tie-break", null, ranked && aligned(row.opponents)),
   );
 }
 
