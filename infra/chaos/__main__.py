@@ -10,16 +10,28 @@ from collections import Counter
 from contextlib import AsyncExitStack
 
 import uvloop
+from nats.aio.client import Client as Nats
 
 from dixit_bus.game_log import GameLog
 from dixit_bus.server import connected
 from dixit_client import Client
+from infra.bench import tournament
 from infra.chaos.checker import FINDINGS, check
 from infra.chaos.faults import Faults
 from infra.chaos.players import Table
 from infra.cluster.local import DIXIT_HOST, cluster
 
 _PATIENCE = 150
+_ENTRANTS, _ROUNDS = 16, 2
+
+
+async def _hold_tournaments(nc: Nats, faults: asyncio.Task[None]) -> list[str]:
+    """One after another while the faults last. Returns their ids."""
+    held = []
+    while not faults.done():
+        held.append(await tournament.play(nc, _ENTRANTS, _ROUNDS))
+        await asyncio.wait([faults], timeout=15)
+    return held
 
 
 async def run(asked: argparse.Namespace) -> dict[str, int]:
@@ -39,6 +51,7 @@ async def run(asked: argparse.Namespace) -> dict[str, int]:
 
         faults = Faults(running, nc, admin, asked.seed)
         making = asyncio.create_task(faults.make(asked.faults))
+        tournaments = asyncio.create_task(_hold_tournaments(nc, making))
         tables: list[Table] = []
         seeds, failures = itertools.count(asked.seed * 10**6), Counter[str]()
 
@@ -58,6 +71,11 @@ async def run(asked: argparse.Namespace) -> dict[str, int]:
             player.cancel()
 
         found = Counter[str]()
+        held = await asyncio.wait_for(tournaments, _PATIENCE)
+        for id in held:
+            for wrong in (await tournament.check(nc, id, _ENTRANTS, _ROUNDS)).faults:
+                print(f"Tournament {id}: {wrong}")
+                found["wrong_standings"] += 1
         for table in tables:
             found += await check(table, GameLog(nc), clients[0])
         print("Faults:", dict(faults.made))
@@ -66,6 +84,7 @@ async def run(asked: argparse.Namespace) -> dict[str, int]:
         return {
             "games": len(tables),
             "commands": sum(len(table.told) for table in tables),
+            "tournaments": len(held),
             "faults": faults.made.total(),
             **{finding: found[finding] for finding in FINDINGS},
             "failed": failures.total(),

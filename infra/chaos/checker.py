@@ -9,7 +9,15 @@ from dixit_schemas.events import GameEnded
 from dixit_schemas.replies import Accepted
 from infra.chaos.players import Table
 
-FINDINGS = ("lost", "doubled", "stuck", "refused_but_stored", "unverified", "diverged")
+FINDINGS = (
+    "lost",
+    "doubled",
+    "stuck",
+    "refused_but_stored",
+    "unverified",
+    "diverged",
+    "wrong_standings",
+)
 
 
 async def check(table: Table, log: GameLog, client: Client) -> Counter[str]:

@@ -21,7 +21,7 @@ from dixit_cli.folder import Folder
 from dixit_cli.network import free_ports
 from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
-from dixit_client import Client
+from dixit_client import Client, RefusedError
 
 NODES = 3
 DIXIT_HOST = (sys.executable, "-m", "dixit_cli")
@@ -76,7 +76,7 @@ class Cluster:
     async def until_ready(self, with_gateways: bool) -> None:
         give_up = time.monotonic() + 180
         while time.monotonic() < give_up:
-            with suppress(SetupError):
+            with suppress(SetupError, RefusedError):
                 async with connected(self.server()) as nc:
                     await layout.prepare(nc, NODES)
                 if not with_gateways or all([await _is_ready(url) for url in self.gateways]):
