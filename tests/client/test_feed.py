@@ -93,9 +93,9 @@ async def test_catching_up_leaves_idle_games_alone(adapter, direct, nc, name, re
 
     await eventually(idle)
     asked = await nc.subscribe(subjects.ask_game(name, "events", "*"))
-    await nc.flush()
+    await direct.ready()
     await read(adapter.marked_feed(Bookmark({table.game: ended.number}))).until(caught_up)
-    await nc.flush()
+    await direct.ready()
     assert asked.pending_msgs == 0
 
 

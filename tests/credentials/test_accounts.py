@@ -25,6 +25,8 @@ class Connection:
     async def open(self, url):
         self.nc = await nats.connect(url, error_cb=self._complaint)
         await self.nc.subscribe(">", cb=self._hear)
+        # nats-py may send the first flush's ping ahead of the subscription.
+        await self.nc.flush(PATIENCE)
         await self.nc.flush(PATIENCE)
 
     async def _complaint(self, error):
