@@ -63,15 +63,14 @@ def test_the_openapi_document_is_valid():
 
 
 def test_the_asyncapi_parser_accepts_the_document_and_would_refuse_a_broken_one(tmp_path):
-    broken = load("asyncapi.json")
-    broken["operations"]["view"]["action"] = "ask"
+    broken = {"asyncapi": "3.0.0", "info": {"title": "No version"}}
     (tmp_path / "broken.json").write_text(json.dumps(broken))
     project = ROOT / "tests/contract/asyncapi"
     with npm.installed(project):
         both = ROOT / "schemas/asyncapi.json", tmp_path / "broken.json"
         ours, theirs = json.loads(npm.run(project, "node", "check.js", *both))
     assert ours == []
-    assert theirs != []
+    assert any("version" in fault for fault in theirs)
 
 
 @pytest.mark.parametrize("name", ["messages.schema.json", *stored.DOCUMENTS])
