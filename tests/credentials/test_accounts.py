@@ -173,7 +173,8 @@ async def test_the_hosts_bots_play_from_their_narrow_account(up):
         for command in (AddBot(), AddBot(), AddBot(), StartGame()):
             await party.direct(command)
         await party.move((await party.reach("clue")).storyteller)
-        assert len((await party.reach("vote")).table) == 4
+        scored = await anext(view async for view in client.views(party.game) if view.reveal)
+        assert sum(len(card.voters) for card in scored.reveal.cards) == 3
 
 
 @pytest.mark.parametrize(
