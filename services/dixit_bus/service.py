@@ -16,7 +16,7 @@ from msgspec import DecodeError, Struct, json
 from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 
-from dixit_bus import layout, metrics
+from dixit_bus import layout, metrics, requests
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.keeper import Keeper
 from dixit_bus.pull import TIMEOUT
@@ -134,7 +134,7 @@ class Service:
         """False if that instance is gone. This one may then answer: the guard keeps that safe."""
         subject = direct_subject(self.name, instance, message.subject.removeprefix(_API))
         try:
-            answer = await self.nc.request(subject, message.data, TIMEOUT)
+            answer = await requests.request(self.nc, subject, message.data, TIMEOUT)
         except nats.errors.NoRespondersError:
             return False
         except nats.errors.Error:
@@ -142,7 +142,7 @@ class Service:
             await self._reply(message, try_again("This game is moving to another instance."))
         else:
             if message.reply:
-                await self.nc.publish(message.reply, answer.data)
+                await self.nc.publish(message.reply, answer)
         return True
 
     async def _handle(

@@ -17,6 +17,7 @@ from nats.aio.msg import Msg
 from dixit_bus import layout
 from dixit_bus.errors import Unavailable
 from dixit_bus.log import PARTITIONS, partition
+from dixit_bus.requests import request
 from dixit_bus.stream import Stream
 
 _RENEW_SECONDS = 0.5
@@ -101,7 +102,7 @@ class Sharing:
         """NATS knows at once when a process dies. Only a frozen one needs its entry to expire."""
         with suppress(nats.errors.Error):
             try:
-                await self._nc.request(direct_subject(self._service, instance, "ping"), timeout=0.2)
+                await request(self._nc, direct_subject(self._service, instance, "ping"), b"", 0.2)
             except nats.errors.NoRespondersError:
                 return True
         return False

@@ -12,6 +12,7 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Conflict, Unavailable
 from dixit_bus.pull import TIMEOUT, Pull, Stored
+from dixit_bus.requests import request
 
 # Told how many messages are still to come, or None while the stream is out of reach.
 Alive = Callable[[int | None], None]
@@ -144,12 +145,12 @@ class Stream:
     async def _pending(self, consumer: str) -> int:
         return (await self._ask(f"$JS.API.CONSUMER.INFO.{self.name}.{consumer}", b"")).num_pending
 
-    async def _get(self, request: dict[str, Any]) -> Stored | None:
-        found = (await self._api("STREAM.MSG.GET", request)).message
+    async def _get(self, body: dict[str, Any]) -> Stored | None:
+        found = (await self._api("STREAM.MSG.GET", body)).message
         return Stored(found.subject, found.seq, found.data) if found else None
 
-    async def _api(self, call: str, request: dict[str, Any]) -> _Answer:
-        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(request))
+    async def _api(self, call: str, body: dict[str, Any]) -> _Answer:
+        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(body))
 
     async def _ask(
         self, subject: str, data: bytes, headers: dict[str, str] | None = None
@@ -158,10 +159,10 @@ class Stream:
         if not self.nc.is_connected:
             raise Unavailable("NATS is not connected")
         try:
-            reply = await self.nc.request(subject, data, TIMEOUT, headers=headers)
+            reply = await request(self.nc, subject, data, TIMEOUT, headers)
         except (nats.errors.Error, OSError) as error:
             raise Unavailable(f"{self.name} did not answer ({error})") from error
-        answer = _decode_answer(reply.data)
+        answer = _decode_answer(reply)
         if answer.error is None or answer.error.err_code in _NO_MESSAGE:
             return answer
         if answer.error.err_code in _CONFLICTS:

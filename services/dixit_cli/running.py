@@ -1,6 +1,7 @@
 """Running a command's coroutine."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
@@ -11,6 +12,9 @@ T = TypeVar("T")
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
+    # Each move makes many short-lived objects and hardly any cycle, so look for those less often.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     return uvloop.run(work)
 
 

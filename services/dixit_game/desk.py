@@ -9,6 +9,7 @@ import structlog
 from msgspec import json
 from msgspec.structs import replace
 
+from dixit_bus import requests
 from dixit_bus.errors import Conflict, Unavailable
 from dixit_bus.keeper import now
 from dixit_bus.pull import TIMEOUT
@@ -151,13 +152,13 @@ class Desk:
             raise Unavailable("the rematch could not be opened")
 
     async def _deck(self, name: str | None) -> DeckInfo | Refused:
-        request = json.encode(DeckRequest(name, brief=True))
+        asked = json.encode(DeckRequest(name, brief=True))
         subject = subjects.ask_host(subjects.OPERATOR, "deck")
         try:
-            reply = await self._host.nc.request(subject, request, TIMEOUT)
+            reply = await requests.request(self._host.nc, subject, asked, TIMEOUT)
         except nats.errors.Error:
             return try_again("The deck service is not answering.")
-        found: Deck | Refused = json.decode(reply.data, type=Deck | Refused)
+        found: Deck | Refused = json.decode(reply, type=Deck | Refused)
         return found if isinstance(found, Refused) else found.info
 
 
