@@ -1,6 +1,6 @@
 """A tournament of bots whose service is killed at random: python -m infra.bench.tournament
 
-It starts a host of its own. `play_and_check` does the same on any running host, without the kills.
+It starts a host of its own. `play` and `check` work on any running host.
 """
 
 import argparse
@@ -34,6 +34,7 @@ from tests.support.nats import start_nats
 from tests.support.waiting import eventually
 
 SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament")
+ROUNDS = 3
 Points = dict[str, int]
 
 
@@ -47,8 +48,8 @@ class Outcome:
     faults: list[str]
 
 
-async def play_and_check(nc: Nats, entrants: int, rounds: int = 3, **setup: object) -> Outcome:
-    """Swiss rounds and a final, waiting out any outage. The number of entrants must need no bye."""
+async def play(nc: Nats, entrants: int, rounds: int = ROUNDS, **setup: object) -> str:
+    """Swiss rounds and a final, through any outage, for a field with no byes. Returns its id."""
     service = Tournaments(nc, OPERATOR, patience=600)
     chosen = Setup(format="swiss", rounds=rounds, auto_start=True, break_seconds=0, **setup)
     id = (await service.create(c.CreateTournament("Bots", chosen), new_token())).tournament
@@ -56,7 +57,7 @@ async def play_and_check(nc: Nats, entrants: int, rounds: int = 3, **setup: obje
     await service.send(id, c.StartRound(1))
     while (await service.read(id, TournamentView)).phase != "ended":
         await asyncio.sleep(0.2)
-    return await check(nc, id, entrants, rounds)
+    return id
 
 
 async def check(nc: Nats, id: str, entrants: int, rounds: int) -> Outcome:
@@ -127,14 +128,14 @@ async def _is_up(nc: Nats) -> bool:
 async def _measure(stack: Stack, entrants: int, seconds: float, seed: int) -> Outcome:
     chance, kills, began = random.Random(seed), 0, time.monotonic()
     async with connected(Server(stack.nats.url)) as nc:
-        playing = asyncio.create_task(play_and_check(nc, entrants))
+        playing = asyncio.create_task(play(nc, entrants))
         while not (await asyncio.wait([playing], timeout=chance.uniform(0, 2 * seconds)))[0]:
             stack.kill("tournament")
             stack.start("tournament")
             kills += 1
             # On a busy machine it would otherwise be killed again before it had started.
             await eventually(lambda: _is_up(nc), "the tournament service")
-    outcome = playing.result()
+        outcome = await check(nc, playing.result(), entrants, ROUNDS)
     print(f"{entrants:,} entrants, {outcome.games} games, {kills} kills")
     print(f"{time.monotonic() - began:.0f} s with the check; the champion is {outcome.champion}")
     print("\n".join(outcome.faults) or "The standings equal those from the games' logs.")

@@ -6,9 +6,14 @@ import pytest
 from openpyxl import load_workbook
 from playwright.async_api import expect
 
+from dixit_client import new_token
+from dixit_schemas import tournament_commands as c
+from dixit_schemas.tournament_setup import Setup
+from dixit_tournament.calls import Tournaments
 from tests.support.browsing import assert_accessible, insecure
 from tests.support.hosts import Stack
 from tests.support.party import Party
+from tests.support.waiting import PATIENCE
 
 NAMES = ["Ann", "=Bob", "<b>Chloé</b>", "山田", "Eva", "Farid", "Grace"]
 ROSTER = "Spring Open\n\nNAME;Mail\n" + "".join(
@@ -16,9 +21,9 @@ ROSTER = "Spring Open\n\nNAME;Mail\n" + "".join(
 )
 
 
-@pytest.fixture
-def url(host, tmp_path):
-    with closing(Stack(host.nats, tmp_path, ("tournament",))):
+@pytest.fixture(scope="module")
+def url(host, tmp_path_factory):
+    with closing(Stack(host.nats, tmp_path_factory.mktemp("tournaments"), ("tournament",))):
         yield insecure(host.url)
 
 
@@ -120,3 +125,68 @@ async def test_a_tournament_is_run_from_roster_to_export(visit, url, client, tmp
     names = [row[1] for row in load_workbook(export).active.iter_rows(min_row=2)]
     assert names[0].value == champion
     assert {(cell.value, cell.data_type) for cell in names} == {(name, "s") for name in tokens}
+
+
+async def test_an_organiser_directs_a_table_rules_on_it_and_replaces_links(visit, url, nc):
+    service, token = Tournaments(nc, "web", PATIENCE), new_token()
+    setup = Setup(table_size=4, clue_seconds=None)
+    id = (await service.create(c.CreateTournament("Open", setup), token)).tournament
+    await service.enter(id, map(c.NewEntrant, NAMES[1:4]), token)
+    organiser = await visit(f"{url}/t/{id}/organise#token={token}", phone=True)
+    dialog = organiser.locator("dialog").last
+
+    async def press(*names):
+        for name in names:
+            await button(organiser, name).last.click()
+
+    async def shown_link():
+        link = await dialog.locator("input[readonly]").input_value()
+        await organiser.keyboard.press("Escape")
+        return link
+
+    await press("Add an entrant")
+    await dialog.get_by_label("Name").fill("Ann")
+    await organiser.keyboard.press("Enter")
+    ann = await visit(first_link := await shown_link())
+    await press("Start round 1")
+    await expect(ann).to_have_url(re.compile("/g/"))
+    first_table = ann.url.partition("#")[0]
+
+    await press("Stop waiting")
+    await expect(organiser.get_by_text("Turn 2 of 12")).to_be_visible()
+    await press("Pause all")
+    await expect(organiser.locator(".table")).to_contain_text("Paused")
+    await assert_accessible(organiser)
+    await press("Resume", "Options for Table 1", "Stop the game", "Stop the game")
+    await expect(button(organiser, "Start round 2")).to_be_visible()
+
+    await press("Entrants")
+    await expect(organiser.locator(".people li")).to_have_count(4)
+    await expect(organiser.locator(".people .badge")).to_have_count(0)
+    await press("Options for Ann", "Correct result: Round 1")
+    await dialog.get_by_label("Game points").fill("12")
+    await dialog.get_by_label("No-show").uncheck()
+    await dialog.get_by_label("Reason").fill("Replayed on paper")
+    await organiser.keyboard.press("Enter")
+    await press("Options for Ann", "Give a penalty")
+    await dialog.get_by_label("Placement points").fill("5")
+    await dialog.get_by_label("Reason").fill("Late")
+    await organiser.keyboard.press("Enter")
+    await press("Standings")
+    await expect(organiser.locator(".ranks tbody tr").first).to_contain_text(re.compile("Ann.*95"))
+
+    # Ann is still looking at the old table, and is sent on from there.
+    await press("Start round 2")
+    await expect(ann).to_have_url(re.compile(f"^(?!{re.escape(first_table)}).*/g/"))
+
+    await expect(organiser.locator(".table")).to_be_visible()
+    await press("Entrants", "Options for Ann", "Replace their link", "Replace their link")
+    assert await shown_link() != first_link
+    await ann.goto(first_link)
+    await expect(ann.get_by_text("It may have been replaced")).to_be_visible()
+    await press("Links", "Replace the link", "Replace the link")
+    assert token not in await shown_link()
+    await ann.goto(f"{url}/t/{id}/organise#token={token}")
+    await expect(ann.get_by_text("needs the organisers")).to_be_visible()
+    await organiser.reload()
+    await expect(button(organiser, "Pause all")).to_be_visible()

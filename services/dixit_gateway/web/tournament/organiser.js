@@ -108,9 +108,8 @@ function results(view) {
       h("div.row", null, h("span.muted", null, t("export")), downloads("standings")),
       standings.controls(),
     ),
-    h("div.panel", null, ranks(rows)),
+    h("div.results-of-all", null, h("div.panel", null, ranks(rows)), rulings(view)),
     h("p.muted.small", null, t(view.phase === "ended" ? "ranked" : "not_final")),
-    rulings(view),
   ];
 }
 
@@ -138,6 +137,6 @@ show("dashboard", (view) => {
       choose,
     ),
     !view.round && tab === "entrants" && h("p.note.split", null, t("invite"), invite),
-    h("div.stack", { key: tab, class: tab === "standings" && tab }, CONTENT[tab](view)),
+    h("div.stack", { key: tab }, CONTENT[tab](view)),
   ];
 });

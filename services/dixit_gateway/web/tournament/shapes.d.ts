@@ -99,6 +99,7 @@ export interface Table {
   turns: number | null;
   phase: string | null;
   since: string | null;
+  deadline: string | null;
   last_turn: boolean;
   trouble: string | null;
 }

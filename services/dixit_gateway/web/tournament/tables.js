@@ -8,7 +8,7 @@ import { listOf, remaining } from "../words.js";
 import { secondsTo } from "./live.js";
 import { counted, t } from "./words.js";
 
-const LONG_WAIT_SECONDS = 45;
+const LONG_WAIT_WITHOUT_DEADLINE_SECONDS = 120;
 
 /**
  * @param {Page<Table> | undefined} page
@@ -27,7 +27,8 @@ function card(table, controls) {
   const finished = table.state === "finished";
   const waiting = table.state === "playing" && table.seats.some((seat) => seat.awaited);
   const waited = waiting && table.since ? Math.max(0, Math.round(-secondsTo(table.since))) : null;
-  const slow = table.trouble || (waited ?? 0) >= LONG_WAIT_SECONDS;
+  const long = table.deadline ? secondsTo(table.deadline) : LONG_WAIT_WITHOUT_DEADLINE_SECONDS;
+  const slow = table.trouble || (waited !== null && waited >= long);
   const seats = finished ? table.seats.toSorted((a, b) => b.points - a.points) : table.seats;
   const done = finished ? 1 : table.turns_done / (table.turns ?? Number.POSITIVE_INFINITY);
   const name = t("table", { table: table.table });
