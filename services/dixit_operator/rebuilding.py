@@ -4,7 +4,6 @@ The game service remembers what it wrote, and does not write it again. So an ent
 left alone, and one that is remade for an unfinished game always says `awake`, which is never wrong.
 """
 
-import asyncio
 from collections.abc import AsyncIterator
 from datetime import timedelta
 
@@ -26,7 +25,6 @@ from dixit_schemas.ids import GAME_ID, GameId
 from dixit_schemas.listing import IndexEntry
 from dixit_tournament import store as tournaments
 
-_GAMES_AT_ONCE = 8
 _ATTEMPTS = 5
 # A new game's entry is written just before its first commit.
 _BEING_CREATED = timedelta(minutes=1)
@@ -44,20 +42,11 @@ class Rebuilt(Struct):
 
 async def rebuild(nc: Nats) -> Rebuilt:
     report, seen = Rebuilt(), set[GameId]()
-    batch: dict[GameId, int] = {}
-
-    async def flush() -> None:
-        await asyncio.gather(*(reindex(nc, id, start, report) for id, start in batch.items()))
-        batch.clear()
-
     await GameLog(nc).snapshots.stream.purge(">")
     async for id, start in _games(nc):
         if id not in seen and GAME_ID.fullmatch(id):
             seen.add(id)
-            batch[id] = start
-        if len(batch) == _GAMES_AT_ONCE:
-            await flush()
-    await flush()
+            await reindex(nc, id, start, report)
     report.removed = await _remove_strays(nc, seen)
     await tournaments.reindex(nc)
     await forget_places(Settings(nc))
@@ -121,7 +110,7 @@ def _is_right(entry: IndexEntry, standing: Standing, first_sequence: int) -> boo
 
 
 async def _games(nc: Nats) -> AsyncIterator[tuple[GameId, int]]:
-    """Each game and where it begins, in about the order of ending, which the janitor relies on."""
+    """Each game and where it begins, in the order of ending, which the janitor relies on."""
     log, archive = places(nc)["commit"], places(nc)["archived"]
     begins: dict[GameId, int] = {}
     async for stored in walk(log.stream, log.pattern):
