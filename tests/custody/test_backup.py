@@ -125,6 +125,18 @@ async def test_games_that_move_or_go_during_a_backup_are_restored_whole_or_not_a
     assert restoring.check(file_of(found)).census.contents.games == len(restored)
 
 
+async def test_a_purge_and_a_move_during_a_backup_hide_no_other_games_commits(store):
+    log, games = GameLog(store), await put_games(store, 20)
+    whole, found = await stored_games(store), []
+    async for record in records(store):
+        found.append(record)
+        if len(found) == 10:
+            await log.move_to_archive(games[0])
+            await put_game(store, "a latecomer")
+    for game in games[1:]:
+        assert [r.data for r in found if r[:2] == ("commit", game)] == whole[game]
+
+
 async def test_a_tournament_in_a_backup_never_names_a_table_that_the_backup_lacks(store):
     tournaments, names = places(store)["tournament"], count()
 
