@@ -10,7 +10,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from dixit_client._calls import Calls, game_id, pause_after
-from dixit_client._fold import changes_private_part, fold
+from dixit_client._fold import apply, changes_private_part
+from dixit_client._own_moves import OwnMove
 from dixit_client._wire import Event, News, Page, RefusedError
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
@@ -74,17 +75,15 @@ class Following(Calls):
     ) -> AsyncGenerator[Update[Event] | ChatMessage, None]:
         """Events with a view that shows at least those, and chat if asked for. It never ends."""
         view: View | None = None
+        own = None if token is None else self._own_moves.setdefault((game, token), OwnMove())
         async with aclosing(self._news(game_id(game), after, chat_after)) as stream:
             async for news in stream:
                 if isinstance(news, ChatMessage):
                     yield news
                     continue
-                unseen = [event for event in news.events if not view or event.number > view.number]
-                if view is None or _must_ask(view, unseen, token):
-                    ask = partial(self.view, game, token, at_least=news.latest)
-                    view = await insist(ask)
-                else:
-                    view = fold(unseen, view)
+                view = (view and await _advance(view, news.events, own)) or await insist(
+                    partial(self.view, game, token, at_least=news.latest)
+                )
                 yield Update(news.events, view)
 
     async def _news(
@@ -134,15 +133,26 @@ class Following(Calls):
                 return
 
 
-def _must_ask(view: View, events: list[Event], token: str | None) -> bool:
-    """Whether the host knows more about the next view than these events say."""
-    if token is None:
-        return any(isinstance(event, UnknownEvent) for event in events)
-    return any(changes_private_part(view, event) for event in events)
+async def _advance(view: View, events: tuple[Event, ...], own: OwnMove | None) -> View | None:
+    """None if the host knows more about the next view than these events say."""
+    for event in events:
+        if event.number <= view.number:
+            continue
+        if own is None:
+            if isinstance(event, UnknownEvent):
+                return None
+        elif changes_private_part(view, event):
+            if (shown := await own.shown_in(view, event)) is None:
+                return None
+            view = shown
+        view = apply(view, event)
+    return view
 
 
 def _merged(arrived: list[News]) -> list[News]:
     """Consecutive pages as one, so that a busy reader does less work, not more."""
+    if len(arrived) < 2:
+        return arrived
     merged: list[News] = []
     for news in arrived:
         last = merged[-1] if merged else None

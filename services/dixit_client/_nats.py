@@ -11,6 +11,7 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
+from dixit_bus import requests
 from dixit_client._nats_connection import forbids, lost_for_good
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read
@@ -109,11 +110,8 @@ class NatsTransport:
         # While it reconnects, nats-py would hold the request until it timed out.
         if not self._nc.is_connected:
             raise RefusedError(lost_for_good(self._nc) or try_again("NATS cannot be reached."))
-        task = asyncio.current_task()
-        assert task is not None
-        cancellations = task.cancelling()
         try:
-            reply = await self._nc.request(subject, data, _TIMEOUT)
+            return await requests.request(self._nc, subject, data, _TIMEOUT)
         except nats.errors.MaxPayloadError as error:
             raise RefusedError(TOO_LARGE) from error
         except (nats.errors.Error, OSError) as error:
@@ -121,7 +119,3 @@ class NatsTransport:
                 refused = Refused(Reason.FORBIDDEN, f"These credentials may not use {subject}.")
                 raise RefusedError(refused) from error
             raise RefusedError(try_again("One of the host's services is not answering.")) from error
-        # On Python 3.11, nats-py swallows a cancellation that arrives together with the reply.
-        if task.cancelling() > cancellations:
-            raise asyncio.CancelledError
-        return reply.data

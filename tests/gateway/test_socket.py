@@ -4,8 +4,10 @@ import re
 
 import aiohttp
 import pytest
+from msgspec.json import encode
 
 from dixit_schemas import commands as c
+from dixit_schemas.socket import Send
 from tests.support.party import Party
 
 
@@ -99,3 +101,27 @@ async def test_a_socket_for_no_game_is_told_so_and_closed(connect):
     ws = await connect("000000000000")
     assert (await ws.receive_json())["code"] == "no_such_game"
     assert (await ws.receive()).type == aiohttp.WSMsgType.CLOSE
+
+
+@pytest.mark.parametrize(("preset", "players"), [("modern", 3), ("odyssey", 7)])
+async def test_a_seats_view_shows_its_own_moves_whichever_device_made_them(
+    connect, client, preset, players
+):
+    party = await Party.seat(client, players, preset=preset)
+    ws, shown = await connect(party.game, token=party.tokens["p2"]), {"number": 0}
+    while (await party.reach("clue", "submit", "vote")).round < 5:
+        own = await party.view("p2")
+        while shown["number"] < own.number:
+            shown = (await next_of(ws, "Update"))["view"]
+        assert shown == json.loads(encode(own))
+        if own.awaited[0] != "p2" or own.round == 3:
+            await party.move(own.awaited[0])
+            continue
+        others = [card for card in own.table if card not in own.played]
+        move = {
+            "clue": c.GiveClue(own.round, own.hand[-1], "a clue"),
+            "submit": c.SubmitCard(own.round, own.hand[-1]),
+            "vote": others and c.CastVote(own.round, *others[: 1 + (players > 6)]),
+        }[own.phase]
+        await ws.send_str(encode(Send(move)).decode())
+        shown = (await next_of(ws, "Update"))["view"]
