@@ -35,7 +35,6 @@ _CREATE = json.Decoder(c.CreateTournament)
 _COMMAND = json.Decoder(c.TournamentCommand)
 _SETUP = json.Decoder(Setup)
 _ONE = "/api/tournaments/{tournament}"
-_PAGES = {"": "standings", "/join": "entrant", "/me": "entrant", "/organise": "organiser"}
 
 _WAIT_SECONDS = 10
 _LOOK_SECONDS = 0.5
@@ -149,17 +148,13 @@ async def preview_plan(request: web.Request) -> web.Response:
     return answer(plan)
 
 
-@routes.get("/t/new")
-async def new_page(request: web.Request) -> web.FileResponse:
-    return page("tournament/new.html")
-
-
 @routes.get("/t/{tournament}{part:|/join|/me|/organise}")
 async def tournament_page(request: web.Request) -> web.FileResponse:
+    """Also /t/new, which is no id."""
     id, part = read_game_id(request.match_info["tournament"]), request.match_info["part"]
     if id and request.path != (path := f"/t/{id}{part}"):
         raise web.HTTPFound(path)
-    return page(f"tournament/{_PAGES[part]}.html")
+    return page("tournament/index.html")
 
 
 def _service(request: web.Request) -> Tournaments:

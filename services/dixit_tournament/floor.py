@@ -4,13 +4,13 @@ A steward keeps nothing that it cannot learn again from the tournament's log and
 """
 
 import asyncio
-from collections.abc import Callable
-from contextlib import aclosing
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
 
 import structlog
 
 from dixit_bus.tasks import Tasks
-from dixit_client import Client, Event, RefusedError
+from dixit_client import Bookmark, Client, Event, RefusedError
 from dixit_schemas import commands as c
 from dixit_schemas.ids import GameId
 from dixit_schemas.public import EventPage
@@ -35,18 +35,42 @@ class Hall:
         self.client = client
         self.calls = asyncio.Semaphore(_CALLS_AT_ONCE)
         self.stewards: dict[GameId, Steward] = {}
+        self._floors = 0
+        self._following: asyncio.Task[None] | None = None
 
-    async def follow(self) -> None:
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """The feed checks the whole list of games now and then, so it is followed only in need."""
+        self._floors += 1
+        self._following = self._following or asyncio.create_task(self._follow())
+        try:
+            yield
+        finally:
+            self._floors -= 1
+            if not self._floors and self._following:
+                self._following.cancel()
+                self._following = None
+
+    async def _follow(self) -> None:
         while True:
             try:
-                async for page in self.client.feed():
-                    if steward := self.stewards.get(page.game):
-                        steward.hear(page)
+                await self._hear_feed()
             except Exception:
                 _log.exception("the feed of tables was lost")
             await asyncio.sleep(_RETRY_SECONDS)
-            for steward in self.stewards.values():
-                steward.doubt()
+
+    async def _hear_feed(self) -> None:
+        new = True
+        async with aclosing(self.client.marked_feed(Bookmark())) as feed:
+            async for news in feed:
+                if isinstance(news, EventPage):
+                    if steward := self.stewards.get(news.game):
+                        steward.hear(news)
+                elif new:
+                    # A new feed says nothing of a game that ended just before it began.
+                    new = False
+                    for steward in self.stewards.values():
+                        steward.doubt()
 
 
 class Floor:
@@ -66,7 +90,8 @@ class Floor:
         async with aclosing(Tasks()) as tasks:
             for steward in self.stewards.values():
                 tasks.start(steward.run())
-            await self._closed.wait()
+            with self.hall.in_use():
+                await self._closed.wait()
 
     def report(self, event: TableOpened | TableFinished) -> None:
         self.reports.append(event)

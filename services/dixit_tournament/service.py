@@ -17,8 +17,7 @@ from dixit_tournament.reading import Reader
 async def setup(service: Service) -> AsyncIterator[None]:
     # Stewards try again by themselves, and so do the callers of the desk.
     games = Client.on(service.nc, TOURNAMENT, patience=0)
-    hall = Hall(games)
-    director = Director(service.nc, hall)
+    director = Director(service.nc, Hall(games))
     desk, reader = Desk(service.nc, director, games), Reader(service.nc, director)
     service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
     service.answer(c.subject("*", "command", "*"), c.TournamentCommandRequest, desk.command)
@@ -32,5 +31,4 @@ async def setup(service: Service) -> AsyncIterator[None]:
         service.answer(subject, c.TournamentQuery, reader.handler(read))
     service.report_health(director)
     async with director.running():
-        director.tasks.start(hall.follow())
         yield

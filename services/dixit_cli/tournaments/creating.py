@@ -35,20 +35,20 @@ def _switch(name: str, help: str) -> Callable[[Callback], Callback]:
 
 def _changeable_options(command: Callback) -> Callback:
     options = (
-        click.option("--rounds", type=int, help="Qualifying rounds; at first 3."),
+        click.option("--rounds", type=int, help="Qualifying rounds; by default 3."),
         click.option(
             "--finish",
             type=_choice("none", "final", "semifinals"),
-            help="What follows them; at first a final.",
+            help="What follows them; by default a final.",
         ),
-        _time("--clue-time", "clue_seconds", "For a clue, such as 90s, or off; at first 2m."),
-        _time("--submit-time", "submit_seconds", "For choosing a card; at first 1m."),
-        _time("--vote-time", "vote_seconds", "For a vote; at first 1m."),
+        _time("--clue-time", "clue_seconds", "For a clue, such as 90s, or off; by default 2m."),
+        _time("--submit-time", "submit_seconds", "For choosing a card; by default 1m."),
+        _time("--vote-time", "vote_seconds", "For a vote; by default 1m."),
         _time(
-            "--round-time", "round_seconds", "Then tables finish the turn and stop; at first off."
+            "--round-time", "round_seconds", "Then tables finish the turn and stop; by default off."
         ),
         _switch("auto-start", "Start each round but the first after a break."),
-        _time("--break", "break_seconds", "That break; at first 5m."),
+        _time("--break", "break_seconds", "That break; by default 5m."),
         _switch("sign-up", "Let people enter by a link."),
         _switch("check-in", "Seat only those who have checked in."),
     )
