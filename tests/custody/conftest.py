@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import pytest
+from structlog.testing import capture_logs
 
 from dixit_bus.policy import write_policy
 from dixit_bus.server import Server, connected
@@ -9,6 +10,13 @@ from dixit_schemas.policy import Policy
 from tests.custody.keeping import WatchedStack, empty_store
 from tests.support.nats import start_nats
 from tests.support.waiting import PATIENCE
+
+
+@pytest.fixture(autouse=True)
+def _quiet():
+    """A janitor in this process must not print into the output of a command beside it."""
+    with capture_logs():
+        yield
 
 
 @pytest.fixture(scope="package")

@@ -132,21 +132,27 @@ def _is_write(subject):
 
 
 @contextmanager
-def crashing(nc, after):
-    """The server gets that many writes from this connection, and then nothing more."""
-    real, sent = nc.request, []
+def crashing(nc, after, at=None):
+    """The server gets that many writes from this connection, and then nothing more.
 
-    async def request(subject, *arguments, **options):
-        if sum(map(_is_write, sent)) >= after:
-            raise Crash
-        sent.append(subject)
-        return await real(subject, *arguments, **options)
+    With `at`, the crash comes at the first subject that holds that text.
+    """
+    sent = []
 
-    nc.request = request
+    def guarded(real):
+        async def send(subject, *arguments, **options):
+            if sum(map(_is_write, sent)) >= after or (at and at in subject):
+                raise Crash
+            sent.append(subject)
+            return await real(subject, *arguments, **options)
+
+        return send
+
+    nc.request, nc.publish = guarded(nc.request), guarded(nc.publish)
     try:
         yield sent
     finally:
-        del nc.request
+        del nc.request, nc.publish
 
 
 def scrape(url):

@@ -261,15 +261,7 @@ async def test_a_backup_that_fails_leaves_the_last_one_alone(store, on_store, tm
     (file := tmp_path / "backups" / "backup.gz").parent.mkdir()
     file.write_bytes(GOOD)
     assert "add --force" in (await cli("backup", file, *on_store)).stderr
-    real = store.request
-
-    async def lose_the_archive(subject, *arguments, **options):
-        if "ARCHIVE" in subject:
-            raise Crash
-        return await real(subject, *arguments, **options)
-
-    store.request = lose_the_archive
-    with pytest.raises(Crash):
+    with crashing(store, after=1, at="ARCHIVE"), pytest.raises(Crash):
         await back_up(store, file)
     assert list(file.parent.iterdir()) == [file] and file.read_bytes() == GOOD
 
