@@ -176,6 +176,7 @@ class EndWait(Command, frozen=True):
 
     round: int | None = None
     phase: str | None = None
+    storyteller: PlayerId | None = None
 
 
 class CallLastRound(Command, frozen=True):

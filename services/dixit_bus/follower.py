@@ -1,6 +1,7 @@
 """Hearing every new commit in some of a log's partitions."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing, suppress
 from typing import Any
@@ -12,6 +13,8 @@ from dixit_bus.tasks import Tasks
 
 EVERY_PARTITION = frozenset(range(PARTITIONS))
 _RETRY_SECONDS = 0.2
+# Even an idle stream answers every second.
+_SILENT_SECONDS = 5
 
 
 class Follower:
@@ -21,13 +24,18 @@ class Follower:
         self, log: Log[Any], hear: Callable[[Stored], None], came_back: Callable[[], None]
     ) -> None:
         self.partitions = EVERY_PARTITION
-        self.following = False
+        self._heard_at: float | None = None
         self.sequence = 0
         # Messages that the server has for this follower and has not yet delivered.
         self.pending = 0
         self._log = log
         self._hear = hear
         self._came_back = came_back
+
+    @property
+    def following(self) -> bool:
+        """By the wall clock, so that a machine that slept or froze counts as having been away."""
+        return self._heard_at is not None and time.time() - self._heard_at < _SILENT_SECONDS
 
     def covers(self, id: str) -> bool:
         return len(self.partitions) == PARTITIONS or partition(id) in self.partitions
@@ -40,7 +48,7 @@ class Follower:
                 meanwhile.start(_insist(resume))
                 await self._follow()
         finally:
-            self.following = False
+            self._heard_at = None
 
     async def _skip_to_end(self) -> None:
         self.sequence = await self._log.stream.last_sequence()
@@ -58,7 +66,8 @@ class Follower:
                 self.sequence = batch[-1].sequence
 
     def _note(self, pending: int | None) -> None:
-        was_following, self.following = self.following, pending is not None
+        was_following = self.following
+        self._heard_at = None if pending is None else time.time()
         self.pending = pending or 0
         if self.following and not was_following:
             self._came_back()

@@ -34,16 +34,11 @@ class GameKeeper(Keeper[S, GameEvent]):
         """Follow this instance's share of the games, afresh whenever the share changes."""
         async with self.sharing.present():
             while True:
-                self._take_over(self.sharing.mine)
+                self.follower.partitions = self.sharing.mine
+                self.alarms.clear(keep=self.follower.covers)
                 async with aclosing(Tasks()) as following:
                     following.start(self.follower.run(self.resume))
                     await self.sharing.until_changed()
-
-    def _take_over(self, share: frozenset[int]) -> None:
-        self.follower.partitions = share
-        for replica in self.replicas.values():
-            replica.in_doubt = True
-        self.alarms.clear(keep=self.follower.covers)
 
     async def load(self, replica: Replica[S, GameEvent]) -> None:
         await self.load_indexed(replica)

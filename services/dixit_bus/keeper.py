@@ -138,7 +138,7 @@ class Keeper(ABC, Generic[S, E]):
     def _hear(self, stored: Stored) -> None:
         id = stored.subject.rpartition(".")[2]
         known = self.replicas.get(id)
-        if known and stored.sequence <= known.sequence:
+        if known and stored.sequence <= known.sequence and not known.in_doubt:
             return
         replica = self._hold(id)
         replica.heard.append(stored)
@@ -150,7 +150,7 @@ class Keeper(ABC, Generic[S, E]):
         if replica.users:
             return
         with suppress(Unreadable):
-            while replica.heard and replica.take(replica.heard[0]):
+            while replica.heard and not replica.in_doubt and replica.take(replica.heard[0]):
                 del replica.heard[0]
         if replica.heard or self._is_due(replica):
             self.wake(replica.id)
@@ -216,6 +216,8 @@ class Keeper(ABC, Generic[S, E]):
 
     def _came_back(self) -> None:
         self.back_since = now()
+        for replica in self.replicas.values():
+            replica.in_doubt = True
         self.reconnected()
 
     async def _sweep(self) -> None:
@@ -236,5 +238,7 @@ class Keeper(ABC, Generic[S, E]):
         async with self.open(replica.id):
             state = replica.state
             in_our_care = not replica.incomplete and self.follower.covers(replica.id)
+            if not in_our_care:
+                self.alarms.set(replica.id, None)
             if state is None or not in_our_care or await self.rest(replica, state):
                 replica.forget()

@@ -57,8 +57,8 @@ class Replica(Generic[S, E]):
         except Unreadable:
             if not self.sequence and self.first_sequence == 1:
                 raise
-        # What was remembered may be the fault: a log can be archived, deleted or imported again,
-        # and the index that gave its first sequence is only a cache.
+        # What was remembered may be the fault: a log can be archived, deleted, imported again or
+        # cut short by a power cut, and the index that gave its first sequence is only a cache.
         self.forget()
         try:
             await self._read_on()
@@ -81,6 +81,8 @@ class Replica(Generic[S, E]):
             return True
         if last is None or last.sequence == self.sequence:
             return False
+        if last.sequence < self.sequence:
+            raise Unreadable("the log has lost its end")
         if not self.take(last):
             start = max(self.sequence + 1, self.first_sequence)
             async with aclosing(self._log.between(start, last)) as missed:

@@ -1,6 +1,7 @@
 """One JetStream stream, through the few calls that behave alike on every supported server."""
 
 import asyncio
+import itertools
 from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing, suppress
 from datetime import datetime
@@ -100,8 +101,11 @@ class Stream:
 
         Several subjects need nats-server 2.10: an older one sends everything.
         """
-        while True:
+        for attempt in itertools.count():
             with suppress(Unavailable):
+                if attempt:
+                    # After a power cut, the last sequences are used again.
+                    start = min(start, await self.last_sequence() + 1)
                 async with aclosing(self._consume(subjects, start, alive)) as batches:
                     async for batch in batches:
                         start = batch[-1].sequence + 1

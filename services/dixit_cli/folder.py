@@ -5,10 +5,10 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from msgspec import Struct, json
+from msgspec import DecodeError, Struct, json
 
 from dixit_bus.errors import SetupError
 from dixit_bus.server import Server
@@ -37,7 +37,10 @@ class Folder:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft.touch(mode=0o600)
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
             return draft.replace(target)
         except OSError as error:
             raise self._unusable(error) from error
@@ -79,10 +82,11 @@ class Folder:
     def running(self) -> Running | None:
         try:
             host = json.decode(self._note.read_bytes(), type=Running)
-            os.kill(host.pid, 0)
+            with suppress(PermissionError):
+                os.kill(host.pid, 0)
             with (self.path / "lock").open() as lock:
                 return None if _try_lock(lock.fileno()) else host
-        except (FileNotFoundError, NotADirectoryError, ProcessLookupError):
+        except (FileNotFoundError, NotADirectoryError, ProcessLookupError, DecodeError):
             return None
         except PermissionError as error:
             raise self._unusable(error) from error

@@ -41,7 +41,7 @@ class Chat:
         who = speaker(table.game, caller, request.name)
         if isinstance(who, Refused):
             return who
-        receipt = id, caller, request.id
+        receipt = id, caller, request.id, who, hash(request.text)
         if request.id and receipt in self._said:
             return self._said[receipt]
         message = ChatMessage(id, 0, now(), *who, request.text)

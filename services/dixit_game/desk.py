@@ -40,7 +40,16 @@ _TOO_LONG = Refused(
     Reason.GAME_TOO_LONG,
     f"This game has passed {limits.EVENTS_PER_GAME:,} events, and can only be played to its end.",
 )
-_ENDS_GAMES = c.Move | c.StartGame | c.ResumeGame | c.CallLastRound | c.AbandonGame
+_ENDS_GAMES = (
+    c.Move
+    | c.StartGame
+    | c.ResumeGame
+    | c.EndWait
+    | c.MarkAway
+    | c.RemovePlayer
+    | c.CallLastRound
+    | c.AbandonGame
+)
 
 
 class Desk:

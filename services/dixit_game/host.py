@@ -13,6 +13,7 @@ from dixit_game.entries import describes, entry_for, needs_a_service
 from dixit_game.rules.decide import due
 from dixit_game.rules.fold import begin, evolve_all
 from dixit_game.rules.record import Record
+from dixit_game.rules.state import Game
 from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.events import GameCreated, GameEvent
 from dixit_schemas.listing import IndexEntry
@@ -74,12 +75,12 @@ class Host(GameKeeper[Table]):
             state.published < len(state.history)
             or self.alarms.when(state.game.id) != state.game.deadline
             or self._index_is_behind(state)
-            or self._due(state, now())
+            or self._due(state.game, now())
         )
 
     async def work(self, replica: Held, state: Table) -> None:
         game, time = state.game, now()
-        if events := self._due(state, time):
+        if events := self._due(game, time):
             await self.commit(replica, events, time)
         elif state.published < len(state.history):
             await self._publish(state)
@@ -113,7 +114,7 @@ class Host(GameKeeper[Table]):
             assert isinstance(first, GameCreated)
             before, rest = begin(replica.id, first, time), events[1:]
         after = evolve_all(before, rest, time)
-        events = [*events, *due(after, time, self.back_since)]
+        events = [*events, *self._due(after, time)]
 
         # After a crash, only the index can say that this game needs looking at, and by whom.
         entry = table.entry if table else None
@@ -129,9 +130,9 @@ class Host(GameKeeper[Table]):
         await self._publish(replica.state)
         return commit
 
-    def _due(self, table: Table, time: datetime) -> list[GameEvent]:
+    def _due(self, game: Game, time: datetime) -> list[GameEvent]:
         # Until the log is in reach again, the end of the outage is not known.
-        return due(table.game, time, self.back_since if self.following else time)
+        return due(game, time, self.back_since if self.following else time)
 
     def _index_is_behind(self, table: Table) -> bool:
         entry = table.entry

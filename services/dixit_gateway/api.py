@@ -29,13 +29,14 @@ async def ready(request: web.Request) -> web.Response:
 @routes.post("/api/games")
 async def create(request: web.Request) -> web.Response:
     command = await body_of(request, _CREATE)
-    request.config_dict[GATEWAY].rates.new_game(address_of(request))
+    request.config_dict[GATEWAY].rates.command(address_of(request), command)
     return answer(await client_of(request).create(command, token_of(request)))
 
 
 @routes.post("/api/games/{game}/commands")
 async def send(request: web.Request) -> web.Response:
     command = await body_of(request, _COMMAND)
+    request.config_dict[GATEWAY].rates.command(address_of(request), command)
     game = request.match_info["game"]
     return answer(await client_of(request).send(game, command, token_of(request)))
 
@@ -60,7 +61,7 @@ async def chat(request: web.Request) -> web.Response:
 @routes.post("/api/games/{game}/chat")
 async def say(request: web.Request) -> web.Response:
     said, token = await body_of(request, _SAY), token_of(request)
-    request.config_dict[GATEWAY].rates.chat(token or address_of(request))
+    request.config_dict[GATEWAY].rates.chat(address_of(request), token)
     game = request.match_info["game"]
     return answer(await client_of(request).say(game, said.text, token, name=said.name, id=said.id))
 

@@ -5,6 +5,7 @@ import time
 from cachetools import LRUCache
 
 from dixit_client import RefusedError
+from dixit_schemas.commands import Command, CreateGame, Rematch
 from dixit_schemas.replies import Reason, Refused
 
 # An adapter is counted under its name in place of its address. No address begins like this.
@@ -49,14 +50,18 @@ class Rates:
 
     def request(self, address: str, token: str | None) -> None:
         if token:
-            self._spend(token[:64], self._token, self._token)
+            self._spend(_short(token), self._token, self._token)
         self._spend(address, self._address, self._adapter)
 
     def new_game(self, address: str) -> None:
         self._spend(address, self._games, self._adapter_games)
 
-    def chat(self, speaker: str) -> None:
-        self._spend(speaker, self._chat, self._adapter_chat)
+    def command(self, address: str, command: Command) -> None:
+        if isinstance(command, CreateGame | Rematch):
+            self.new_game(address)
+
+    def chat(self, address: str, token: str | None) -> None:
+        self._spend(_short(token) if token else address, self._chat, self._adapter_chat)
 
     def feed(self, adapter: str) -> None:
         """Each new feed reads the whole list of games."""
@@ -65,3 +70,8 @@ class Rates:
     def _spend(self, caller: str, anyone: Rate, adapter: Rate) -> None:
         if self._enabled:
             (adapter if caller.startswith(ADAPTER) else anyone).spend(caller)
+
+
+def _short(token: str) -> str:
+    """A token is the caller's own text: it must neither fill memory nor pass for an adapter."""
+    return f"token {token[:64]}"

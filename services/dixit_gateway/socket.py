@@ -62,7 +62,8 @@ class _Connection:
         try:
             hello = parse(first.data, _HELLO)
         except RefusedError as error:
-            return await self._send(error.refused)
+            await self._send(error.refused)
+            return
         self._token = hello.token
         async with aclosing(Tasks()) as updates:
             updates.start(self._push_updates(hello))
@@ -98,12 +99,13 @@ class _Connection:
 
     async def _carry_out(self, message: Send | Say) -> Accepted | Said | Refused:
         if isinstance(message, Say):
-            self._rates.chat(self._token or self._address)
+            self._rates.chat(self._address, self._token)
             name, id = message.name, message.id
             await self._client.say(self._game, message.text, self._token, name=name, id=id)
             return Said()
         if self._token is None:
             return Refused(Reason.BAD_TOKEN, "To send commands, give a token in `Hello`.")
+        self._rates.command(self._address, message.command)
         return await self._client.send(self._game, message.command, self._token)
 
     async def _send(self, message: object) -> None:

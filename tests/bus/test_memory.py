@@ -1,16 +1,18 @@
 """Idle and finished games leave memory, and come back when they are needed."""
 
 import asyncio
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from dixit_bus import layout
 from dixit_bus.errors import Conflict
 from dixit_bus.game_log import GameLog
 from dixit_bus.index import Index
 from dixit_bus.log import partition
+from dixit_bus.replica import Replica
 from dixit_bus.server import Server, connected
 from dixit_game.host import Host
-from tests.support.table import GAME, Table
+from dixit_schemas import events as e
+from tests.support.table import GAME, RUBY, Table
 from tests.support.waiting import eventually
 
 
@@ -66,3 +68,32 @@ async def test_of_two_racing_appends_one_loses(nc):
 def test_the_partition_function_is_fixed_for_good():
     # FNV-1a's published test vectors end in these bytes.
     assert [partition(id) for id in ("", "a", "foobar")] == [0xC5, 0x2C, 0x68]
+
+
+async def test_a_move_that_comes_before_the_log_is_followed_again_fires_no_deadline(nats):
+    async with connected(Server(nats.url)) as nc:
+        await layout.prepare(nc)
+        table = Table(submit_seconds=60)
+        table.tell()
+        await store(nc, table.commits)
+        host, long_after = Host(nc), table.now + timedelta(days=1)
+        async with host.open(GAME) as held:
+            commit = await host.commit(
+                held, [e.CardSubmitted(RUBY, table.hand(RUBY)[0])], long_after
+            )
+        await host.tasks.aclose()
+        grace = e.DeadlineSet("submit", long_after + timedelta(seconds=60), grace=True)
+        assert commit.events[1:] == (grace,)
+
+
+async def test_memory_that_is_ahead_of_the_log_is_read_again(nats):
+    async with connected(Server(nats.url)) as nc:
+        await layout.prepare(nc)
+        await store(nc, Table().commits[:2])
+        replica = Replica(GAME, GameLog(nc), Host(nc).fold)
+        await replica.catch_up()
+        kept = replica.number
+        # As if the server had acknowledged more before a power cut.
+        replica.sequence, replica.number = replica.sequence + 5, kept + 5
+        assert await replica.catch_up()
+        assert (replica.number, await replica.catch_up()) == (kept, False)

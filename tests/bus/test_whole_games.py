@@ -139,10 +139,15 @@ async def test_chat_is_kept_outside_the_log_and_a_retry_is_said_once(client):
     before = (await party.view()).number
     for _ in range(2):
         await client.say(party.game, "<b>hi</b>", party.tokens["p1"], id="one")
-    await client.say(party.game, "hello", name="Onlooker")
+    await client.say(party.game, "hello", name="Onlooker", id="one")
+    await client.say(party.game, "hello", name="Another", id="one")
     with pytest.raises(RefusedError, match="has that name"):
         await client.say(party.game, "I am Dan", name="dan")
 
     said = [(m.player, m.name, m.text) for m in await client.chat(party.game)]
-    assert said == [("p1", "Dan", "<b>hi</b>"), (None, "Onlooker", "hello")]
+    assert said == [
+        ("p1", "Dan", "<b>hi</b>"),
+        (None, "Onlooker", "hello"),
+        (None, "Another", "hello"),
+    ]
     assert (await party.view()).number == before

@@ -115,4 +115,5 @@ def test_a_nearly_full_disk_gets_one_line(tmp_path, monkeypatch):
 
 
 def test_a_service_with_no_host_to_join_says_how_to_start_one(tmp_path):
+    (tmp_path / "running.json").touch()
     assert "dixit-host up" in one_line(dixit_host("serve", "game", DIXIT_DATA=tmp_path))

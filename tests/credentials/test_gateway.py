@@ -167,6 +167,13 @@ async def test_a_client_gives_up_rather_than_wait_past_its_patience(http):
             await client.open_table()
 
 
+async def test_a_rematch_counts_as_a_new_game(http):
+    for _ in range(100):
+        http.app[GATEWAY].rates.new_game("127.0.0.1")
+    rematch = http.post("/api/games/000000000000/commands", json={"type": "Rematch"})
+    assert await outcome(rematch) == (429, "rate_limited")
+
+
 async def test_limits_can_be_turned_off(start):
     http = await start(rate_limit=False)
     use_up(http, "127.0.0.1")

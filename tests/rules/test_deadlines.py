@@ -26,6 +26,8 @@ def test_each_wait_has_its_own_time_and_there_is_time_to_look_at_the_reveal():
     assert seconds_left(table) == 30
     table.miss_deadline()
     assert seconds_left(table) == 120
+    table.miss_deadline()
+    assert seconds_left(table) == 100
 
 
 def test_a_late_storyteller_passes_the_turn_with_no_points():
@@ -90,12 +92,16 @@ def test_ending_a_wait_that_is_already_over_does_not_end_the_next():
     table = Table()
     table.lay_cards()
     assert table.refusal(OWNER, c.EndWait(1, "submit")) == "wrong_phase"
+    table = Table(**TIMED)
+    table.miss_deadline()
+    assert table.refusal(OWNER, c.EndWait(1, "clue", DAN)) == "wrong_phase"
 
 
 def test_a_lobby_that_never_starts_expires():
     table = Table(2, start=False)
     table.wait(14 * 24 * 3600)
     assert (table.game.ending, table.game.winners) == ("expired", ())
+    assert table.refusal(OWNER, c.Rematch()) == "game_over"
 
 
 def test_an_abandoned_game_has_no_winner_and_keeps_its_last_rounds_secrets():

@@ -81,7 +81,10 @@ class ContainerNats(Nats):
 
         self.port = free_port()
         self._container = NatsContainer(IMAGE, jetstream=True)
-        self._container.with_bind_ports(4222, (self.host, self.port)).start()
+        # A fixed port survives a restart. `with_bind_ports` could not keep it to loopback.
+        self._container.ports.clear()
+        self._container.ports["4222"] = (self.host, self.port)
+        self._container.start()
         until(self._greets, "the NATS container")
 
     def start(self):

@@ -80,7 +80,7 @@ def _command(action: str, view: View, seat: Player | None, token: str) -> c.Owne
     commands: dict[str, c.OwnerCommand] = {
         "pause": c.PauseGame(),
         "resume": c.ResumeGame(),
-        "end-wait": c.EndWait(view.round, view.phase),
+        "end-wait": c.EndWait(view.round, view.phase, view.storyteller),
         "abandon": c.AbandonGame(),
     }
     return commands[action]

@@ -29,13 +29,17 @@ def present_wait(game: Game) -> tuple[e.Wait, int | None] | None:
             return None
 
 
-def watch_clock(game: Game, now: datetime, back_since: datetime) -> list[e.GameEvent]:
-    """`back_since` is when the host last came up: nobody loses a turn to an outage."""
+def watch_clock(
+    game: Game, now: datetime, back_since: datetime, to_look: int = 0
+) -> list[e.GameEvent]:
+    """`back_since` is when the host last came up: nobody loses a turn to an outage.
+
+    `to_look` is extra time for a wait that begins while people are looking at the reveal.
+    """
     wait, seconds = present_wait(game) or (None, None)
     if wait is None or seconds is None:
         return []
     if game.deadline is None:
-        to_look = game.rules.reveal_seconds if wait == "clue" and game.reveal else 0
         return [e.DeadlineSet(wait, now + timedelta(seconds=seconds + to_look))]
     if now < game.deadline:
         return []

@@ -45,9 +45,12 @@ def due(game: Game, now: datetime, back_since: datetime) -> list[e.GameEvent]:
     """What the host of the table does unasked: begin rounds, end the game, keep the time."""
     if game.phase == "dealing" and game.dealt:
         events = [next_round(game)]
-    elif not (events := watch_clock(game, now, back_since)):
+        to_look = game.rules.reveal_seconds if game.reveal else 0
+    elif events := watch_clock(game, now, back_since):
+        to_look = 0
+    else:
         return []
-    return events + watch_clock(evolve_all(game, events, now), now, back_since)
+    return events + watch_clock(evolve_all(game, events, now), now, back_since, to_look)
 
 
 def _is_afterword(command: c.GameCommand, since_end: timedelta) -> bool:
@@ -102,6 +105,8 @@ def _move(game: Game, seat: Seat, move: c.Move, by_bot: bool, now: datetime) -> 
 def _rematch(game: Game) -> Decision:
     if game.phase != "ended":
         return moves.not_now(game)
+    if game.round == 0:
+        return Refused(Reason.GAME_OVER, "This game never started. Create a new one.")
     if game.tournament:
         return Refused(Reason.FORBIDDEN, "The tournament seats its own tables.")
     return [] if game.rematch else [e.RematchCreated(derived_id("rematch", game.id, game.seed))]

@@ -68,6 +68,8 @@ def _end_wait(game: Game, command: c.EndWait, now: datetime) -> Decision:
         return PAUSED
     if command.round not in (None, game.round):
         return Refused(Reason.WRONG_ROUND, f"That wait is over: this is round {game.round}.")
+    if command.storyteller not in (None, game.turn.storyteller):
+        return Refused(Reason.WRONG_PHASE, "That wait is over: the turn has passed on.")
     wait = present_wait(game)
     if wait is None or command.phase not in (None, game.phase):
         return not_now(game)

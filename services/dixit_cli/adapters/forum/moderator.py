@@ -121,7 +121,7 @@ class Moderator:
         """Returns the view that shows who was late."""
         view = await self.view()
         _expect(view, phase, round)
-        await self.direct(c.EndWait(view.round, phase))
+        await self.direct(c.EndWait(view.round, phase, view.storyteller))
         return view
 
     async def _held(self, name: str) -> Seat:

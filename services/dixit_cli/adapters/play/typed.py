@@ -47,7 +47,7 @@ def order(view: View, word: str, rest: str) -> c.GameCommand:
         case "bot":
             return c.AddBot(rest or None)
         case "skip" if view.phase != "lobby":
-            return c.EndWait(view.round, view.phase)
+            return c.EndWait(view.round, view.phase, view.storyteller)
         case "skip":
             raise MistakeError("The game has not started.")
         case "remove":
