@@ -52,11 +52,11 @@ export function ownerActions(view) {
  * @param {View} view
  */
 export function endWait(view) {
-  const { round, phase } = view;
+  const { round, phase, storyteller } = view;
   const names = listOf(view.awaited.map((id) => nameOf(view, id)));
   const text = t.maybe(`direct.end_wait.${phase}`, { names }) ?? "";
   confirmFirst({ title: t("direct.end_wait.ask"), text, yes: t("direct.end_wait") }, () =>
-    order({ type: "EndWait", round, phase }),
+    order({ type: "EndWait", round, phase, storyteller }),
   );
 }
 

@@ -68,7 +68,7 @@ function standings(view) {
 
 /** @param {View} view */
 function whatNext(view) {
-  const mayAsk = (view.you || view.you_own) && !view.tournament && !view.rematch;
+  const mayAsk = (view.you || view.you_own) && view.round > 0 && !view.tournament && !view.rematch;
   return [
     view.rematch && h("p.call", { role: "status" }, t("end.rematch.ready")),
     h(
