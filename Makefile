@@ -13,7 +13,7 @@ run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=-
 	@exec $(BIN)/dixit-host up $(ARGS)
 
 test: .venv/dev infra/web/node_modules ## Run every test, on a real NATS server and a real browser
-	@$(NEED) nats-server chromium node npm nginx openssl ps curl jq
+	@$(NEED) nats-server chromium node npm nginx openssl ps curl jq systemd-analyze
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 test-current: .venv/dev ## Run the tests of the bus again, on a current nats-server

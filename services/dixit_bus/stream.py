@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from datetime import datetime
 from typing import Any
 
@@ -14,6 +14,7 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import Conflict, Unavailable
 from dixit_bus.pull import TIMEOUT, Pull, Stored
 from dixit_bus.requests import request
+from dixit_bus.server import version_of
 
 # Told how many messages are still to come, or None while the stream is out of reach.
 Alive = Callable[[int | None], None]
@@ -72,8 +73,8 @@ class Stream:
     async def delete(self, sequence: int) -> None:
         await self._api("STREAM.MSG.DELETE", {"seq": sequence, "no_erase": True})
 
-    async def purge(self, subject: str, before: int | None = None) -> None:
-        await self._api("STREAM.PURGE", {"filter": subject} | ({"seq": before} if before else {}))
+    async def purge(self, subject: str) -> None:
+        await self._api("STREAM.PURGE", {"filter": subject})
 
     async def last_sequence(self) -> int:
         state = (await self._api("STREAM.INFO", {})).state
@@ -101,17 +102,36 @@ class Stream:
 
         Several subjects need nats-server 2.10: an older one sends everything.
         """
+        pattern = subjects[0] if len(subjects) == 1 else ">"
         for attempt in itertools.count():
-            with suppress(Unavailable):
+            try:
                 if attempt:
                     # After a power cut, the last sequences are used again.
                     start = min(start, await self.last_sequence() + 1)
                 async with aclosing(self._consume(subjects, start, alive)) as batches:
                     async for batch in batches:
-                        start = batch[-1].sequence + 1
-                        yield batch
-            alive(None)
-            await asyncio.sleep(0.1)
+                        if await self._skipped(pattern, start, batch):
+                            break
+                        if batch:
+                            start = batch[-1].sequence + 1
+                            yield batch
+            except Unavailable:
+                alive(None)
+                await asyncio.sleep(0.1)
+
+    async def _skipped(self, pattern: str, start: int, batch: list[Stored]) -> bool:
+        """On nats-server 2.9, purging one subject sends every wider consumer to the stream's end.
+
+        An empty batch is a pull that found nothing.
+        """
+        if version_of(self.nc) >= (2, 10):
+            return False
+        for stored in batch:
+            found = await self.next(pattern, start) if stored.sequence > start else None
+            if found and found.sequence < stored.sequence:
+                return True
+            start = stored.sequence + 1
+        return not batch and await self.next(pattern, start) is not None
 
     async def _consume(
         self, subjects: Sequence[str], start: int | datetime, alive: Alive | None
@@ -138,9 +158,9 @@ class Stream:
             while alive or pull.pending:
                 if alive:
                     alive(pull.pending)
-                if batch := await pull.take():
+                if (batch := await pull.take()) or (alive and pull.expired):
                     yield batch
-                elif pull.expired and not alive and not await self._pending(consumer.name):
+                elif pull.expired and not await self._pending(consumer.name):
                     # What was pending has been removed since. A slow server looks the same.
                     return
         finally:
