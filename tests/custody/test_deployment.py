@@ -174,6 +174,7 @@ async def test_one_port_reports_on_every_service_and_fails_when_the_log_is_gone(
     assert scrape(deployed.metrics)['dixit_healthy{service="scoring"}'] == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="systemd exists only on Linux")
 def test_systemd_finds_no_fault_in_the_unit(tmp_path):
     (unit := tmp_path / "dixit-host.service").write_text(swapped(UNIT, {PROGRAM: sys.executable}))
     command = [program("systemd-analyze"), "verify", unit]
