@@ -91,8 +91,9 @@ async def table(session: Session, id: str, number: int, action: str, name: str |
     if action == "away" and not seat:
         names = ", ".join(seat.name for seat in found.seats)
         raise click.UsageError(f"Name someone at table {number}: {names}.")
+    teller = next((s.player for s in found.seats if s.awaited and found.phase == "clue"), None)
     commands: dict[str, c.TableCommand] = {
-        "end-wait": game.EndWait(found.turn, found.phase),
+        "end-wait": game.EndWait(found.turn, found.phase, storyteller=teller),
         "away": game.MarkAway(seat),
         "last-turn": game.CallLastRound(),
         "pause": game.PauseGame(),

@@ -38,6 +38,7 @@ export function floor(view) {
 function controls(view, round, { table, state, seats, turn, phase, last_turn }) {
   /** @type {(command: Command) => Command} */
   const to = (command) => ({ type: "DirectTable", round, table, command });
+  const storyteller = phase === "clue" ? seats.find((seat) => seat.awaited)?.player : null;
   const more = () =>
     openDialog(() => ({
       title: t("table", { table }),
@@ -59,7 +60,7 @@ function controls(view, round, { table, state, seats, turn, phase, last_turn }) 
     null,
     state === "playing" &&
       seats.some((seat) => seat.awaited) &&
-      commandButton(t("end_wait"), to({ type: "EndWait", round: turn, phase })),
+      commandButton(t("end_wait"), to({ type: "EndWait", round: turn, phase, storyteller })),
     state === "paused" && !view.paused_at && commandButton(t("resume"), to({ type: "ResumeGame" })),
     iconButton("dots", t("manage", { name: t("table", { table }) }), more),
   );
