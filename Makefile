@@ -2,9 +2,9 @@ PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
 NEED := infra/setup/need
-PINS := infra/setup/requirements
+PINS := infra/setup/requirements.txt
 CURRENT_NATS := DIXIT_NATS_SERVER=$$(infra/setup/current-nats) && export DIXIT_NATS_SERVER &&
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
 .PHONY: run test test-current lint cards bench bench-history chaos cluster schemas pins
 
@@ -52,7 +52,7 @@ schemas: .venv/dev ## Generate the contracts in schemas/ afresh
 
 pins: .venv/dev ## Pin the dependencies in pyproject.toml afresh
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
-		pyproject.toml --extra dev --extra bots --group build -o $(PINS).txt
+		pyproject.toml --extra dev --extra bots -o $(PINS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
@@ -60,20 +60,19 @@ $(BIN)/python:
 	@$(NEED) venv
 	$(PYTHON) -m venv .venv
 
-.venv/run: pyproject.toml $(PINS).txt | $(BIN)/python
+.venv/run: pyproject.toml $(PINS) | $(BIN)/python
 	@echo "Installing dixit-host and its pinned dependencies into .venv"
-	@$(INSTALL) -c $(PINS).txt hatchling editables
-	@$(INSTALL) -c $(PINS).txt --no-build-isolation -e .
+	@$(INSTALL) -e .
 	@touch $@
 
 .venv/bots: .venv/run
-	@$(INSTALL) -c $(PINS).txt --no-build-isolation -e '.[bots]' || \
+	@$(INSTALL) -e '.[bots]' || \
 		echo "The bots' language model cannot run here. They will use the cards' written clues."
 	@touch $@
 
 .venv/dev: .venv/run
 	@echo "Installing the pinned tools for testing into .venv"
-	@$(INSTALL) -c $(PINS).txt --no-build-isolation -e '.[bots,dev]'
+	@$(INSTALL) -e '.[bots,dev]'
 	@touch $@
 
 %/node_modules: %/package-lock.json

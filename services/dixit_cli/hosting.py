@@ -17,7 +17,7 @@ from dixit_cli.folder import Folder
 from dixit_cli.network import check_port
 from dixit_cli.options import Target, arguments_for, environment_for
 from dixit_client import Client
-from dixit_gateway.addresses import local_url
+from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 from dixit_operator.half_restored import refuse_half_restored
 from dixit_schemas.subjects import BOTS, OPERATOR
@@ -73,7 +73,7 @@ async def hosting(
         await refuse_half_restored(nc)
         if embedded.is_embedded(base.folder, base.server):
             await embedded.admit_adapters(base.folder, nc)
-        base.folder.announce(base.server, settings.public_url or local_url(settings))
+        base.folder.announce(base.server, shared_url(settings) or local_url(settings))
         children = [_service(name, base, settings) for name in services]
         try:
             hint = "Its own message, above, says why."
