@@ -15,6 +15,7 @@ from dixit_bus.errors import Unavailable
 TIMEOUT = 3.0
 _BATCH = 256
 _IDLE_SECONDS = 1
+_MISSES = 10
 
 
 class Stored(NamedTuple):
@@ -37,6 +38,7 @@ class Pull:
         self._news = asyncio.Event()
         self._delivered = 0
         self._owed = 0
+        self._misses = 0
         self._subscription: Subscription | None = None
 
     async def open(self) -> None:
@@ -51,6 +53,8 @@ class Pull:
 
     async def take(self) -> list[Stored]:
         if self._owed <= 0:
+            if self._misses and not self._delivered:
+                await asyncio.sleep(0.005 * self._misses)
             self._owed, self.expired = _BATCH, False
             request = json.encode({"batch": _BATCH, "expires": _IDLE_SECONDS * 10**9})
             subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._consumer}"
@@ -77,7 +81,12 @@ class Pull:
 
     def _check(self, message: Msg) -> Stored | None:
         if not message.reply:
-            if (message.headers or {}).get("Status") != "408":
+            status = (message.headers or {}).get("Status")
+            # On a cluster, the way to a new consumer may not have reached this node yet.
+            if status == "503" and not self._delivered and self._misses < _MISSES:
+                self._owed, self._misses = 0, self._misses + 1
+                return None
+            if status != "408":
                 raise Unavailable(f"the consumer is gone ({message.headers})")
             self._owed, self.expired = 0, True
             return None

@@ -90,10 +90,18 @@ class Stream:
 
         Close it, with `aclosing`, if you stop early.
         """
-        async with aclosing(self._consume([subject], start, None)) as batches:
-            async for batch in batches:
-                for stored in batch:
-                    yield stored
+        end = 0
+        while True:
+            async with aclosing(self._consume([subject], start, None)) as batches:
+                async for batch in batches:
+                    for stored in batch:
+                        yield stored
+                    start = batch[-1].sequence + 1
+            # A consumer may sit on a node that is still catching up. The leader knows the end.
+            missed = None if isinstance(start, datetime) else await self.next(subject, start)
+            if missed is None or missed.sequence > (end := end or await self.last_sequence()):
+                return
+            await asyncio.sleep(0.01)
 
     async def follow(
         self, subjects: Sequence[str], start: int, alive: Alive = lambda _: None

@@ -58,7 +58,7 @@ class _Connection:
     async def serve(self) -> None:
         first = await self._ws.receive(_HELLO_SECONDS)
         if first.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
-            return None
+            return
         try:
             hello = parse(first.data, _HELLO)
         except RefusedError as error:
