@@ -40,7 +40,8 @@ async def request(
 
     loop = asyncio.get_running_loop()
     reply_to = f"{requests.inbox}.{next(requests.numbers)}"
-    future = requests.waiting[reply_to] = loop.create_future()
+    future: asyncio.Future[Msg | None] = loop.create_future()
+    requests.waiting[reply_to] = future
     timer = loop.call_later(timeout, requests.settle, reply_to, None)
     try:
         await nc.publish(subject, data, reply_to, headers)

@@ -18,6 +18,7 @@ from nats.aio.msg import Msg
 
 from dixit_bus import layout, metrics, requests
 from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.fairness import Fairness
 from dixit_bus.keeper import Keeper
 from dixit_bus.pull import TIMEOUT
 from dixit_bus.server import STAY_CONNECTED, Server, connected
@@ -34,7 +35,9 @@ Handler = Callable[[str, str, R], Awaitable[Struct]]
 Receiver = Callable[[Msg], Coroutine[Any, Any, None]]
 
 _API = "dixit.api."
-_REQUESTS_AT_ONCE = 4_000
+_BUSY = try_again("The host is busy.")
+# Past this many unread requests nats-py drops the next, and their callers time out.
+_UNREAD = 20_000
 # Room for the token and the envelope around the largest command.
 _REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
 _log = structlog.get_logger()
@@ -64,6 +67,7 @@ class Service:
             **STAY_CONNECTED,
         )
         self._requests = Tasks()
+        self._fairness = Fairness()
 
     def answer(self, subject: str, kind: type[R], handler: Handler[R], every: bool = False) -> None:
         """Each request runs as a task of its own. With `every`, all instances answer."""
@@ -86,9 +90,11 @@ class Service:
                 await handle(message)
 
         asked = subjects.ask_game("*", what, "*")
-        await self.nc.subscribe(asked, queue=self.name, cb=self._receiver(route))
+        await self.nc.subscribe(
+            asked, queue=self.name, cb=self._receiver(route), pending_msgs_limit=_UNREAD
+        )
         passed_on = direct_subject(self.name, sharing.instance, asked.removeprefix(_API))
-        await self.nc.subscribe(passed_on, cb=self._receiver(handle))
+        await self.nc.subscribe(passed_on, cb=self._receiver(handle), pending_msgs_limit=_UNREAD)
 
     def report_health(self, keeper: Keeper[Any, Any]) -> None:
         async def health(adapter: str, service: str, request: EmptyRequest) -> Health:
@@ -119,14 +125,21 @@ class Service:
             await FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None).run()
 
     def _receiver(self, handle: Callable[[Msg], Coroutine[Any, Any, None]]) -> Receiver:
+        async def serve(message: Msg, adapter: str, game: str | None) -> None:
+            try:
+                await handle(message)
+            finally:
+                self._fairness.leave(adapter, game)
+
         async def receive(message: Msg) -> None:
+            adapter, _, game = _parts(message.subject)
             # A reply to any other subject could be stored in a stream, or pass for the feed.
             if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
                 _log.warning("request ignored: its reply subject is no inbox")
-            elif len(self._requests) >= _REQUESTS_AT_ONCE:
-                await self._reply(message, try_again("The host is busy."))
+            elif self._fairness.enter(adapter, game):
+                self._requests.start(serve(message, adapter, game))
             else:
-                self._requests.start(handle(message))
+                await self._reply(message, _BUSY)
 
         return receive
 
@@ -151,12 +164,11 @@ class Service:
         request = _read(message.data, decode)
         if isinstance(request, Refused):
             return await self._reply(message, request)
-        tokens = message.subject.split(".")
-        adapter, what = tokens[2:4] if tokens[1] == "api" else tokens[4:6]
+        adapter, what, last = _parts(message.subject)
         reply: Struct
         began = time.perf_counter()
         try:
-            reply = await handler(adapter, tokens[-1], request)
+            reply = await handler(adapter, last or what, request)
         except Unavailable as error:
             _log.debug("request must wait", subject=message.subject, error=str(error))
             reply = try_again("The host cannot reach its storage or one of its services.")
@@ -174,6 +186,13 @@ class Service:
         if message.reply:
             with suppress(nats.errors.ConnectionClosedError, nats.errors.ConnectionDrainingError):
                 await self.nc.publish(message.reply, json.encode(reply))
+
+
+def _parts(subject: str) -> tuple[str, str, str | None]:
+    """The adapter, the kind of request, and what it is about, also when it was passed on."""
+    tokens = subject.split(".")
+    adapter, what, *about = tokens[2:] if tokens[1] == "api" else tokens[4:]
+    return adapter, what, about[-1] if about else None
 
 
 def _read(data: bytes, decode: Callable[[bytes], R]) -> R | Refused:

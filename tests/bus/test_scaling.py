@@ -6,8 +6,10 @@ from msgspec import json
 
 from dixit_bus import game_log, layout
 from dixit_bus.errors import SetupError
+from dixit_bus.fairness import Fairness
 from dixit_bus.game_log import GameLog
 from dixit_bus.log import PARTITIONS
+from dixit_bus.requests import request
 from dixit_bus.server import Server, check_version, connected
 from dixit_bus.sharing import owners_among
 from dixit_game.host import Host
@@ -89,3 +91,22 @@ async def test_a_slow_game_gets_a_snapshot_that_reads_as_the_log_does(nats, monk
         await log.stream.purge(log.subject(GAME))
         await store(other.commits)
         assert await read() == other.commits
+
+
+def test_no_adapter_or_game_can_take_every_place():
+    fairness = Fairness()
+    assert sum(fairness.enter("noisy", "ONE") for _ in range(5_000)) == 300
+    assert sum(fairness.enter("noisy", str(game)) for game in range(5_000)) == 700
+    assert fairness.enter("quiet", "OTHER")
+    assert sum(fairness.enter("web", None) for _ in range(5_000)) == 2_999
+    fairness.leave("noisy", "ONE")
+    assert fairness.enter("quiet", "ONE")
+
+
+async def test_a_flood_at_one_table_is_told_to_retry_while_another_plays_on(client, nc):
+    flooded, other = [await Party.seat(client, target_score=2) for _ in range(2)]
+    subject = f"dixit.api.noisy.view.{flooded.game}"
+    flood = asyncio.gather(*(request(nc, subject, b"", 90) for _ in range(5_000)))
+    replies, end = await asyncio.gather(flood, other.finish())
+    assert {json.decode(reply).get("code") for reply in replies} == {None, "unavailable"}
+    assert end.ending == "target_score"
