@@ -42,7 +42,7 @@ async def test_health_fails_when_a_connected_service_hears_nothing_more(store, m
     monkeypatch.setattr(watched, "STALL_SECONDS", 0.1)
     assert (await watched.report("scoring", store, scorer)).problem == "is not following the log"
     # As when a consumer is wedged, and the service has not noticed.
-    scorer.follower.following = True
+    monkeypatch.setattr(type(scorer.follower), "following", True)
     await put_game(store, "not heard")
     stalled = await watched.report("scoring", store, scorer)
     assert stalled.problem == "has stopped consuming the log" and stalled.lag > 0
