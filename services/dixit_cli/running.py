@@ -10,12 +10,28 @@ import uvloop
 
 T = TypeVar("T")
 
+_TICK_SECONDS = 0.2
+_TICKS_TO_A_FULL_COLLECTION = 1_500
+
 
 def run(work: Coroutine[Any, Any, T]) -> T:
-    # Each move makes many short-lived objects and hardly any cycle, so look for those less often.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
-    return uvloop.run(work)
+    async def with_short_pauses() -> T:
+        gc.freeze()
+        gc.set_threshold(20_000, 10, 1_000_000)
+        _collect(1)
+        return await work
+
+    return uvloop.run(with_short_pauses())
+
+
+def _collect(tick: int) -> None:
+    """Collect garbage by the clock, a little at a time, and among old objects only now and then.
+
+    Python waits until allocations outnumber frees. On a busy host they balance, so young objects
+    pile up, and one collection then stops every game for a quarter of a second.
+    """
+    gc.collect(1 if tick % _TICKS_TO_A_FULL_COLLECTION else 2)
+    asyncio.get_running_loop().call_later(_TICK_SECONDS, _collect, tick + 1)
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
