@@ -66,12 +66,17 @@ async def run(asked: argparse.Namespace) -> dict[str, int]:
 
         players = [asyncio.create_task(play_on()) for _ in range(min(asked.games, asked.at_once))]
         await making
-        _, unfinished = await asyncio.wait(players, timeout=_PATIENCE)
-        for player in unfinished:
-            player.cancel()
+        _, unfinished = await asyncio.wait([*players, tournaments], timeout=asked.patience)
+        for task in unfinished:
+            task.cancel()
 
         found = Counter[str]()
-        held = await asyncio.wait_for(tournaments, _PATIENCE)
+        held = []
+        if tournaments in unfinished or tournaments.exception():
+            print("A tournament did not reach its end.")
+            found["stuck"] += 1
+        else:
+            held = tournaments.result()
         for id in held:
             for wrong in (await tournament.check(nc, id, _ENTRANTS, _ROUNDS)).faults:
                 print(f"Tournament {id}: {wrong}")
@@ -97,6 +102,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=200, help="at least this many")
     parser.add_argument("--at-once", type=int, default=60)
     parser.add_argument("--faults", type=int, default=56)
+    parser.add_argument("--patience", type=int, default=_PATIENCE, help="seconds to finish in")
     parser.add_argument("--no-guard", action="store_true", help="prove that the checker can fail")
     result = uvloop.run(run(parser.parse_args()))
     print(json.dumps(result))
