@@ -171,6 +171,8 @@ class Stream:
                 elif pull.expired and not await self._pending(consumer.name):
                     # What was pending has been removed since. A slow server looks the same.
                     return
+        except nats.errors.Error as error:
+            raise Unavailable(f"{self.name} cannot be read ({error})") from error
         finally:
             await pull.close()
 
