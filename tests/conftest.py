@@ -23,9 +23,12 @@ def pytest_report_header():
     return servers.describe()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def host(tmp_path_factory):
-    """One host for all the tests that break nothing: game, deck, scoring and gateway."""
+    """Game, deck, scoring and gateway, for a file's tests that break nothing.
+
+    Files run in any order, so one must never meet the games that another left behind.
+    """
     folder = tmp_path_factory.mktemp("host")
     with closing(servers.start_nats(folder)) as nats, closing(Stack(nats, folder)) as stack:
         yield stack.wait_until_ready()
