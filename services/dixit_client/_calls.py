@@ -6,12 +6,10 @@ import time
 from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import TypeVar
-from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dixit_client._own_moves import OwnMove
 from dixit_client._transport import Transport
 from dixit_client._wire import Event, Page, RefusedError, read
 from dixit_schemas import requests as r
@@ -22,7 +20,6 @@ from dixit_schemas.commands import (
     CreateTable,
     GameCommand,
     JoinGame,
-    Move,
     TakeSeat,
 )
 from dixit_schemas.decks import Deck, DeckInfo, Decks, Picture
@@ -68,8 +65,6 @@ class Calls:
     def __init__(self, transport: Transport, patience: float) -> None:
         self._transport = transport
         self._patience = patience
-        # An entry lasts as long as someone follows that seat.
-        self._own_moves = WeakValueDictionary[tuple[GameId, str | None], OwnMove]()
 
     async def ready(self) -> bool:
         """Whether games can be played."""
@@ -96,16 +91,7 @@ class Calls:
         """
         made = new_token() if token is None and isinstance(command, JoinGame | TakeSeat) else None
         request = r.CommandRequest(_with_id(command), made or token, seat)
-        own = self._own_moves.get((game, token))
-        outcome = own.sending(command) if own and isinstance(command, Move) else None
-        number = None
-        try:
-            accepted = await self._ask("command", game, request, Accepted)
-            number = accepted.number
-        finally:
-            if outcome:
-                outcome.set_result(number)
-        return _with_token(accepted, made)
+        return _with_token(await self._ask("command", game, request, Accepted), made)
 
     async def view(
         self,

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from dixit_client._calls import Calls, game_id, pause_after
 from dixit_client._fold import apply, changes_private_part
-from dixit_client._own_moves import OwnMove
 from dixit_client._wire import Event, News, Page, RefusedError
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
@@ -75,13 +74,12 @@ class Following(Calls):
     ) -> AsyncGenerator[Update[Event] | ChatMessage, None]:
         """Events with a view that shows at least those, and chat if asked for. It never ends."""
         view: View | None = None
-        own = None if token is None else self._own_moves.setdefault((game, token), OwnMove())
         async with aclosing(self._news(game_id(game), after, chat_after)) as stream:
             async for news in stream:
                 if isinstance(news, ChatMessage):
                     yield news
                     continue
-                view = (view and await _advance(view, news.events, own)) or await insist(
+                view = (view and _advance(view, news.events, token is not None)) or await insist(
                     partial(self.view, game, token, at_least=news.latest)
                 )
                 yield Update(news.events, view)
@@ -133,18 +131,13 @@ class Following(Calls):
                 return
 
 
-async def _advance(view: View, events: tuple[Event, ...], own: OwnMove | None) -> View | None:
+def _advance(view: View, events: tuple[Event, ...], has_token: bool) -> View | None:
     """None if the host knows more about the next view than these events say."""
     for event in events:
         if event.number <= view.number:
             continue
-        if own is None:
-            if isinstance(event, UnknownEvent):
-                return None
-        elif changes_private_part(view, event):
-            if (shown := await own.shown_in(view, event)) is None:
-                return None
-            view = shown
+        if changes_private_part(view, event) if has_token else isinstance(event, UnknownEvent):
+            return None
         view = apply(view, event)
     return view
 

@@ -1,7 +1,6 @@
 """What the client needs from a way of reaching the host."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
 from typing import Protocol
@@ -23,9 +22,6 @@ class Inbox:
         self._news: list[News] = []
         self._in_doubt = False
         self._ready = asyncio.Event()
-        self._timer: asyncio.TimerHandle | None = None
-        self._patience = 0.0
-        self._waiting_since: float | None = None
 
     def put(self, news: News) -> None:
         if len(self._news) >= self._size:
@@ -41,32 +37,15 @@ class Inbox:
 
     async def take(self, patience: float) -> list[News] | None:
         """None if something may have been missed, as after `patience` seconds of silence."""
-        if not self._ready.is_set():
-            self._waiting_since = time.monotonic()
-            # One timer serves many waits: a new one for each was a twentieth of the gateway's work.
-            if self._timer is None or patience < self._patience / 2:
-                self.close()
-                self._patience = patience
-                self._timer = asyncio.get_running_loop().call_later(patience, self._look)
-            await self._ready.wait()
-            self._waiting_since = None
+        try:
+            async with asyncio.timeout(patience):
+                await self._ready.wait()
+        except TimeoutError:
+            self.doubt()
         self._ready.clear()
         news, self._news = self._news, []
         in_doubt, self._in_doubt = self._in_doubt, False
         return None if in_doubt else news
-
-    def close(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-
-    def _look(self) -> None:
-        self._timer = None
-        if self._waiting_since is None:
-            return
-        if (left := self._waiting_since + self._patience - time.monotonic()) > 0:
-            self._timer = asyncio.get_running_loop().call_later(left, self._look)
-        else:
-            self.doubt()
 
 
 class Readers:
@@ -86,7 +65,6 @@ class Readers:
             yield inbox
         finally:
             self._inboxes.remove(inbox)
-            inbox.close()
 
     def put(self, news: News) -> None:
         for inbox in self._inboxes:

@@ -1,5 +1,6 @@
 """The host of every table: it writes what is due, publishes the feed and keeps the index."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -19,17 +20,20 @@ from dixit_schemas.events import GameCreated, GameEvent
 from dixit_schemas.listing import IndexEntry
 
 _FINISHED_STAY_SECONDS = 5
+# The longest that the feed waits for a commit that is on its way.
+_GATHER_SECONDS = 0.5
 
 
 class Table(Record):
     """A record, and how much of it the feed and the index have been told."""
 
-    __slots__ = ("entry", "last_commit", "published")
+    __slots__ = ("entry", "gathering", "last_commit", "published")
 
     def __init__(self, id: str, first: Commit[GameEvent]) -> None:
         super().__init__(id, first)
         self.last_commit = first.number
         self.published = 0
+        self.gathering: asyncio.TimerHandle | None = None
         self.entry: IndexEntry | None = None
 
 
@@ -72,7 +76,7 @@ class Host(GameKeeper[Table]):
 
     def has_work(self, state: Table) -> bool:
         return bool(
-            state.published < len(state.history)
+            self._feed_is_behind(state)
             or self.alarms.when(state.game.id) != state.game.deadline
             or self._index_is_behind(state)
             or self._due(state.game, now())
@@ -82,8 +86,8 @@ class Host(GameKeeper[Table]):
         game, time = state.game, now()
         if events := self._due(game, time):
             await self.commit(replica, events, time)
-        elif state.published < len(state.history):
-            await self._publish(state)
+        elif self._feed_is_behind(state):
+            await self._tell(state)
         elif self.alarms.when(game.id) != game.deadline:
             self.alarms.set(game.id, game.deadline)
         else:
@@ -127,7 +131,7 @@ class Host(GameKeeper[Table]):
         commit = await replica.append(self.service, events, time, cause)
         assert replica.state is not None
         replica.state.entry = entry
-        await self._publish(replica.state)
+        await self._tell(replica.state)
         return commit
 
     def _due(self, game: Game, time: datetime) -> list[GameEvent]:
@@ -140,8 +144,29 @@ class Host(GameKeeper[Table]):
             return True
         return table.game.phase == "ended" if entry.awake else entry.published < table.published
 
+    def _more_is_coming(self, table: Table) -> bool:
+        replica = self.replicas.get(table.game.id)
+        return needs_a_service(table.game) or (replica is not None and replica.users > 1)
+
+    def _feed_is_behind(self, table: Table) -> bool:
+        behind = table.published < len(table.history)
+        return behind and not (table.gathering and self._more_is_coming(table))
+
+    async def _tell(self, table: Table) -> None:
+        """Commits that follow one another at once go out as one page."""
+        if not self._more_is_coming(table):
+            await self._publish(table)
+        elif table.gathering is None:
+            table.gathering = asyncio.get_running_loop().call_later(
+                _GATHER_SECONDS, lambda: self.tasks.start(self._publish(table))
+            )
+
     async def _publish(self, table: Table) -> None:
-        table.published = await feed.publish(self.nc, table, table.published)
+        if table.gathering:
+            table.gathering.cancel()
+            table.gathering = None
+        while table.published < len(table.history):
+            table.published = await feed.publish(self.nc, table, table.published)
 
     async def _write_entry(self, replica: Held, table: Table, awake: bool) -> None:
         entry = entry_for(table.game, table.updated, replica.first_sequence, table.published, awake)

@@ -28,6 +28,7 @@ from dixit_gateway.answers import typed_refusals
 from dixit_gateway.context import GATEWAY, KNOWN, Gateway, address_of, token_of
 from dixit_gateway.credentials import Credentials
 from dixit_gateway.rates import Rates
+from dixit_gateway.rooms import Rooms
 from dixit_gateway.settings import Settings
 from dixit_schemas import limits, subjects
 from dixit_schemas.adapters import CREDENTIALS_HEADER
@@ -51,9 +52,10 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         return await handler(request)
 
 
-async def _follow_credentials(app: web.Application) -> AsyncIterator[None]:
+async def _follow_the_host(app: web.Application) -> AsyncIterator[None]:
     async with aclosing(Tasks()) as tasks:
         tasks.start(app[GATEWAY].credentials.follow())
+        tasks.start(app[GATEWAY].rooms.watch())
         yield
 
 
@@ -71,8 +73,8 @@ def build(nc: Nats, settings: Settings) -> web.Application:
     client = Client.on(nc, subjects.WEB, all_games=True, patience=0)
     proxies = tuple(ip_network(proxy, strict=False) for proxy in settings.trusted_proxies)
     rates = Rates(settings.rate_limit)
-    app[GATEWAY] = Gateway(settings, nc, client, rates, proxies, Credentials(nc))
-    app.cleanup_ctx.extend((_follow_credentials, health.report))
+    app[GATEWAY] = Gateway(settings, nc, client, rates, proxies, Credentials(nc), Rooms(nc))
+    app.cleanup_ctx.extend((_follow_the_host, health.report))
     app[socket.SOCKETS] = set()
     app.on_response_prepare.extend((_common_headers, cors.allow))
     app.on_shutdown.append(socket.close_all)

@@ -9,6 +9,7 @@ from nats.aio.client import Client as Nats
 from dixit_client import Client, RefusedError
 from dixit_gateway.credentials import Credentials, Known
 from dixit_gateway.rates import ADAPTER, Rates
+from dixit_gateway.rooms import Rooms
 from dixit_gateway.settings import Settings
 from dixit_schemas.replies import Reason, Refused
 
@@ -23,6 +24,7 @@ class Gateway:
     rates: Rates
     proxies: tuple[Network, ...]
     credentials: Credentials
+    rooms: Rooms
 
 
 GATEWAY = web.AppKey("gateway", Gateway)

@@ -1,4 +1,4 @@
-"""A game's WebSocket. Each has its own reader, so a slow or dead one holds up nobody."""
+"""A game's WebSocket: one person's commands and chat, and their answers."""
 
 import asyncio
 import time
@@ -10,9 +10,11 @@ from msgspec import DecodeError, Struct, json
 from dixit_bus.tasks import Tasks
 from dixit_client import RefusedError
 from dixit_gateway.answers import parse
-from dixit_gateway.context import GATEWAY, address_of, client_of
-from dixit_schemas import limits
-from dixit_schemas.replies import TOO_LARGE, Accepted, Reason, Refused
+from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of
+from dixit_gateway.viewer import Viewer
+from dixit_schemas import limits, subjects
+from dixit_schemas.ids import read_game_id
+from dixit_schemas.replies import NO_SUCH_GAME, TOO_LARGE, Accepted, Reason, Refused
 from dixit_schemas.socket import Hello, Ping, Pong, Reply, Said, Say, Send
 
 routes = web.RouteTableDef()
@@ -48,6 +50,7 @@ async def close_all(app: web.Application) -> None:
 
 class _Connection:
     def __init__(self, request: web.Request, ws: web.WebSocketResponse) -> None:
+        self._request = request
         self._ws = ws
         self._game = request.match_info["game"]
         self._client = client_of(request)
@@ -72,12 +75,15 @@ class _Connection:
                     await self._send(await self._answer(message.data))
 
     async def _push_updates(self, hello: Hello) -> None:
-        updates = self._client.updates(self._game, hello.token, hello.after, hello.chat_after)
+        known, rooms = adapter_of(self._request), self._request.config_dict[GATEWAY].rooms
+        adapter = known.registration.name if known else subjects.WEB
         with suppress(ConnectionError):
             try:
-                async with aclosing(updates):
-                    async for update in updates:
-                        await self._send(update)
+                if (game := read_game_id(self._game)) is None:
+                    raise RefusedError(NO_SUCH_GAME)
+                viewer = Viewer(self._ws, self._request.transport, adapter, hello)
+                async with rooms.entered(game, viewer):
+                    await viewer.keep_up(self._client, game)
             except RefusedError as error:
                 await self._send(error.refused)
             finally:

@@ -85,7 +85,10 @@ class Game(Struct, frozen=True, kw_only=True):
     rematch: GameId | None = None
 
     def seat_with(self, key: Key | None) -> Seat | None:
-        return next((seat for seat in self.seats.values() if key and seat.key == key), None)
+        for seat in self.seats.values():
+            if key and seat.key == key:
+                return seat
+        return None
 
     def seat_of(self, caller: Caller) -> Seat | None:
         """The seat that the caller may see and play."""
@@ -114,13 +117,19 @@ class Game(Struct, frozen=True, kw_only=True):
 
     @property
     def awaited(self) -> tuple[PlayerId, ...]:
+        turn = self.turn
         match self.phase:
             case "clue":
-                return (self.turn.storyteller,)
+                return (turn.storyteller,)
             case "submit":
-                return tuple(player for player in self.seats if self.owes_decoy(player))
+                return self._guessers_short_of(self.rules.decoys_for(len(self.seats)), turn.played)
             case "vote":
-                done = {self.turn.storyteller, *self.turn.votes}
-                return tuple(player for player in self.seats if player not in done)
+                return self._guessers_short_of(1, turn.votes)
             case _:
                 return ()
+
+    def _guessers_short_of(
+        self, count: int, cards: dict[PlayerId, tuple[CardId, ...]]
+    ) -> tuple[PlayerId, ...]:
+        teller = self.turn.storyteller
+        return tuple([p for p in self.seats if p != teller and len(cards.get(p, ())) < count])

@@ -1,16 +1,40 @@
 """What one caller may know, built up field by field."""
 
-from dixit_game.rules.state import Caller, Game
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from dixit_game.rules.state import Caller, Game, Seat
 from dixit_game.rules.twins import public_seed, seed_hash
-from dixit_schemas.ids import PlayerId
+from dixit_schemas.ids import CardId, Key, PlayerId
 from dixit_schemas.subjects import WEB
 from dixit_schemas.views import Player, View
 
 
+class Own(Struct, frozen=True):
+    """The fields of a view that are one token's alone."""
+
+    you: PlayerId | None = None
+    you_own: bool = False
+    hand: tuple[CardId, ...] = ()
+    played: tuple[CardId, ...] = ()
+    voted: tuple[CardId, ...] = ()
+
+
+class Refs(Struct, frozen=True):
+    """The fields of a view that are one adapter's alone."""
+
+    ref: str | None = None
+    seat_refs: dict[PlayerId, str] = {}
+
+
 def view_for(game: Game, number: int, caller: Caller) -> View:
-    seat = game.seat_of(caller)
+    own = _own(game, game.seat_of(caller), game.is_owner(caller))
+    refs = refs_of(game, caller.adapter)
+    return replace(spectators_view(game, number), **asdict(own), **asdict(refs))
+
+
+def spectators_view(game: Game, number: int) -> View:
     owner = game.seat_with(game.owner)
-    ref, seat_refs = refs_of(game, caller.adapter)
     return View(
         game=game.id,
         number=number,
@@ -21,7 +45,7 @@ def view_for(game: Game, number: int, caller: Caller) -> View:
         tournament=game.tournament,
         phase=game.phase,
         paused=game.paused,
-        players=tuple(Player(s.id, s.name, s.score, s.bot, s.away) for s in game.seats.values()),
+        players=tuple([Player(s.id, s.name, s.score, s.bot, s.away) for s in game.seats.values()]),
         owner=owner.id if owner else None,
         round=game.round,
         storyteller=game.turn.storyteller or None,
@@ -37,22 +61,31 @@ def view_for(game: Game, number: int, caller: Caller) -> View:
         winners=game.winners,
         seed=public_seed(game),
         rematch=game.rematch,
-        you=seat.id if seat else None,
-        you_own=game.is_owner(caller),
-        hand=seat.hand if seat else (),
-        played=game.turn.played.get(seat.id, ()) if seat else (),
-        voted=game.turn.votes.get(seat.id, ()) if seat else (),
-        ref=ref,
-        seat_refs=seat_refs,
     )
 
 
-def refs_of(game: Game, adapter: str) -> tuple[str | None, dict[PlayerId, str]]:
-    """An adapter's own references. Strangers share the name `web`, so it sees none."""
+def own_parts(game: Game) -> dict[Key, Own]:
+    """For each key that has a seat or owns the table."""
+    parts = {game.owner: Own(you_own=True)} if game.owner else {}
+    for seat in game.seats.values():
+        if seat.key:
+            parts[seat.key] = _own(game, seat, seat.key == game.owner)
+    return parts
+
+
+def refs_of(game: Game, adapter: str) -> Refs:
+    """Strangers share the name `web`, so it sees none."""
     if adapter == WEB:
-        return None, {}
+        return Refs()
     seats = {s.id: s.ref for s in game.seats.values() if s.ref and s.adapter == adapter}
-    return (game.ref if game.adapter == adapter else None), seats
+    return Refs(game.ref if game.adapter == adapter else None, seats)
+
+
+def _own(game: Game, seat: Seat | None, owns: bool) -> Own:
+    if seat is None:
+        return Own(you_own=owns)
+    turn = game.turn
+    return Own(seat.id, owns, seat.hand, turn.played.get(seat.id, ()), turn.votes.get(seat.id, ()))
 
 
 def _rounds_left(game: Game) -> int | None:

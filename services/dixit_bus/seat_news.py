@@ -1,0 +1,36 @@
+"""What the game service tells the gateways: new events, and how each seat now sees the game.
+
+It holds every hand. So, like the log, it never leaves the host's own NATS account, and it is no
+part of the adapters' contract. The gateway only joins its pieces together, and reads none of them.
+"""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from dixit_schemas.ids import GameId, Key
+
+# The entry in `own` and in `refs` for a caller who has none.
+ANYONE = ""
+
+J = TypeVar("J")
+
+
+class SeatNews(Struct, Generic[J], frozen=True):
+    """Events `first` to `last`, and the view after event `shown`.
+
+    A caller's view is three JSON objects as one: `shared`, its key's entry in `own`, and its
+    adapter's entry in `refs`.
+    """
+
+    first: int
+    last: int
+    shown: int
+    events: J
+    shared: J
+    own: dict[Key, J]
+    refs: dict[str, J]
+
+
+def subject(game: GameId) -> str:
+    return f"dixit.seats.{game}"

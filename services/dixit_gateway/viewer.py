@@ -1,0 +1,112 @@
+"""Keeping one socket level with its game: every event once and in order, with a view.
+
+While it is level, its room writes to it directly. When it is not, or is slow, it reads what it
+has missed in a task of its own, so that it holds up nobody.
+"""
+
+import asyncio
+import random
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+from msgspec import Raw, json
+
+from dixit_bus.seat_news import ANYONE, SeatNews
+from dixit_client import Client, RefusedError
+from dixit_schemas.ids import GameId, key_of
+from dixit_schemas.socket import Hello, Update
+
+# Well under the 64 KiB at which a write would wait for the other end.
+_UNSENT_BYTES = 32 * 1024
+
+
+class Viewer:
+    def __init__(
+        self,
+        ws: web.WebSocketResponse,
+        transport: asyncio.Transport | None,
+        adapter: str,
+        hello: Hello,
+    ) -> None:
+        if transport is None:
+            raise ConnectionResetError
+        self._ws = ws
+        self._transport = transport
+        self._adapter = adapter
+        self._token = hello.token
+        self._key = ANYONE if hello.token is None else key_of(hello.token)
+        # The numbers of the last event, view and chat message that were sent.
+        self._told = hello.after
+        self._shown: int | None = None
+        self._chat = hello.chat_after
+        self._level = False
+        self._in_doubt = asyncio.Event()
+
+    @property
+    def wants_chat(self) -> bool:
+        return self._chat is not None
+
+    def doubt(self) -> None:
+        """Something may have been missed."""
+        self._level = False
+        self._in_doubt.set()
+
+    async def tell(self, news: SeatNews[Raw], opening: bytes) -> None:
+        """`opening` is the `Update` up to the caller's own fields. This never waits."""
+        if news.last <= self._told:
+            return
+        if news.first != self._told + 1 or news.shown < (self._shown or 0):
+            self.doubt()
+            return
+        own = news.own.get(self._key) or news.own[ANYONE]
+        refs = news.refs.get(self._adapter) or news.refs[ANYONE]
+        frame = b"%b,%b,%b}" % (opening, bytes(own)[1:-1], bytes(refs)[1:])
+        if await self._send_at_once(frame):
+            self._told, self._shown = news.last, news.shown
+
+    async def tell_chat(self, number: int, message: bytes) -> None:
+        if self._chat is not None and number > self._chat and await self._send_at_once(message):
+            self._chat = number
+
+    async def keep_up(self, client: Client, game: GameId) -> None:
+        """For ever, through any outage. It raises a refusal that no retry can mend."""
+        while True:
+            self._in_doubt.clear()
+            try:
+                await self._catch_up(client, game)
+            except RefusedError as error:
+                if not error.retryable:
+                    raise
+                await asyncio.sleep(random.uniform(0.2, 0.6))
+                continue
+            self._level = not self._in_doubt.is_set()
+            await self._in_doubt.wait()
+
+    async def _catch_up(self, client: Client, game: GameId) -> None:
+        while True:
+            page = await client.page(game, self._told)
+            if page.events or self._shown is None:
+                view = await client.view(game, self._token, at_least=page.latest)
+                await self._send(Update(page.events, view))
+                self._told, self._shown = self._told + len(page.events), view.number
+            if self._told >= page.latest:
+                break
+        if self._chat is not None:
+            for message in await client.chat(game, self._chat):
+                await self._send(message)
+                self._chat = message.number
+
+    async def _send(self, message: object) -> None:
+        await self._ws.send_frame(json.encode(message), WSMsgType.TEXT)
+
+    async def _send_at_once(self, frame: bytes) -> bool:
+        if self._level and self._transport.get_write_buffer_size() + len(frame) < _UNSENT_BYTES:
+            with suppress(ConnectionError):
+                await self._ws.send_frame(frame, WSMsgType.TEXT)
+                return True
+        self.doubt()
+        return False
+
+
+def opening_of(news: SeatNews[Raw]) -> bytes:
+    return b'{"type":"Update","events":%b,"view":%b' % (news.events, bytes(news.shared)[:-1])
