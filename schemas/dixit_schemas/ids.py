@@ -33,6 +33,8 @@ def derived_id(*parts: str) -> GameId:
 
 def read_game_id(typed: str) -> GameId | None:
     """The id that a person meant, in any case and with any dashes; None if it cannot be one."""
+    if GAME_ID.fullmatch(typed):
+        return typed
     game = typed.upper().translate(_LOOKALIKES)
     return game if GAME_ID.fullmatch(game) else None
 

@@ -1,7 +1,5 @@
 """How many requests may wait at once: in all, from one adapter, and for one game."""
 
-from collections import Counter
-
 from dixit_schemas.subjects import WEB
 
 IN_ALL = 4_000
@@ -16,24 +14,24 @@ class Fairness:
 
     def __init__(self) -> None:
         self._in_all = 0
-        self._waiting = Counter[str]()
+        self._from: dict[str, int] = {}
+        self._for: dict[str, int] = {}
 
     def enter(self, adapter: str, game: str | None) -> bool:
-        share = FROM_THE_WEB if adapter == WEB else FROM_ONE_ADAPTER
-        if self._in_all >= IN_ALL or self._waiting[adapter] >= share:
+        sent = self._from.get(adapter, 0)
+        if self._in_all >= IN_ALL or sent >= (FROM_THE_WEB if adapter == WEB else FROM_ONE_ADAPTER):
             return False
-        if game and self._waiting[f".{game}"] >= FOR_ONE_GAME:
-            return False
-        self._count(adapter, game, 1)
+        if game:
+            if (waiting := self._for.get(game, 0)) >= FOR_ONE_GAME:
+                return False
+            self._for[game] = waiting + 1
+        self._from[adapter] = sent + 1
+        self._in_all += 1
         return True
 
     def leave(self, adapter: str, game: str | None) -> None:
-        self._count(adapter, game, -1)
-
-    def _count(self, adapter: str, game: str | None, change: int) -> None:
-        self._in_all += change
-        for name in (adapter, f".{game}") if game else (adapter,):
-            if count := self._waiting[name] + change:
-                self._waiting[name] = count
-            else:
-                del self._waiting[name]
+        self._in_all -= 1
+        if sent := self._from.pop(adapter) - 1:
+            self._from[adapter] = sent
+        if game and (waiting := self._for.pop(game) - 1):
+            self._for[game] = waiting

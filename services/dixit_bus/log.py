@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from msgspec import DecodeError, Struct, json
@@ -16,6 +17,7 @@ E = TypeVar("E")
 PARTITIONS = 256
 
 
+@lru_cache(maxsize=2**14)
 def partition(id: str) -> int:
     """FNV-1a, as in the `partition` function of NATS subject mapping. Fixed for good."""
     hashed = 0x811C9DC5

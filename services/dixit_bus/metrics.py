@@ -1,8 +1,10 @@
 """What a service counts, for Prometheus. No label names a game."""
 
+from functools import cache
+
 from prometheus_client import Counter, Gauge, Histogram
 
-REQUEST_SECONDS = Histogram(
+_REQUEST_SECONDS = Histogram(
     "dixit_request_seconds",
     "Time to answer a request, by its kind.",
     ["kind"],
@@ -14,3 +16,8 @@ UNREADABLE = Counter("dixit_unreadable_logs", "Times that a game's log could not
 FOLLOWING = Gauge("dixit_following", "1 while this instance follows the log.")
 FOLLOWED_TO = Gauge("dixit_followed_sequence", "The last stream sequence that this instance saw.")
 IN_MEMORY = Gauge("dixit_games_in_memory", "Games that this instance holds in memory.")
+
+
+@cache
+def request_seconds(kind: str) -> Histogram:
+    return _REQUEST_SECONDS.labels(kind)

@@ -12,20 +12,29 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 
 _KEPT_AS = "_dixit_requests"
+_LOOK_SECONDS = 0.05
 
 
 class _Requests:
+    """One timer serves them all, so a timeout may come a little late."""
+
     def __init__(self, nc: Nats) -> None:
         self.inbox = nc.new_inbox()
+        self.loop = asyncio.get_running_loop()
         self.numbers = itertools.count()
-        self.waiting: dict[str, asyncio.Future[Msg | None]] = {}
+        self.waiting: dict[str, tuple[float, asyncio.Future[Msg]]] = {}
+        self.timer: asyncio.TimerHandle | None = None
 
     async def receive(self, message: Msg) -> None:
-        self.settle(message.subject, message)
+        if (waiting := self.waiting.get(message.subject)) and not waiting[1].done():
+            waiting[1].set_result(message)
 
-    def settle(self, subject: str, reply: Msg | None) -> None:
-        if (future := self.waiting.get(subject)) and not future.done():
-            future.set_result(reply)
+    def look(self) -> None:
+        now = self.loop.time()
+        for give_up, reply in self.waiting.values():
+            if give_up <= now and not reply.done():
+                reply.set_exception(nats.errors.TimeoutError)
+        self.timer = self.loop.call_later(_LOOK_SECONDS, self.look) if self.waiting else None
 
 
 async def request(
@@ -38,19 +47,16 @@ async def request(
         await nc.subscribe(f"{requests.inbox}.*", cb=requests.receive)
         setattr(nc, _KEPT_AS, requests)
 
-    loop = asyncio.get_running_loop()
     reply_to = f"{requests.inbox}.{next(requests.numbers)}"
-    future: asyncio.Future[Msg | None] = loop.create_future()
-    requests.waiting[reply_to] = future
-    timer = loop.call_later(timeout, requests.settle, reply_to, None)
+    future: asyncio.Future[Msg] = requests.loop.create_future()
+    requests.waiting[reply_to] = requests.loop.time() + timeout, future
+    if requests.timer is None:
+        requests.look()
     try:
         await nc.publish(subject, data, reply_to, headers)
         reply = await future
     finally:
-        timer.cancel()
         del requests.waiting[reply_to]
-    if reply is None:
-        raise nats.errors.TimeoutError
     if reply.headers and reply.headers.get("Status") == "503":
         raise nats.errors.NoRespondersError
     return reply.data

@@ -75,6 +75,20 @@ def check_version(version: tuple[int, ...], replicas: int = 1) -> None:
         raise SetupError(f"nats-server {found} is too old{purpose}: install {wanted} or later.")
 
 
+def read_headers_quickly(nc: Nats) -> None:
+    """nats-py checks each header's name letter by letter, and every commit comes with a header.
+
+    That is a fifth of the cost of following the log. The method is nats-py's own: if it gets
+    another name, only the saving is lost.
+    """
+
+    def parse(block: bytes) -> dict[str, str]:
+        lines = [line.partition(":") for line in block.decode(errors="replace").split("\r\n")]
+        return {name: value.strip() for name, colon, value in lines if colon}
+
+    vars(nc)["_parse_header_lines"] = parse
+
+
 async def connect(server: Server, name: str = "dixit-host") -> Nats:
     """Fails at once if the server cannot be reached, but once connected never gives up."""
     nc = Nats()

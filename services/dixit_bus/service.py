@@ -21,7 +21,7 @@ from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.fairness import Fairness
 from dixit_bus.keeper import Keeper
 from dixit_bus.pull import TIMEOUT
-from dixit_bus.server import STAY_CONNECTED, Server, connected
+from dixit_bus.server import STAY_CONNECTED, Server, connected, read_headers_quickly
 from dixit_bus.sharing import Sharing, direct_subject
 from dixit_bus.tasks import Tasks
 from dixit_schemas import limits, subjects
@@ -117,6 +117,7 @@ class Service:
         @asynccontextmanager
         async def lifespan() -> AsyncIterator[None]:
             self.nc = await self._broker.connect()
+            read_headers_quickly(self.nc)
             async with setup(self):
                 yield
                 await self._requests.aclose()
@@ -177,7 +178,7 @@ class Service:
         except Exception:
             _log.exception("request failed", subject=message.subject)
             reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
-        metrics.REQUEST_SECONDS.labels(what).observe(time.perf_counter() - began)
+        metrics.request_seconds(what).observe(time.perf_counter() - began)
         return await self._reply(message, reply)
 
     async def _reply(self, message: Msg, reply: Struct) -> None:

@@ -1,10 +1,11 @@
 """Starting a whole host, keeping it up, and stopping it."""
 
 import asyncio
+import os
 import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -66,6 +67,7 @@ async def hosting(
     target: Target, services: Sequence[str], settings: Settings, nats_port: int | None = None
 ) -> AsyncIterator[Hosting]:
     """Yields once games can be played."""
+    take_turns()
     async with nats_of(target, nats_port) as base, connected(base.server) as nc:
         if "gateway" in services:
             check_port(settings.host, settings.port, "--port")
@@ -83,6 +85,17 @@ async def hosting(
             yield Hosting(base.folder, base.server, [*base.children, *children])
         finally:
             await asyncio.gather(*(child.stop() for child in children))
+
+
+def take_turns() -> None:
+    """Keep this process's children from interrupting one another with every message.
+
+    On a full machine each then works through a batch while its caches are warm. Their share of
+    the CPU stays the same, and so does a policy that the operator has chosen.
+    """
+    with suppress(OSError):
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _service(name: str, base: Hosting, settings: Settings) -> Child:
