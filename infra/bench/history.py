@@ -63,8 +63,7 @@ async def replay_milliseconds(server: Server, games: int) -> list[float]:
 
 
 def kill_everything(host: Running) -> None:
-    family = host.family()
-    for process in family:
+    for process in host.family:
         os.kill(process.pid, signal.SIGKILL)
     host.process.wait()
 

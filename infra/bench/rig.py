@@ -29,11 +29,30 @@ DIXIT_HOST = [sys.executable, "-m", "dixit_cli"]
 
 
 @dataclass
-class Running:
+class Measured:
+    """A server, and each of its processes by the name of its service."""
+
     kind: str
     url: str
-    process: subprocess.Popen[bytes]
-    folder: Path
+    family: dict[psutil.Process, str]
+
+    def cpu_seconds(self) -> dict[str, float]:
+        return {name: sum(p.cpu_times()[:2]) for p, name in self.family.items()}
+
+    def megabytes(self) -> dict[str, float]:
+        return {name: p.memory_info().rss / 2**20 for p, name in self.family.items()}
+
+
+class Running(Measured):
+    """A server that one process started."""
+
+    def __init__(self, kind: str, url: str, process: subprocess.Popen[bytes], folder: Path) -> None:
+        parent = psutil.Process(process.pid)
+        super().__init__(kind, url, {parent: "up" if kind == "dixit-host" else kind})
+        self.process, self.folder = process, folder
+        for child in parent.children():
+            line = child.cmdline()
+            self.family[child] = line[line.index("serve") + 1] if "serve" in line else "nats"
 
     @property
     def nats(self) -> Server:
@@ -41,24 +60,9 @@ class Running:
         assert host is not None
         return host.server
 
-    def family(self) -> dict[psutil.Process, str]:
-        """Every process, by the name of its service."""
-        parent = psutil.Process(self.process.pid)
-        names = {parent: "up" if self.kind == "dixit-host" else self.kind}
-        for child in parent.children():
-            line = child.cmdline()
-            names[child] = line[line.index("serve") + 1] if "serve" in line else "nats"
-        return names
-
-    def cpu_seconds(self) -> dict[str, float]:
-        return {name: sum(p.cpu_times()[:2]) for p, name in self.family().items()}
-
-    def megabytes(self) -> dict[str, float]:
-        return {name: p.memory_info().rss / 2**20 for p, name in self.family().items()}
-
 
 def is_ready(url: str) -> bool:
-    with suppress(OSError), urllib.request.urlopen(f"{url}/readyz", timeout=5):
+    with suppress(OSError), urllib.request.urlopen(f"{url}/readyz", timeout=20):
         return True
     return False
 
@@ -98,7 +102,7 @@ def boardgame_io(folder: Path, flat_files: bool = False) -> Iterator[Running]:
         yield Running("boardgame.io", f"http://127.0.0.1:{port}", process, folder)
 
 
-def drive(server: Running, mode: str, games: int, seconds: int) -> dict[str, Any]:
+def drive(server: Measured, mode: str, games: int, seconds: int) -> dict[str, Any]:
     """The driver's result, with the server's CPU while it played and memory when it had."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -18,6 +18,7 @@ from dixit_cli.children import Child
 from dixit_cli.commands.serve import SERVICES
 from dixit_cli.embedded import find_program
 from dixit_cli.folder import Folder
+from dixit_cli.hosting import take_turns
 from dixit_cli.network import free_ports
 from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
@@ -117,6 +118,7 @@ async def cluster(
 
 
 async def main() -> None:
+    take_turns()
     async with cluster() as running:
         folder = Folder(running.folder)
         with folder.locked():

@@ -1,4 +1,4 @@
-"""Following every game that has bots, and making their moves.
+"""Following this instance's share of the games that have bots, and making their moves.
 
 Work follows from state: a duty's task lives for as long as the game shows that duty, and tries
 until it does not. So a restart, a second instance or a lost answer needs no special case.
@@ -18,6 +18,7 @@ from msgspec.structs import replace
 from dixit_bots.minds import Minds
 from dixit_bots.pace import delay
 from dixit_bots.table import Duty, Table
+from dixit_bus.sharing import Sharing
 from dixit_client import Client, Event, RefusedError
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import Reason
@@ -41,12 +42,6 @@ _MOVED_ON = {
 _log = structlog.get_logger()
 
 
-def _is_cancelled() -> bool:
-    """Python 3.11 loses a cancellation that arrives together with the answer to a request."""
-    task = asyncio.current_task()
-    return task is not None and task.cancelling() > 0
-
-
 @dataclass
 class _Followed:
     table: Table
@@ -58,11 +53,17 @@ class Bots:
     """`games` are those in memory: a game that has ended or lies idle is not among them."""
 
     def __init__(
-        self, client: Client, minds: Minds, pace: float = 1, idle_seconds: float = _IDLE_SECONDS
+        self,
+        client: Client,
+        sharing: Sharing,
+        minds: Minds,
+        pace: float = 1,
+        idle_seconds: float = _IDLE_SECONDS,
     ) -> None:
         self.following = False
         self.games: dict[GameId, _Followed] = {}
         self._client = client
+        self._sharing = sharing
         self._minds = minds
         self._pace = pace
         self._idle_seconds = idle_seconds
@@ -76,13 +77,20 @@ class Bots:
         """Until it is cancelled."""
         async with self._tasks:
             self._tasks.create_task(self._tidy())
-            while not _is_cancelled():
-                try:
-                    await self._follow()
-                except Exception as error:
-                    _log.warning("the bots lost the feed", error=repr(error))
-                self.following = False
-                await asyncio.sleep(_RETRY_SECONDS[0])
+            await self._sharing.run(self._play_share)
+
+    async def _play_share(self) -> None:
+        for game in [*filter(self._sharing.other_owner, self.games)]:
+            self._forget(game)
+        # The feed then tells again of the games that were another instance's until now.
+        self._seen = {game: seen for game, seen in self._seen.items() if game in self.games}
+        while True:
+            try:
+                await self._follow()
+            except Exception as error:
+                _log.warning("the bots lost the feed", error=repr(error))
+            self.following = False
+            await asyncio.sleep(_RETRY_SECONDS[0])
 
     async def _follow(self) -> None:
         # Deserted tables pile up over the years, and none needs a bot before its next event.
@@ -92,8 +100,6 @@ class Bots:
         self.following = True
         async with aclosing(self._client.feed(self._seen)) as feed:
             async for page in feed:
-                if _is_cancelled():
-                    return
                 try:
                     self._hear(page.game, page.events, page.latest)
                 except Exception:
@@ -101,6 +107,8 @@ class Bots:
                     self._forget(page.game)
 
     def _hear(self, game: GameId, events: Sequence[Event], latest: int = 0) -> None:
+        if self._sharing.other_owner(game):
+            return
         if game not in self.games and events[0].number > 1:
             self._recall(game, events[-1].number)
             return
@@ -147,21 +155,20 @@ class Bots:
         game = table.view.game
 
         async def move_until_cancelled() -> None:
-            while not _is_cancelled():
+            while True:
                 async with nullcontext() if duty.among_people else self._hurry:
                     await self._move(table, duty)
-                if not _is_cancelled():
-                    await asyncio.sleep(_ECHO_SECONDS)
-                    # The feed would have ended this task by now, had it lost nothing.
-                    if missed := await self._client.history(game, table.view.number):
-                        self._hear(game, missed)
+                await asyncio.sleep(_ECHO_SECONDS)
+                # The feed would have ended this task by now, had it lost nothing.
+                if missed := await self._client.history(game, table.view.number):
+                    self._hear(game, missed)
 
         await asyncio.sleep(delay(table.view, datetime.now(UTC), self._chance, self._pace))
         await self._insist(game, move_until_cancelled)
 
     async def _insist(self, game: GameId, attempt: Callable[[], Awaitable[None]]) -> None:
         pause, longest = _RETRY_SECONDS
-        while not _is_cancelled():
+        while True:
             try:
                 await attempt()
                 return

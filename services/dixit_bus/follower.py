@@ -1,18 +1,16 @@
 """Hearing every new commit in some of a log's partitions."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Any
 
-from dixit_bus.errors import Unavailable
 from dixit_bus.log import PARTITIONS, Log, partition
+from dixit_bus.patience import insist
 from dixit_bus.pull import Stored
 from dixit_bus.tasks import Tasks
 
 EVERY_PARTITION = frozenset(range(PARTITIONS))
-_RETRY_SECONDS = 0.2
 # Even an idle stream answers every second.
 _SILENT_SECONDS = 5
 
@@ -42,10 +40,10 @@ class Follower:
 
     async def run(self, resume: Callable[[], Awaitable[None]]) -> None:
         """Follow from the log's end, and meanwhile let `resume` deal with what came before it."""
-        await _insist(self._skip_to_end)
+        await insist(self._skip_to_end)
         try:
             async with aclosing(Tasks()) as meanwhile:
-                meanwhile.start(_insist(resume))
+                meanwhile.start(insist(resume))
                 await self._follow()
         finally:
             self._heard_at = None
@@ -71,10 +69,3 @@ class Follower:
         self.pending = pending or 0
         if self.following and not was_following:
             self._came_back()
-
-
-async def _insist(call: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        with suppress(Unavailable):
-            return await call()
-        await asyncio.sleep(_RETRY_SECONDS)

@@ -11,8 +11,6 @@ from dixit_bus.game_log import GameLog
 from dixit_bus.index import Index
 from dixit_bus.keeper import Keeper
 from dixit_bus.replica import Replica
-from dixit_bus.sharing import Sharing
-from dixit_bus.tasks import Tasks
 from dixit_schemas.commit import Commit
 from dixit_schemas.events import GameEvent
 from dixit_schemas.listing import IndexEntry
@@ -28,17 +26,6 @@ class GameKeeper(Keeper[S, GameEvent]):
     def __init__(self, nc: Nats) -> None:
         super().__init__(GameLog(nc))
         self.index = Index(nc)
-        self.sharing = Sharing(nc, self.service)
-
-    async def follow(self) -> None:
-        """Follow this instance's share of the games, afresh whenever the share changes."""
-        async with self.sharing.present():
-            while True:
-                self.follower.partitions = self.sharing.mine
-                self.alarms.clear(keep=self.follower.covers)
-                async with aclosing(Tasks()) as following:
-                    following.start(self.follower.run(self.resume))
-                    await self.sharing.until_changed()
 
     async def load(self, replica: Replica[S, GameEvent]) -> None:
         await self.load_indexed(replica)

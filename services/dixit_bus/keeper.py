@@ -21,6 +21,7 @@ from dixit_bus.follower import Follower
 from dixit_bus.log import Log
 from dixit_bus.pull import Stored
 from dixit_bus.replica import Replica
+from dixit_bus.sharing import Sharing, StreamRoll
 from dixit_bus.tasks import Tasks
 from dixit_schemas.commit import Commit
 
@@ -45,6 +46,8 @@ class Keeper(ABC, Generic[S, E]):
         self.log = log
         self.replicas: dict[str, Replica[S, E]] = {}
         self.follower = Follower(log, self._hear, self._came_back)
+        self._roll = StreamRoll(log.stream.nc, self.service)
+        self.sharing = Sharing(self._roll)
         # When the log last came within reach.
         self.back_since = now()
         self.tasks = Tasks()
@@ -75,7 +78,7 @@ class Keeper(ABC, Generic[S, E]):
 
     @abstractmethod
     async def resume(self) -> None:
-        """Wake whatever may have had work due before this process began to follow."""
+        """Wake whatever, in this instance's share, may have had work due before it followed."""
 
     async def load(self, replica: Replica[S, E]) -> None:
         await replica.catch_up()
@@ -92,7 +95,8 @@ class Keeper(ABC, Generic[S, E]):
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        self.tasks.start(self.follow())
+        self.tasks.start(self._roll.answer_pings(self.sharing.instance))
+        self.tasks.start(self.sharing.run(self._follow_share))
         self.tasks.start(self._sweep())
         try:
             yield
@@ -115,9 +119,6 @@ class Keeper(ABC, Generic[S, E]):
             replica.users -= 1
             self._review(replica)
 
-    async def follow(self) -> None:
-        await self.follower.run(self.resume)
-
     async def visit(self, id: str) -> None:
         """Catch up with a log and do what is due."""
         replica = self._hold(id)
@@ -126,6 +127,11 @@ class Keeper(ABC, Generic[S, E]):
 
     def wake(self, id: str) -> None:
         self.tasks.start(self._attend(self._hold(id)))
+
+    async def _follow_share(self) -> None:
+        self.follower.partitions = self.sharing.mine
+        self.alarms.clear(keep=self.follower.covers)
+        await self.follower.run(self.resume)
 
     def _hold(self, id: str) -> Replica[S, E]:
         replica = self.replicas.get(id)

@@ -1,5 +1,6 @@
 """The streams that a host keeps."""
 
+from functools import partial
 from typing import Any
 
 import nats.errors
@@ -7,7 +8,8 @@ import nats.js.errors
 from nats.aio.client import Client as Nats
 from nats.js.api import StorageType, StreamConfig
 
-from dixit_bus.errors import SetupError
+from dixit_bus.errors import SetupError, Unavailable
+from dixit_bus.patience import START_SECONDS, insist
 from dixit_bus.server import check_version, version_of
 from dixit_schemas import limits
 from dixit_schemas.commit import FORMAT
@@ -22,6 +24,7 @@ SETTINGS = "DIXIT_SETTINGS"
 SNAPSHOTS = "DIXIT_SNAPSHOTS"
 ROLL = "DIXIT_ROLL"
 
+_NO_LEADER = nats.errors.TimeoutError, nats.js.errors.ServiceUnavailableError
 _MARK = "dixit-host format "
 _STREAMS: dict[str, dict[str, Any]] = {
     GAMES: {"subjects": ["dixit.log.game.*.*"]},
@@ -50,6 +53,16 @@ _STREAMS: dict[str, dict[str, Any]] = {
 async def prepare(nc: Nats, replicas: int = 1) -> None:
     """Create the streams that are missing. One that exists keeps its operator's settings."""
     check_version(version_of(nc), replicas)
+    try:
+        await insist(partial(_create_missing, nc, replicas), START_SECONDS)
+    except Unavailable as error:
+        raise SetupError(
+            f"The NATS cluster has not answered for {START_SECONDS} seconds. "
+            "Check that two of its three nodes are up, with JetStream, and reach each other."
+        ) from error
+
+
+async def _create_missing(nc: Nats, replicas: int) -> None:
     js = nc.jetstream()
     try:
         missing = []
@@ -65,6 +78,8 @@ async def prepare(nc: Nats, replicas: int = 1) -> None:
                 name=name, description=mark, num_replicas=replicas, **_STREAMS[name]
             )
     except nats.errors.Error as error:
+        if replicas > 1 and isinstance(error, _NO_LEADER):
+            raise Unavailable("the cluster has no leader") from error
         cause = getattr(error, "description", None) or "no answer"
         raise SetupError(
             f"JetStream cannot keep the games ({cause}). "

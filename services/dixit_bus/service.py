@@ -74,10 +74,10 @@ class Service:
         receive = self._receiver(partial(self._handle, json.Decoder(kind).decode, handler))
         self._broker.subscriber(subject, queue="" if every else self.name, no_reply=True)(receive)
 
-    async def answer_for_games(
-        self, what: subjects.AboutGame, kind: type[R], handler: Handler[R], sharing: Sharing
+    async def answer_shared(
+        self, subject: str, kind: type[R], handler: Handler[R], sharing: Sharing
     ) -> None:
-        """Any instance takes a request, and passes it to the one that holds its game.
+        """Any instance takes a request, and passes it to the one that holds its last token.
 
         Every move comes this way, so these are nats-py's own subscriptions on the broker's
         connection: a FastStream subscriber costs about as much again for each message.
@@ -89,11 +89,10 @@ class Service:
             if not (owner and await self._pass_on(message, owner)):
                 await handle(message)
 
-        asked = subjects.ask_game("*", what, "*")
         await self.nc.subscribe(
-            asked, queue=self.name, cb=self._receiver(route), pending_msgs_limit=_UNREAD
+            subject, queue=self.name, cb=self._receiver(route), pending_msgs_limit=_UNREAD
         )
-        passed_on = direct_subject(self.name, sharing.instance, asked.removeprefix(_API))
+        passed_on = direct_subject(self.name, sharing.instance, subject.removeprefix(_API))
         await self.nc.subscribe(passed_on, cb=self._receiver(handle), pending_msgs_limit=_UNREAD)
 
     def report_health(self, keeper: Keeper[Any, Any]) -> None:
@@ -153,7 +152,9 @@ class Service:
             return False
         except nats.errors.Error:
             # It may yet carry the request out, so only the caller's retry is safe.
-            await self._reply(message, try_again("This game is moving to another instance."))
+            await self._reply(
+                message, try_again("The host is handing this over to another instance.")
+            )
         else:
             if message.reply:
                 await self.nc.publish(message.reply, answer)

@@ -7,8 +7,9 @@ instances agreeing. Two that both take a partition only do some work twice.
 import asyncio
 import hashlib
 import secrets
-from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable, Collection, Coroutine
+from contextlib import aclosing, suppress
+from typing import Any, Protocol
 
 import nats.errors
 from nats.aio.client import Client as Nats
@@ -19,6 +20,7 @@ from dixit_bus.errors import Unavailable
 from dixit_bus.log import PARTITIONS, partition
 from dixit_bus.requests import request
 from dixit_bus.stream import Stream
+from dixit_bus.tasks import Tasks
 
 _RENEW_SECONDS = 0.5
 
@@ -35,12 +37,54 @@ def direct_subject(service: str, instance: str, rest: str) -> str:
     return f"dixit.instance.{service}.{instance}.{rest}"
 
 
-class Sharing:
+class Roll(Protocol):
+    async def sign(self, instance: str) -> set[str]:
+        """Renew that instance's entry, and return all that have one. May raise `Unavailable`."""
+
+    async def has_hung_up(self, instance: str) -> bool:
+        """Whether it is known to be gone, although its entry has yet to expire."""
+
+
+class StreamRoll:
     def __init__(self, nc: Nats, service: str) -> None:
-        self.instance = secrets.token_hex(4)
         self._nc = nc
         self._service = service
-        self._roll = Stream(nc, layout.ROLL)
+        self._stream = Stream(nc, layout.ROLL)
+
+    async def sign(self, instance: str) -> set[str]:
+        await self._stream.append(f"dixit.roll.{self._service}.{instance}", b"")
+        return await self.present()
+
+    async def present(self) -> set[str]:
+        listed = await self._stream.subjects(f"dixit.roll.{self._service}.*")
+        return {subject.rpartition(".")[2] for subject in listed}
+
+    async def answer_pings(self, instance: str) -> None:
+        async def answer(message: Msg) -> None:
+            if message.reply.startswith("_INBOX"):
+                await message.respond(b"")
+
+        pings = await self._nc.subscribe(direct_subject(self._service, instance, "ping"), cb=answer)
+        try:
+            await asyncio.Event().wait()
+        finally:
+            with suppress(nats.errors.Error):
+                await pings.unsubscribe()
+
+    async def has_hung_up(self, instance: str) -> bool:
+        """NATS knows at once when a process dies. Only a frozen one needs its entry to expire."""
+        with suppress(nats.errors.Error):
+            try:
+                await request(self._nc, direct_subject(self._service, instance, "ping"), b"", 0.2)
+            except nats.errors.NoRespondersError:
+                return True
+        return False
+
+
+class Sharing:
+    def __init__(self, roll: Roll) -> None:
+        self.instance = secrets.token_hex(4)
+        self._roll = roll
         self._instances = self._last_roll = {self.instance}
         self._owners = owners_among(self._instances)
 
@@ -55,40 +99,27 @@ class Sharing:
         owner = self._owners[partition(id)]
         return None if owner == self.instance else owner
 
-    @asynccontextmanager
-    async def present(self) -> AsyncIterator[None]:
-        async def answer(message: Msg) -> None:
-            if message.reply.startswith("_INBOX"):
-                await message.respond(b"")
-
-        subject = direct_subject(self._service, self.instance, "ping")
-        pings = await self._nc.subscribe(subject, cb=answer)
-        try:
-            await self._renew()
-            yield
-        finally:
-            with suppress(nats.errors.Error):
-                await pings.unsubscribe()
-
-    async def until_changed(self) -> None:
-        """Keeps this instance on the roll meanwhile."""
+    async def run(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Stay on the roll, and start the work afresh whenever this instance's share changes."""
+        await self._renew()
         while True:
-            await asyncio.sleep(_RENEW_SECONDS)
-            if await self._renew():
-                return
+            async with aclosing(Tasks()) as working:
+                working.start(work())
+                changed = False
+                while not changed:
+                    await asyncio.sleep(_RENEW_SECONDS)
+                    changed = await self._renew()
 
     async def _renew(self) -> bool:
         """True if the instances have changed."""
         try:
-            await self._roll.append(f"dixit.roll.{self._service}.{self.instance}", b"")
-            listed = await self._roll.subjects(f"dixit.roll.{self._service}.*")
+            roll = await self._roll.sign(self.instance)
         except Unavailable:
             return False
-        roll = {subject.rpartition(".")[2] for subject in listed}
         # After an election every entry has expired, so one missed roll call is no absence.
         others = list((roll | self._last_roll) - {self.instance})
         self._last_roll = roll
-        gone = await asyncio.gather(*map(self._has_hung_up, others))
+        gone = await asyncio.gather(*map(self._roll.has_hung_up, others))
         instances = {
             self.instance,
             *(one for one, left in zip(others, gone, strict=True) if not left),
@@ -97,12 +128,3 @@ class Sharing:
             return False
         self._instances, self._owners = instances, owners_among(instances)
         return True
-
-    async def _has_hung_up(self, instance: str) -> bool:
-        """NATS knows at once when a process dies. Only a frozen one needs its entry to expire."""
-        with suppress(nats.errors.Error):
-            try:
-                await request(self._nc, direct_subject(self._service, instance, "ping"), b"", 0.2)
-            except nats.errors.NoRespondersError:
-                return True
-        return False

@@ -24,7 +24,9 @@ from dixit_schemas.replies import TOO_LARGE, Reason, Refused, try_again
 from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
 
-_TIMEOUT = 5.0
+# Just over the time that a service waits for its storage. A request that was in the hands of an
+# instance when it died is sent again after this long.
+_TIMEOUT = 3.5
 
 
 class _Readers(Readers):

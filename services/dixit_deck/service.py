@@ -7,6 +7,7 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.games import Worker
 from dixit_bus.keeper import now
+from dixit_bus.patience import START_SECONDS, insist
 from dixit_bus.replica import Replica
 from dixit_bus.service import Service
 from dixit_deck.cards import Cards, evolve
@@ -50,9 +51,13 @@ class Dealer(Worker[Cards]):
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
+    async def open_library() -> Library:
+        opened = await Library.open(service.nc, default, service.server.replicas)
+        await opened.keep(default)
+        return opened
+
     default = built_in()
-    library = await Library.open(service.nc, default, service.server.replicas)
-    await library.keep(default)
+    library = await insist(open_library, START_SECONDS)
 
     async def decks(adapter: str, _: str, request: EmptyRequest) -> Decks:
         return Decks(tuple(await library.offered()))

@@ -3,26 +3,33 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from dixit_bus import bots_roll
 from dixit_bus.service import Service
 from dixit_game.chat import Chat
 from dixit_game.desk import Desk
 from dixit_game.host import Host
 from dixit_game.reading import Reader
 from dixit_schemas import requests as r
-from dixit_schemas.subjects import ask_host
+from dixit_schemas.subjects import ask_game, ask_host
 
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
     host = Host(service.nc)
-    desk, reader, chat = Desk(host), Reader(host), Chat(host)
+    desk, reader, chat, sharing = Desk(host), Reader(host), Chat(host), host.sharing
     service.answer(ask_host("*", "create"), r.CreateRequest, desk.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)
-    await service.answer_for_games("command", r.CommandRequest, desk.command, host.sharing)
-    await service.answer_for_games("view", r.ViewRequest, reader.view, host.sharing)
-    await service.answer_for_games("events", r.EventsRequest, reader.events, host.sharing)
-    await service.answer_for_games("say", r.SayRequest, chat.say, host.sharing)
-    await service.answer_for_games("chat", r.ChatRequest, chat.history, host.sharing)
+    await service.answer_shared(
+        ask_game("*", "command", "*"), r.CommandRequest, desk.command, sharing
+    )
+    await service.answer_shared(ask_game("*", "view", "*"), r.ViewRequest, reader.view, sharing)
+    await service.answer_shared(
+        ask_game("*", "events", "*"), r.EventsRequest, reader.events, sharing
+    )
+    await service.answer_shared(ask_game("*", "say", "*"), r.SayRequest, chat.say, sharing)
+    await service.answer_shared(ask_game("*", "chat", "*"), r.ChatRequest, chat.history, sharing)
+    sign = bots_roll.BotsRoll(service.nc).sign_for_them
+    service.answer(bots_roll.SUBJECT, bots_roll.Signature, sign)
     service.report_health(host)
     async with host.running():
         yield

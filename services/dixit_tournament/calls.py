@@ -11,6 +11,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 from nats.aio.client import Client as Nats
 
+from dixit_bus import requests
 from dixit_client import RefusedError
 from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c
@@ -98,12 +99,12 @@ class Tournaments:
         if not self._nc.is_connected:
             return try_again("NATS cannot be reached.")
         try:
-            reply = await self._nc.request(subject, json.encode(request), _TIMEOUT)
+            reply = await requests.request(self._nc, subject, json.encode(request), _TIMEOUT)
         except nats.errors.MaxPayloadError:
             return TOO_LARGE
         except (nats.errors.Error, OSError):
             return try_again("The tournament service is not answering.")
-        return json.decode(reply.data, type=kind | Refused)
+        return json.decode(reply, type=kind | Refused)
 
 
 def _new_id() -> str:

@@ -17,7 +17,7 @@ from dixit_schemas.tournament_events import (
 from dixit_tournament.floor import Floor, Hall
 from dixit_tournament.rules.fold import fold
 from dixit_tournament.rules.rounds import due, is_due, wake_at
-from dixit_tournament.rules.state import Tournament
+from dixit_tournament.rules.state import SeatedRound, Tournament
 from dixit_tournament.store import Running, TournamentLog, is_running
 
 Held = Replica[Tournament, TournamentEvent]
@@ -42,7 +42,11 @@ class Director(Keeper[Tournament, TournamentEvent]):
         return fold(id, state, commit)
 
     async def resume(self) -> None:
-        for id in await self._running.ids():
+        covers = self.follower.covers
+        for id in [id for id in self.floors if not covers(id)]:
+            self.floors.pop(id).close()
+        self._indexed = {id: running for id, running in self._indexed.items() if covers(id)}
+        for id in filter(covers, await self._running.ids()):
             self.wake(id)
 
     def has_work(self, state: Tournament) -> bool:
@@ -60,7 +64,7 @@ class Director(Keeper[Tournament, TournamentEvent]):
         if self._floor_is_wrong(state):
             if floor:
                 self.floors.pop(id).close()
-            if state.playing:
+            if self._round_to_run(state):
                 self.floors[id] = Floor(self._hall, state, lambda: self.wake(id))
                 self.tasks.start(self.floors[id].run())
         elif floor and floor.directed != state.directed:
@@ -93,7 +97,10 @@ class Director(Keeper[Tournament, TournamentEvent]):
 
     def _floor_is_wrong(self, t: Tournament) -> bool:
         floor = self.floors.get(t.id)
-        return (floor.round if floor else None) is not t.playing
+        return (floor.round if floor else None) is not self._round_to_run(t)
+
+    def _round_to_run(self, t: Tournament) -> SeatedRound | None:
+        return t.playing if self.follower.covers(t.id) else None
 
     def _index_is_behind(self, t: Tournament) -> bool:
         # Before the first round, another instance may have made the entry and be about to seat it.

@@ -20,7 +20,8 @@ async def setup(service: Service) -> AsyncIterator[None]:
     director = Director(service.nc, Hall(games))
     desk, reader = Desk(service.nc, director, games), Reader(service.nc, director)
     service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
-    service.answer(c.subject("*", "command", "*"), c.TournamentCommandRequest, desk.command)
+    commands, sharing = c.subject("*", "command", "*"), director.sharing
+    await service.answer_shared(commands, c.TournamentCommandRequest, desk.command, sharing)
     for subject, read in (
         (c.subject("*", "view", "*"), reader.view),
         (c.subject("*", "standings", "*"), reader.standings),
@@ -28,7 +29,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
         (c.subject("*", "entrants", "*"), reader.entrants),
         (c.subject("*", "links", "*"), reader.links),
     ):
-        service.answer(subject, c.TournamentQuery, reader.handler(read))
+        await service.answer_shared(subject, c.TournamentQuery, reader.handler(read), sharing)
     service.report_health(director)
     async with director.running():
         yield

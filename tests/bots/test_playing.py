@@ -10,6 +10,9 @@ from dixit_bots import playing, settings
 from dixit_bots.minds import Minds
 from dixit_bots.playing import Bots
 from dixit_bots.words import gist
+from dixit_bus.bots_roll import BotsRoll
+from dixit_bus.errors import Unavailable
+from dixit_bus.sharing import Sharing
 from dixit_bus.tasks import Tasks
 from dixit_client import Client, RefusedError
 from dixit_schemas import commands as c
@@ -27,10 +30,17 @@ def as_bots(nc):
     return Client.on(nc, subjects.BOTS, patience=PATIENCE)
 
 
+class Alone:
+    """The roll of an instance that knows of no other, as when the roll cannot be reached."""
+
+    async def sign(self, instance):
+        raise Unavailable
+
+
 @asynccontextmanager
-async def running(client, pace=0, **options):
+async def running(client, pace=0, roll=None, **options):
     async with aclosing(Minds(client, None)) as minds, aclosing(Tasks()) as tasks:
-        bots = Bots(client, minds, pace, **options)
+        bots = Bots(client, Sharing(roll or Alone()), minds, pace, **options)
         tasks.start(bots.run())
         yield bots
 
@@ -102,7 +112,24 @@ async def test_a_paused_game_waits_leaves_memory_and_goes_on_when_resumed(client
         assert (await play(party)).winners
 
 
-async def test_two_instances_make_each_move_once(client, as_bots, nc):
+async def test_two_instances_divide_the_games_and_one_takes_over_from_the_other(
+    client, as_bots, nc
+):
+    parties = [await seat(client, 1, 3, turns_each=1) for _ in range(24)]
+    games = {party.game for party in parties}
+
+    def divided():
+        ours, theirs = games & first.games.keys(), games & second.games.keys()
+        return ours and theirs and ours == games - theirs
+
+    async with running(as_bots, roll=BotsRoll(nc)) as first:
+        async with running(as_bots, roll=BotsRoll(nc)) as second:
+            await eventually(divided, "the instances to divide the games")
+            await asyncio.gather(*(play(party, lambda view: view.round == 2) for party in parties))
+        assert all(end.winners for end in await asyncio.gather(*map(play, parties)))
+
+
+async def test_two_instances_that_both_take_a_game_make_each_move_once(client, as_bots, nc):
     async with running(as_bots), running(Client.on(nc, subjects.BOTS, patience=PATIENCE)):
         party = await seat(client, 0, 3, preset="modern", turns_each=3)
         await play(party)

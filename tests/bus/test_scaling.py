@@ -13,6 +13,7 @@ from dixit_bus.requests import request
 from dixit_bus.server import Server, check_version, connected
 from dixit_bus.sharing import owners_among
 from dixit_game.host import Host
+from tests.support.hosts import held_by_each
 from tests.support.party import Party
 from tests.support.table import GAME, Table
 from tests.support.waiting import eventually
@@ -30,15 +31,6 @@ def test_replicas_are_refused_on_a_server_that_cannot_guard_them():
         check_version((2, 10, 27), replicas=3)
 
 
-async def games_held(nc, service, instances):
-    inbox, held = await nc.subscribe(nc.new_inbox()), {}
-    while len(held) < instances:
-        await nc.publish(f"dixit.api.tests.health.{service}", reply=inbox.subject)
-        health = json.decode((await inbox.next_msg(90)).data)
-        held[health["instance"]] = health["games"]
-    return list(held.values())
-
-
 async def test_two_instances_divide_the_games_and_one_takes_over_when_the_other_dies(
     own_host, own_nc, own_client
 ):
@@ -48,7 +40,7 @@ async def test_two_instances_divide_the_games_and_one_takes_over_when_the_other_
 
     async def divided(service):
         await asyncio.gather(*(party.play_until("vote") for party in parties))
-        held = await games_held(own_nc, service, 2)
+        held = await held_by_each(own_nc, service, 2)
         return min(held) > 0 and sum(held) <= len(parties)
 
     for name in ("game", "deck"):

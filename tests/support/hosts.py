@@ -1,16 +1,15 @@
 """Real hosts, as separate processes."""
 
+import json
 import os
 import signal
 import subprocess
-import sys
-import urllib.request
 
 from dixit_cli.folder import Folder
 from dixit_cli.network import free_port
+from infra.bench.rig import DIXIT_HOST, is_ready
 from tests.support.waiting import PATIENCE, until
 
-DIXIT_HOST = [sys.executable, "-m", "dixit_cli"]
 CORE = ("game", "deck", "scoring", "gateway")
 
 
@@ -33,12 +32,16 @@ def dixit_host(*arguments, input=None, **variables):
     return subprocess.run(command, env=environment(**variables), check=False, **options)
 
 
-def is_ready(url):
-    try:
-        with urllib.request.urlopen(f"{url}/readyz", timeout=20):
-            return True
-    except OSError:
-        return False
+async def held_by_each(nc, service, instances):
+    """How many games or tournaments each instance has in memory."""
+    inbox, held = await nc.subscribe(nc.new_inbox()), {}
+    while len(held) < instances:
+        await nc.publish(f"dixit.api.tests.health.{service}", reply=inbox.subject)
+        # An empty answer says that no instance listens yet.
+        if answer := (await inbox.next_msg(PATIENCE)).data:
+            health = json.loads(answer)
+            held[health["instance"]] = health["games"]
+    return list(held.values())
 
 
 class Stack:

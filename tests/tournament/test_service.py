@@ -23,7 +23,7 @@ from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament import store
 from dixit_tournament.calls import Tournaments
 from infra.bench.tournament import check
-from tests.support.hosts import Stack
+from tests.support.hosts import Stack, held_by_each
 from tests.support.party import NAMES, Party
 from tests.support.waiting import PATIENCE, eventually
 
@@ -147,6 +147,27 @@ async def test_kills_and_a_second_instance_neither_double_a_table_nor_miss_a_res
 
     await event.send(c.CorrectResult("Bot 0", 1, 99, "To show that the check can fail"))
     assert (await check(nc, event.id, 41, 2)).faults
+
+
+async def test_two_instances_divide_the_tournaments_and_one_takes_over(service, stack, client, nc):
+    (earlier,) = await held_by_each(nc, "tournament", 1)
+    stack.start("tournament", "second")
+    events = [await Event(service).create() for _ in range(20)]
+    for event in events:
+        await event.send(c.StartRound())
+
+    async def divided():
+        # Only the instance that runs a round knows how its tables stand, so each must be reached.
+        await asyncio.gather(*(event.tables() for event in events))
+        held = await held_by_each(nc, "tournament", 2)
+        return min(held) > 0 and len(events) <= sum(held) <= earlier + len(events)
+
+    await eventually(divided, "the instances to divide the tournaments")
+    parties = [await event.party(client, *await event.tables()) for event in events]
+    stack.kill("second")
+    await asyncio.gather(*(party.finish() for party in parties))
+    for event in events:
+        assert len(await event.ended()) == 4
 
 
 async def test_a_pause_and_the_time_limit_reach_every_table(event, client):

@@ -12,6 +12,7 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus import logs
 from dixit_bus.keeper import Keeper
+from dixit_bus.patience import START_SECONDS, insist
 from dixit_bus.server import Server, connected
 from dixit_cli.network import check_port
 from dixit_cli.options import Target, gateway_options, metrics_options, target_options
@@ -62,7 +63,7 @@ async def _service(name: str, server: Server, metrics: Address | None) -> None:
     async def setup(_: Service) -> AsyncIterator[None]:
         # The bots may not read settings, and can do nothing without the game service.
         if name != "bots":
-            await refuse_half_restored(service.nc)
+            await insist(lambda: refuse_half_restored(service.nc), START_SECONDS)
         async with own_setup(service), _watched(name, service.nc, service.watched, metrics):
             yield
 
