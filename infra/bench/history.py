@@ -1,6 +1,6 @@
 """`make bench-history`: does the past slow the present? The last line is JSON.
 
-Run it once with each nats-server, named in DIXIT_NATS_SERVER. It needs 5 GB of disk.
+Run it once with each nats-server, named in DIXIT_NATS_SERVER. It needs 1 GB of disk.
 """
 
 import argparse
@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import uvloop
 from msgspec.structs import replace
 
-from dixit_bus.game_log import GameLog, archive_subject
+from dixit_bus.game_log import GameLog, archive_subject, packed
 from dixit_bus.index import Index
 from dixit_bus.server import Server, connected
 from dixit_cli.embedded import find_program
@@ -37,7 +37,7 @@ async def store_games(server: Server, games: int) -> None:
         log, index = GameLog(nc), Index(nc)
         game = await Game.start(Client.on(nc, "bench"))
         await game.play()
-        lines = b"\n".join(stored.data for stored in await log.read(game.id))
+        whole = packed(b"\n".join(stored.data for stored in await log.read(game.id)))
         while (entry := await index.get(game.id)) is None or entry.awake:
             await asyncio.sleep(0.01)
         entry = replace(entry, updated=entry.updated - timedelta(days=1))
@@ -45,7 +45,7 @@ async def store_games(server: Server, games: int) -> None:
 
         async def store_some() -> None:
             for id in map(stored_id, numbers):
-                await log.archive.append(archive_subject(id), lines)
+                await log.archive.append(archive_subject(id), whole)
                 await index.put(replace(entry, game=id))
 
         await asyncio.gather(*(store_some() for _ in range(16)))
@@ -87,9 +87,10 @@ def main() -> None:
         empty, full = Path(name, "empty"), Path(name, "full")
         with dixit_host(full) as host:
             uvloop.run(store_games(host.nats, asked.games))
-            replays = uvloop.run(replay_milliseconds(host.nats, asked.games))
         os.sync()
         pairs = [(measure(empty / str(n)), measure(full)) for n in range(asked.pairs)]
+        with dixit_host(full) as host:
+            replays = uvloop.run(replay_milliseconds(host.nats, asked.games))
     result = {
         "empty_over_full_moves_per_s": median(a[0] / b[0] for a, b in pairs),
         "empty_ready_s": median(a[1] for a, _ in pairs),

@@ -14,7 +14,7 @@ from pathlib import Path
 from msgspec import json
 
 from dixit_bus import layout
-from dixit_bus.game_log import GameLog, archive_subject
+from dixit_bus.game_log import GameLog, archive_subject, packed
 from dixit_bus.server import Server, connected
 from dixit_schemas.ids import derived_id
 from tests.support.hosts import DIXIT_HOST, environment
@@ -69,9 +69,10 @@ async def run(games: int, folder: Path) -> None:
             await layout.prepare(nc)
             log = GameLog(nc)
             found = [await purging(log, old.process.pid, games, commits)]
+            whole = packed(b"\n".join(commits))
             for number in range(games):
                 subject = archive_subject(derived_id(str(number)))
-                await log.archive.append(subject, b"\n".join(commits))
+                await log.archive.append(subject, whole)
         found.append(measured("backup", file, "--nats", old.url))
         found.append(measured("restore", file, "--nats", new.url))
     stored = games * sum(map(len, commits))

@@ -1,5 +1,7 @@
 """The log of games, with the archive behind it. Read games only through this."""
 
+import gzip
+import zlib
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 
@@ -27,7 +29,7 @@ _ARCHIVE_PREFIX = "dixit.archive.game"
 
 
 class GameLog(Log[GameEvent]):
-    """An archived game is one message: its commits, unchanged, one to a line."""
+    """An archived game is one message: its commits, unchanged, one to a line, gzipped."""
 
     def __init__(self, nc: Nats) -> None:
         super().__init__(Stream(nc, layout.GAMES), "dixit.log.game", GAME_COMMITS)
@@ -83,7 +85,7 @@ class GameLog(Log[GameEvent]):
             if not whole or len(lines) > self.stream.nc.max_payload - 1024:
                 return False
             with suppress(Conflict):
-                await self.archive.append(archive_subject(id), lines, after=0)
+                await self.archive.append(archive_subject(id), packed(lines), after=0)
         if stored:
             await self.snapshots.remove(self.subject(id))
             await self.stream.purge(self.subject(id))
@@ -106,10 +108,23 @@ class GameLog(Log[GameEvent]):
 
     async def _archived(self, id: GameId) -> list[Stored]:
         whole = await self.archive.last(archive_subject(id))
-        lines = whole.data.split(b"\n") if whole else []
+        lines = unpacked(whole.data).split(b"\n") if whole else []
         subject = self.subject(id)
         return [Stored(subject, ARCHIVED + place, line) for place, line in enumerate(lines)]
 
 
 def archive_subject(id: GameId) -> str:
     return f"{_ARCHIVE_PREFIX}.{partition(id)}.{id}"
+
+
+def packed(lines: bytes) -> bytes:
+    """The server looks at every block of the archive when it starts, so its size matters."""
+    return gzip.compress(lines, compresslevel=6, mtime=0)
+
+
+def unpacked(message: bytes) -> bytes:
+    """A damaged message stays as it is: it is then no commit, and stops its game alone."""
+    try:
+        return gzip.decompress(message)
+    except (gzip.BadGzipFile, zlib.error, EOFError):
+        return message

@@ -19,6 +19,7 @@ import nats.js.errors
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError, Unavailable
+from dixit_bus.game_log import unpacked
 from dixit_bus.keeper import now
 from dixit_bus.stream import Stream
 from dixit_deck.library import BUCKET
@@ -80,7 +81,7 @@ async def _games(log: Place, archive: Place) -> AsyncIterator[Record]:
     async for record in _copy("archived", archive):
         if record.name in logged:
             yield Record("withdrawn", record.name)
-        yield record
+        yield record._replace(data=unpacked(record.data))
 
 
 async def _copy(kind: Kind, place: Place) -> AsyncIterator[Record]:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError, Unavailable
+from dixit_bus.game_log import packed
 from dixit_bus.index import Index
 from dixit_bus.pull import TIMEOUT
 from dixit_bus.settings import Settings
@@ -92,6 +93,8 @@ async def _store(nc: Nats, records: Iterable[Record], replicas: int) -> None:
     for record in records:
         if record.kind == "deck":
             await _store_object(nc, record, replicas)
+        elif record.kind == "archived":
+            batch.append(record._replace(data=packed(record.data)))
         elif record.kind != "withdrawn":
             batch.append(record)
         if len(batch) == _MESSAGES_AT_ONCE or sum(len(r.data) for r in batch) > _BYTES_AT_ONCE:

@@ -1,4 +1,5 @@
 import asyncio
+import gzip
 from contextlib import closing, suppress
 from datetime import timedelta
 from itertools import count
@@ -8,8 +9,8 @@ import aiohttp
 import pytest
 from msgspec.structs import replace
 
-from dixit_bus.errors import Unavailable
-from dixit_bus.game_log import GameLog
+from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.game_log import GameLog, archive_subject
 from dixit_bus.index import Index
 from dixit_bus.keeper import now
 from dixit_bus.policy import write_policy
@@ -212,6 +213,22 @@ async def test_the_index_alone_is_never_reason_enough_to_drop_or_archive_a_game(
     await index.put(replace(entries[second], state="paused", paused="deserted"))
     assert await sweep(store, NOON + DAY) == Swept()
     assert await in_the_log(store) == {first, second}
+
+
+async def test_an_archived_game_is_its_commits_gzipped_and_a_damaged_one_stops_alone(store):
+    sound, damaged = await put_games(store, 2)
+    log = GameLog(store)
+    commits = [stored.data for stored in await log.read(sound)]
+    await log.move_to_archive(sound)
+    whole = (await log.archive.last(archive_subject(sound))).data
+    assert gzip.decompress(whole).split(b"\n") == commits
+
+    await log.stream.purge(log.subject(damaged))
+    await log.archive.append(archive_subject(damaged), whole[:-20])
+    with pytest.raises(Unreadable):
+        log.decode(await log.last(damaged))
+    await write_policy(store, Policy(keep_finished_seconds=1))
+    assert await sweep(store, NOON + DAY) == Swept(deleted=1)
 
 
 async def test_an_unreadable_or_future_game_holds_up_no_other_and_is_left_alone(store):
