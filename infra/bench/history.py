@@ -51,11 +51,11 @@ async def store_games(server: Server, games: int) -> None:
         await asyncio.gather(*(store_some() for _ in range(16)))
 
 
-async def replay_milliseconds(server: Server, games: int) -> list[float]:
+async def replay_milliseconds(server: Server, games: int, seed: int) -> list[float]:
     """From asking for a game that no service holds, to a client's finished view of it."""
     async with connected(server) as nc:
         client, times = Client.on(nc, "bench"), []
-        for number in random.Random(1).sample(range(games), 200):
+        for number in random.Random(seed).sample(range(games), 200):
             began = time.perf_counter()
             assert fold(await client.history(stored_id(number))).ending
             times.append(1000 * (time.perf_counter() - began))
@@ -90,11 +90,15 @@ def main() -> None:
         os.sync()
         pairs = [(measure(empty / str(n)), measure(full)) for n in range(asked.pairs)]
         with dixit_host(full) as host:
-            replays = uvloop.run(replay_milliseconds(host.nats, asked.games))
+            # The first ones meet services that are still starting, and files that are not cached.
+            first, replays = (
+                uvloop.run(replay_milliseconds(host.nats, asked.games, seed)) for seed in (1, 2)
+            )
     result = {
         "empty_over_full_moves_per_s": median(a[0] / b[0] for a, b in pairs),
         "empty_ready_s": median(a[1] for a, _ in pairs),
         "extra_ready_s": median(b[1] - a[1] for a, b in pairs),
+        "first_replays_slowest_ms": max(first),
         "replay_median_ms": median(replays),
         "replay_slowest_ms": max(replays),
     }
