@@ -52,8 +52,13 @@ async def request(
     requests.waiting[reply_to] = requests.loop.time() + timeout, future
     if requests.timer is None:
         requests.look()
+    task = asyncio.current_task(requests.loop)
+    cancelled = task and task.cancelling()
     try:
         await nc.publish(subject, data, reply_to, headers)
+        # nats-py swallows a cancellation that comes while it waits for a full connection.
+        if task and task.cancelling() != cancelled:
+            raise asyncio.CancelledError
         reply = await future
     finally:
         del requests.waiting[reply_to]

@@ -75,7 +75,12 @@ class Service:
         self._broker.subscriber(subject, queue="" if every else self.name, no_reply=True)(receive)
 
     async def answer_shared(
-        self, subject: str, kind: type[R], handler: Handler[R], sharing: Sharing
+        self,
+        subject: str,
+        kind: type[R],
+        handler: Handler[R],
+        sharing: Sharing,
+        timeout: float = TIMEOUT,
     ) -> None:
         """Any instance takes a request, and passes it to the one that holds its last token.
 
@@ -86,7 +91,7 @@ class Service:
 
         async def route(message: Msg) -> None:
             owner = sharing.other_owner(message.subject.rpartition(".")[2])
-            if not (owner and await self._pass_on(message, owner)):
+            if not (owner and await self._pass_on(message, owner, timeout)):
                 await handle(message)
 
         await self.nc.subscribe(
@@ -143,11 +148,11 @@ class Service:
 
         return receive
 
-    async def _pass_on(self, message: Msg, instance: str) -> bool:
+    async def _pass_on(self, message: Msg, instance: str, timeout: float) -> bool:
         """False if that instance is gone. This one may then answer: the guard keeps that safe."""
         subject = direct_subject(self.name, instance, message.subject.removeprefix(_API))
         try:
-            answer = await requests.request(self.nc, subject, message.data, TIMEOUT)
+            answer = await requests.request(self.nc, subject, message.data, timeout)
         except nats.errors.NoRespondersError:
             return False
         except nats.errors.Error:

@@ -10,8 +10,8 @@ import uvloop
 
 T = TypeVar("T")
 
-_TICK_SECONDS = 0.2
-_TICKS_TO_A_FULL_COLLECTION = 1_500
+_TICK_SECONDS = 0.5
+_TICKS_TO_A_FULL_COLLECTION = 600
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:

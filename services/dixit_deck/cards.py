@@ -65,7 +65,7 @@ def evolve(cards: Cards | None, event: e.GameEvent) -> Cards:
 
 
 def _play(cards: Cards, player: PlayerId, card: CardId) -> Cards:
-    hand = tuple(kept for kept in cards.hands[player] if kept != card)
+    hand = tuple([kept for kept in cards.hands[player] if kept != card])
     played = cards.played | {card: player}
     all_in = len(played) == cards.rules.table_for(len(cards.hands))
     step = "reveal" if all_in else cards.step

@@ -43,5 +43,5 @@ def describes(entry: IndexEntry, game: Game) -> bool:
     return (
         entry.state == state_of(game)
         and len(entry.adapters) == len(game.adapters)
-        and entry.players == tuple(seat.name for seat in game.seats.values())
+        and entry.players == tuple([seat.name for seat in game.seats.values()])
     )

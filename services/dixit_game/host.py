@@ -113,11 +113,11 @@ class Host(GameKeeper[Table]):
         """Append, together with whatever that makes due, and publish."""
         table, first = replica.state, events[0]
         if table:
-            before, rest = table.game, events
+            after = table.foresee(first, time)
         else:
             assert isinstance(first, GameCreated)
-            before, rest = begin(replica.id, first, time), events[1:]
-        after = evolve_all(before, rest, time)
+            after = begin(replica.id, first, time)
+        after = evolve_all(after, events[1:], time)
         events = [*events, *self._due(after, time)]
 
         # After a crash, only the index can say that this game needs looking at, and by whom.
@@ -145,6 +145,9 @@ class Host(GameKeeper[Table]):
         return table.game.phase == "ended" if entry.awake else entry.published < table.published
 
     def _more_is_coming(self, table: Table) -> bool:
+        # The index may say that a game is over only once its end has been published.
+        if table.game.phase == "ended":
+            return False
         replica = self.replicas.get(table.game.id)
         return needs_a_service(table.game) or (replica is not None and replica.users > 1)
 

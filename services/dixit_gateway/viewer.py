@@ -16,8 +16,9 @@ from dixit_client import Client, RefusedError
 from dixit_schemas.ids import GameId, key_of
 from dixit_schemas.socket import Hello, Update
 
-# Well under the 64 KiB at which a write would wait for the other end.
-_UNSENT_BYTES = 32 * 1024
+# A write may wait once 64 KiB are unsent, and from then on until only 16 KiB are.
+_UNSENT_BYTES = 16 * 1024
+_FRAME_BYTES = 32 * 1024
 
 
 class Viewer:
@@ -100,7 +101,8 @@ class Viewer:
         await self._ws.send_frame(json.encode(message), WSMsgType.TEXT)
 
     async def _send_at_once(self, frame: bytes) -> bool:
-        if self._level and self._transport.get_write_buffer_size() + len(frame) < _UNSENT_BYTES:
+        has_room = self._transport.get_write_buffer_size() < _UNSENT_BYTES
+        if self._level and has_room and len(frame) < _FRAME_BYTES:
             with suppress(ConnectionError):
                 await self._ws.send_frame(frame, WSMsgType.TEXT)
                 return True

@@ -47,7 +47,7 @@ class Director(Keeper[Tournament, TournamentEvent]):
             self.floors.pop(id).close()
         self._indexed = {id: running for id, running in self._indexed.items() if covers(id)}
         for id in filter(covers, await self._running.ids()):
-            self.wake(id)
+            self.tasks.start(self.visit(id))
 
     def has_work(self, state: Tournament) -> bool:
         floor = self.floors.get(state.id)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from dixit_bus.service import Service
 from dixit_client import Client
@@ -12,6 +13,9 @@ from dixit_tournament.director import Director
 from dixit_tournament.floor import Hall
 from dixit_tournament.reading import Reader
 
+# Seating thousands takes seconds. Callers wait for ten.
+_PASS_ON_SECONDS = 9
+
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
@@ -20,8 +24,8 @@ async def setup(service: Service) -> AsyncIterator[None]:
     director = Director(service.nc, Hall(games))
     desk, reader = Desk(service.nc, director, games), Reader(service.nc, director)
     service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
-    commands, sharing = c.subject("*", "command", "*"), director.sharing
-    await service.answer_shared(commands, c.TournamentCommandRequest, desk.command, sharing)
+    share = partial(service.answer_shared, sharing=director.sharing, timeout=_PASS_ON_SECONDS)
+    await share(c.subject("*", "command", "*"), c.TournamentCommandRequest, desk.command)
     for subject, read in (
         (c.subject("*", "view", "*"), reader.view),
         (c.subject("*", "standings", "*"), reader.standings),
@@ -29,7 +33,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
         (c.subject("*", "entrants", "*"), reader.entrants),
         (c.subject("*", "links", "*"), reader.links),
     ):
-        await service.answer_shared(subject, c.TournamentQuery, reader.handler(read), sharing)
+        await share(subject, c.TournamentQuery, reader.handler(read))
     service.report_health(director)
     async with director.running():
         yield

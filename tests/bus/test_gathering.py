@@ -7,6 +7,7 @@ from dixit_bus.server import Server, connected
 from dixit_game import host as hosting
 from dixit_schemas import commands as c
 from dixit_schemas import subjects
+from dixit_schemas.events import GameEnded
 from tests.support.party import Party
 from tests.support.table import GAME, Table
 from tests.support.waiting import PATIENCE, eventually
@@ -36,6 +37,25 @@ async def test_the_last_card_waits_for_the_table_that_it_completes(nats, monkeyp
                 await host.commit(held, last_card.events, last_card.time)
             await host.log.append(GAME, laid_out, held.sequence)
             assert await types_in_next_page(feed) == ["CardSubmitted", "CardsRevealed"]
+
+
+async def test_the_end_is_published_before_the_index_says_so_however_many_requests_wait(
+    nats, monkeypatch
+):
+    monkeypatch.setattr(hosting, "_GATHER_SECONDS", 100 * PATIENCE)
+    table = Table()
+    async with connected(Server(nats.url)) as nc:
+        await layout.prepare(nc)
+        host, sequence = hosting.Host(nc), 0
+        for commit in table.commits:
+            sequence = await host.log.append(GAME, commit, sequence)
+        async with host.open(GAME) as held:
+            held.users += 1
+            await host.commit(held, [GameEnded("abandoned", ())], table.now)
+            while host.has_work(held.state):
+                await host.work(held, held.state)
+        entry = await host.index.get(GAME)
+        assert (entry.awake, entry.published) == (False, held.number)
 
 
 async def test_a_move_is_published_even_if_what_it_waits_for_never_comes(

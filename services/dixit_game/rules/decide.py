@@ -17,6 +17,7 @@ from dixit_schemas.ids import derived_id
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import BOTS
 
+_COMING_OR_GOING = e.PlayerJoined | e.PlayerLeft | e.PlayerReturned | e.SeatTaken
 _OVER = Refused(Reason.GAME_OVER, "This game is over.")
 _NOT_SEATED = Refused(Reason.NOT_SEATED, "You have no seat at this table.")
 
@@ -34,9 +35,7 @@ def decide(
     events = _decide(game, caller, command, now, deck or game.deck)
     if isinstance(events, Refused) or isinstance(command, c.EndWait):
         return events
-    if events and isinstance(
-        events[0], e.PlayerJoined | e.PlayerLeft | e.PlayerReturned | e.SeatTaken
-    ):
+    if events and isinstance(events[0], _COMING_OR_GOING):
         return events + seats.after_comings_and_goings(game, evolve_all(game, events, now))
     return events
 

@@ -128,7 +128,7 @@ def _moved(game: Game, player: PlayerId, by_bot: bool) -> Game:
 
 def _play(game: Game, player: PlayerId, card: CardId) -> Game:
     seat = game.seats[player]
-    seat = replace(seat, hand=tuple(kept for kept in seat.hand if kept != card))
+    seat = replace(seat, hand=tuple([kept for kept in seat.hand if kept != card]))
     played = game.turn.played | {player: (*game.turn.played.get(player, ()), card)}
     return replace(game, seats=game.seats | {player: seat}, turn=replace(game.turn, played=played))
 

@@ -13,6 +13,8 @@ from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import Accepted, Reason, Refused
 
+_SEATINGS = e.PlayerJoined, e.SeatTaken, e.PlayerReturned
+
 
 def steps(
     id: GameId, game: Game | None, commit: Commit[e.GameEvent]
@@ -31,7 +33,7 @@ def steps(
 class Record:
     """`history` holds the public events as JSON: it is small, and ready to send."""
 
-    __slots__ = ("_receipts", "game", "history", "updated")
+    __slots__ = ("_foreseen", "_receipts", "game", "history", "updated")
 
     game: Game
     updated: datetime
@@ -39,18 +41,31 @@ class Record:
     def __init__(self, id: GameId, first: Commit[e.GameEvent]) -> None:
         self.history: list[bytes] = []
         self._receipts: dict[str, tuple[str | None, Accepted]] = {}
-        self._fold(id, None, first)
+        self._foreseen: tuple[e.GameEvent, Game] | None = None
+        for number, event, game in steps(id, None, first):
+            self._note(number, event, game, first.time)
+        self._close(first)
+
+    def foresee(self, event: e.GameEvent, time: datetime) -> Game:
+        """The state after that event, which is kept in case it is the next one added."""
+        self._foreseen = event, evolve(self.game, event, time)
+        return self._foreseen[1]
 
     def add(self, commit: Commit[e.GameEvent]) -> None:
-        self._fold(self.game.id, self.game, commit)
+        for number, event in enumerate(commit.events, commit.number):
+            foreseen, self._foreseen = self._foreseen, None
+            known = foreseen[1] if foreseen and foreseen[0] is event else None
+            self._note(number, event, known or evolve(self.game, event, commit.time), commit.time)
+        self._close(commit)
 
-    def _fold(self, id: GameId, before: Game | None, commit: Commit[e.GameEvent]) -> None:
-        for number, event, game in steps(id, before, commit):
-            self.history.append(json.encode(twin(game, event, number, commit.time)))
-            self.game = game
+    def _note(self, number: int, event: e.GameEvent, after: Game, time: datetime) -> None:
+        self.history.append(json.encode(twin(after, event, number, time)))
+        self.game = after
+
+    def _close(self, commit: Commit[e.GameEvent]) -> None:
         self.updated = commit.time
-        if commit.cause and commit.cause.id:
-            self._receipts[_sender_and_id(commit.cause)] = commit.cause.digest, answer(id, commit)
+        if (cause := commit.cause) and cause.id:
+            self._receipts[_sender_and_id(cause)] = cause.digest, answer(self.game.id, commit)
 
     def earlier_answer(self, cause: Cause) -> Accepted | Refused | None:
         receipt = self._receipts.get(_sender_and_id(cause)) if cause.id else None
@@ -63,13 +78,12 @@ class Record:
 
 
 def answer(id: GameId, commit: Commit[e.GameEvent]) -> Accepted:
-    match commit.events[0]:
-        case e.PlayerJoined(player) | e.SeatTaken(player) | e.PlayerReturned(player):
-            return Accepted(id, commit.last_number, player)
-        case e.RematchCreated(rematch):
-            return Accepted(id, commit.last_number, rematch=rematch)
-        case _:
-            return Accepted(id, commit.last_number)
+    first, number = commit.events[0], commit.last_number
+    if isinstance(first, _SEATINGS):
+        return Accepted(id, number, first.player)
+    if isinstance(first, e.RematchCreated):
+        return Accepted(id, number, rematch=first.game)
+    return Accepted(id, number)
 
 
 def _sender_and_id(cause: Cause) -> str:
