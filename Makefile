@@ -6,7 +6,7 @@ PINS := infra/setup/requirements.txt
 CURRENT_NATS := DIXIT_NATS_SERVER=$$(infra/setup/current-nats) && export DIXIT_NATS_SERVER &&
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test test-current lint cards bench bench-history chaos cluster schemas pins
+.PHONY: run test test-current lint cards bench bench-history bench-scale chaos cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@$(NEED) nats-server
@@ -40,6 +40,11 @@ bench-history: .venv/dev infra/bench/driver/node_modules ## Measure with 100,000
 	@$(BIN)/python -m infra.bench.turnover
 	@$(BIN)/python -m infra.bench.history $(ARGS)
 	@$(CURRENT_NATS) $(BIN)/python -m infra.bench.history $(ARGS)
+
+bench-scale: .venv/dev infra/bench/driver/node_modules ## Measure a flood, a second instance, a failover
+	@$(NEED) nats-server
+	@$(BIN)/python -m infra.bench.noisy
+	@$(CURRENT_NATS) $(BIN)/python -m infra.bench.instances $(ARGS)
 
 chaos: .venv/dev ## Play on a cluster under faults, then check that nothing was lost
 	@$(CURRENT_NATS) $(BIN)/python -m infra.chaos $(ARGS)

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,7 +102,13 @@ def boardgame_io(folder: Path, flat_files: bool = False) -> Iterator[Running]:
         yield Running("boardgame.io", f"http://127.0.0.1:{port}", process, folder)
 
 
-def drive(server: Measured, mode: str, games: int, seconds: int) -> dict[str, Any]:
+def drive(
+    server: Measured,
+    mode: str,
+    games: int,
+    seconds: int,
+    seated: Callable[[], object] = lambda: None,
+) -> dict[str, Any]:
     """The driver's result, with the server's CPU while it played and memory when it had."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
@@ -110,6 +116,7 @@ def drive(server: Measured, mode: str, games: int, seconds: int) -> dict[str, An
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(["node", *map(str, arguments)], **pipes) as driver:
         assert driver.stdin and driver.stdout and driver.stdout.readline(), "the driver failed"
+        seated()
         before = server.cpu_seconds()
         print("go", file=driver.stdin, flush=True)
         result: dict[str, Any] = json.loads(driver.stdout.readline())

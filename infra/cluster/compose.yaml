@@ -11,6 +11,7 @@ x-node-environment: &node-environment
   NODE_PEERS: '"0.0.0.0:6222"'
   NODE_STORE: '"/data"'
   HOST_PASSWORD: ${HOST_PASSWORD:?set it to a secret that begins with a letter}
+  BOTS_PASSWORD: ${BOTS_PASSWORD:?set it to a secret that begins with a letter}
   ADMIN_PASSWORD: ${ADMIN_PASSWORD:?set it to a secret that begins with a letter}
   ROUTE_PASSWORD: ${ROUTE_PASSWORD:?set it to a secret that begins with a letter}
   ROUTE_1: '"nats://route:${ROUTE_PASSWORD}@nats-1:6222"'
@@ -19,7 +20,7 @@ x-node-environment: &node-environment
 
 x-service: &service
   build: {context: ../.., dockerfile: infra/cluster/Dockerfile}
-  # A service that starts before the nodes have a leader says so and exits.
+  # A service that starts before any node listens says so and exits.
   restart: unless-stopped
   depends_on: [nats-1, nats-2, nats-3]
   scale: 2
@@ -45,7 +46,12 @@ services:
   game: {<<: *service, command: [serve, game]}
   deck: {<<: *service, command: [serve, deck]}
   scoring: {<<: *service, command: [serve, scoring]}
-  bots: {<<: *service, command: [serve, bots]}
+  bots:
+    <<: *service
+    command: [serve, bots]
+    environment:
+      DIXIT_NATS: "nats://bots:${BOTS_PASSWORD}@nats-1,nats://bots:${BOTS_PASSWORD}@nats-2,nats://bots:${BOTS_PASSWORD}@nats-3"
+      DIXIT_LOG: json
   tournament: {<<: *service, command: [serve, tournament]}
   operator: {<<: *service, command: [serve, operator]}
   gateway:

@@ -23,6 +23,7 @@ from dixit_cli.network import free_ports
 from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
 from dixit_client import Client, RefusedError
+from dixit_schemas.subjects import BOTS
 
 NODES = 3
 DIXIT_HOST = (sys.executable, "-m", "dixit_cli")
@@ -52,7 +53,7 @@ class Cluster:
             "NODE_CLIENTS": f"127.0.0.1:{self._clients[place]}",
             "NODE_PEERS": f"127.0.0.1:{self._peers[place]}",
             "NODE_STORE": self.folder / name,
-            **{f"{who}_PASSWORD": self._password for who in ("HOST", "ADMIN", "ROUTE")},
+            **{f"{who}_PASSWORD": self._password for who in ("HOST", "BOTS", "ADMIN", "ROUTE")},
             **{
                 f"ROUTE_{number}": f"nats://route:{self._password}@127.0.0.1:{port}"
                 for number, port in enumerate(self._peers, 1)
@@ -65,7 +66,8 @@ class Cluster:
     def start_service(self, service: str, place: int) -> None:
         name, port = f"{service}-{place + 1}", self.gateways[place].rpartition(":")[2]
         command = [*self._command, "serve", service, "--port", port]
-        variables = environment_for(self.server()) | {"DIXIT_DATA": str(self.folder)}
+        server = self.server(BOTS) if service == BOTS else self.server()
+        variables = environment_for(server) | {"DIXIT_DATA": str(self.folder)}
         self.services[name] = Child(name, command, variables)
 
     async def keep_up(self) -> None:

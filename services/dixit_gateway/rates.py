@@ -4,6 +4,7 @@ import time
 
 from cachetools import LRUCache
 
+from dixit_bus import metrics
 from dixit_client import RefusedError
 from dixit_schemas.commands import Command, CreateGame, Rematch
 from dixit_schemas.replies import Reason, Refused
@@ -26,6 +27,7 @@ class Rate:
         now = time.monotonic()
         square_at = max(self._square_at.get(caller, now), now) + self._cost
         if (wait := square_at - self._credit - now) > 0:
+            metrics.REFUSALS.labels(Reason.RATE_LIMITED).inc()
             message = f"Too many {self._limit} Wait a moment."
             raise RefusedError(Refused(Reason.RATE_LIMITED, message, round(wait + 0.01, 2)))
         self._square_at[caller] = square_at

@@ -2,12 +2,14 @@
 
 import secrets
 from contextlib import AsyncExitStack
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from aiohttp import WSServerHandshakeError
 from aiohttp.test_utils import TestClient as Browser
 from aiohttp.test_utils import TestServer as Site
+from prometheus_client import REGISTRY
 
 from dixit_cli.register import Register
 from dixit_client import Client, RefusedError, new_token
@@ -127,7 +129,10 @@ async def test_a_token_has_its_burst_and_is_told_when_to_come_back(http, clock):
     statuses = [(await http.get("/api/adapter", headers=headers)).status for _ in range(201)]
     assert statuses == [200] * 200 + [429]
 
+    counted = partial(REGISTRY.get_sample_value, "dixit_refusals_total", {"code": "rate_limited"})
+    before = counted()
     response = await http.get("/api/adapter", headers=headers)
+    assert counted() == before + 1
     refused = await response.json()
     assert "20 a second, in bursts of 200" in refused["message"]
     assert response.headers["Retry-After"] == "1"
