@@ -9,6 +9,7 @@ from dixit_game.chat import Chat
 from dixit_game.desk import Desk
 from dixit_game.host import Host
 from dixit_game.reading import Reader
+from dixit_game.reminders import remind
 from dixit_schemas import requests as r
 from dixit_schemas.subjects import ask_game, ask_host
 
@@ -32,4 +33,5 @@ async def setup(service: Service) -> AsyncIterator[None]:
     service.answer(bots_roll.SUBJECT, bots_roll.Signature, sign)
     service.report_health(host)
     async with host.running():
+        host.tasks.start(remind(host))
         yield

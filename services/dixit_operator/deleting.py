@@ -4,8 +4,8 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.game_log import GameLog
 from dixit_bus.index import Index
+from dixit_bus.waking import wake
 from dixit_operator.places import places
-from dixit_operator.waking import wake
 from dixit_schemas.ids import GameId
 
 

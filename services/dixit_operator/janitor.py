@@ -19,11 +19,11 @@ from dixit_bus.game_log import GameLog
 from dixit_bus.index import Index
 from dixit_bus.policy import read_policy
 from dixit_bus.settings import Settings
+from dixit_bus.waking import wake
 from dixit_operator.deleting import delete_game
 from dixit_operator.folding import read_standing
 from dixit_operator.shelves import aged, newly_aged
 from dixit_operator.tournament_needs import TournamentNeeds
-from dixit_operator.waking import wake
 from dixit_schemas import limits
 from dixit_schemas.listing import IndexEntry
 

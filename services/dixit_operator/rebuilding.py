@@ -15,11 +15,11 @@ from dixit_bus.game_log import ARCHIVED, GameLog
 from dixit_bus.index import Index
 from dixit_bus.keeper import now
 from dixit_bus.settings import Settings
+from dixit_bus.waking import wake
 from dixit_game.entries import describes, entry_for, needs_a_service
 from dixit_operator.folding import Standing, standing_of
 from dixit_operator.places import places
 from dixit_operator.shelves import entry_in, forget_places
-from dixit_operator.waking import wake
 from dixit_operator.walking import name_in, walk
 from dixit_schemas.ids import GAME_ID, GameId
 from dixit_schemas.listing import IndexEntry

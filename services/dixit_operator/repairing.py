@@ -9,9 +9,9 @@ from dixit_bus.errors import Conflict, SetupError, Unavailable, Unreadable
 from dixit_bus.game_log import GameLog
 from dixit_bus.index import Index
 from dixit_bus.pull import Stored
+from dixit_bus.waking import wake
 from dixit_operator.folding import advance, standing_of
 from dixit_operator.rebuilding import Rebuilt, reindex
-from dixit_operator.waking import wake
 from dixit_operator.walking import walk
 from dixit_schemas.commit import FORMAT
 from dixit_schemas.ids import GameId

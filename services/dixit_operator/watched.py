@@ -13,7 +13,7 @@ from prometheus_client import REGISTRY
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.follower import EVERY_PARTITION
 from dixit_bus.keeper import Keeper
-from dixit_operator.waking import WAKE
+from dixit_bus.waking import WAKE
 from dixit_schemas.ids import GAME_ID
 
 STALL_SECONDS = 3

@@ -8,6 +8,7 @@ from dixit_bus import game_log, layout
 from dixit_bus.errors import SetupError
 from dixit_bus.fairness import Fairness
 from dixit_bus.game_log import GameLog
+from dixit_bus.index import Index
 from dixit_bus.log import PARTITIONS
 from dixit_bus.requests import request
 from dixit_bus.server import Server, check_version, connected
@@ -49,6 +50,17 @@ async def test_two_instances_divide_the_games_and_one_takes_over_when_the_other_
         own_host.kill(name)
     ends = await asyncio.gather(*(party.finish() for party in parties))
     assert {end.ending for end in ends} == {"target_score"}
+
+
+async def test_a_service_that_missed_a_games_last_commit_is_reminded(own_host, own_nc, own_client):
+    party = await Party.seat(own_client)
+    view = await party.play_until("vote")
+    own_host.kill("scoring")
+    await asyncio.gather(*map(party.move, view.awaited))
+    # As after a stale read: the new instance hears of this game from neither the log nor the index.
+    await Index(own_nc).remove(party.game, "live")
+    own_host.start("scoring")
+    assert (await party.reach("clue")).round == 2
 
 
 async def test_a_slow_game_gets_a_snapshot_that_reads_as_the_log_does(nats, monkeypatch):

@@ -1,4 +1,4 @@
-"""Telling running services to look at a game again, after its log was changed under them."""
+"""Telling running services to look at a game's log again."""
 
 from nats.aio.client import Client as Nats
 
