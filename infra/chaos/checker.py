@@ -37,8 +37,7 @@ async def check(table: Table, log: GameLog, client: Client) -> Counter[str]:
         found["lost"] += any(answer.number not in stored[id] for answer in accepted)
         found["refused_but_stored"] += bool(stored[id]) and len(accepted) < len(answers)
     if not any(isinstance(e, GameEnded) for c in commits for e in c.events):
-        view = await client.view(table.game)
-        print(f"{table.game} is stuck in {view.phase}, awaiting {view.awaited}: {commits[-2:]}")
+        print(f"{table.game} is stuck after {commits[-1:]}")
         found["stuck"] += 1
     if fault := verify(table.game, commits):
         print(f"{table.game}: {fault}")
