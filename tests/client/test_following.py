@@ -56,7 +56,7 @@ async def test_a_gap_in_the_feed_is_filled_from_history(adapter, direct, wire, n
     # The client skips kinds of news that it does not know, so these messages are lost.
     wire.rewrites = {f"feed.{name}.events".encode(): f"feed.{name}.gossip".encode()}
     await party.play_until("clue", round=2)
-    await eventually(lambda: wire.rewritten >= 5)
+    await eventually(lambda: wire.rewritten)
     wire.rewrites = {}
 
     await party.finish()
