@@ -55,8 +55,8 @@ async def test_a_gap_in_the_feed_is_filled_from_history(adapter, direct, wire, n
 
     # The client skips kinds of news that it does not know, so these messages are lost.
     wire.rewrites = {f"feed.{name}.events".encode(): f"feed.{name}.gossip".encode()}
-    await party.play_until("clue", round=2)
-    await eventually(lambda: wire.rewritten)
+    await party.play_until("clue", round=4)
+    await eventually(lambda: wire.rewritten >= 5)
     wire.rewrites = {}
 
     await party.finish()
