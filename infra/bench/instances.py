@@ -71,7 +71,11 @@ async def failover(games: int) -> dict[str, float]:
         answers = await asyncio.gather(*(timed(client.view(game.id)) for game in live))
         rounds = await asyncio.gather(*(timed(game.play(7)) for game in live))
         await asyncio.gather(*(victim.stop() for victim in victims))
-    return {"all_answer_after_s": max(answers), "all_played_a_round_after_s": max(rounds)}
+    return {
+        "games": len(live),
+        "all_answer_after_s": max(answers),
+        "all_played_a_round_after_s": max(rounds),
+    }
 
 
 async def main(pairs: int, games: int) -> None:
@@ -80,7 +84,7 @@ async def main(pairs: int, games: int) -> None:
         f"{cost}_two_over_one": median(two[cost] / one[cost] for two, one in runs)
         for cost in (runs[0][0] if runs else ())
     }
-    result |= {"games": games} | await failover(games)
+    result |= await failover(games)
     print(json.dumps({name: round(figure, 2) for name, figure in result.items()}))
 
 
