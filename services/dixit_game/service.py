@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from dixit_bus import bots_roll
 from dixit_bus.service import Service
@@ -17,18 +18,15 @@ from dixit_schemas.subjects import ask_game, ask_host
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
     host = Host(service.nc)
-    desk, reader, chat, sharing = Desk(host), Reader(host), Chat(host), host.sharing
+    desk, reader, chat = Desk(host), Reader(host), Chat(host)
     service.answer(ask_host("*", "create"), r.CreateRequest, desk.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)
-    await service.answer_shared(
-        ask_game("*", "command", "*"), r.CommandRequest, desk.command, sharing
-    )
-    await service.answer_shared(ask_game("*", "view", "*"), r.ViewRequest, reader.view, sharing)
-    await service.answer_shared(
-        ask_game("*", "events", "*"), r.EventsRequest, reader.events, sharing
-    )
-    await service.answer_shared(ask_game("*", "say", "*"), r.SayRequest, chat.say, sharing)
-    await service.answer_shared(ask_game("*", "chat", "*"), r.ChatRequest, chat.history, sharing)
+    share = partial(service.answer_shared, sharing=host.sharing)
+    await share(ask_game("*", "command", "*"), r.CommandRequest, desk.command)
+    await share(ask_game("*", "view", "*"), r.ViewRequest, reader.view)
+    await share(ask_game("*", "events", "*"), r.EventsRequest, reader.events)
+    await share(ask_game("*", "say", "*"), r.SayRequest, chat.say)
+    await share(ask_game("*", "chat", "*"), r.ChatRequest, chat.history)
     sign = bots_roll.BotsRoll(service.nc).sign_for_them
     service.answer(bots_roll.SUBJECT, bots_roll.Signature, sign)
     service.report_health(host)

@@ -59,7 +59,7 @@ class Rooms:
 
     @asynccontextmanager
     async def entered(self, game: GameId, viewer: Viewer) -> AsyncIterator[None]:
-        room = self._rooms.get(game) or self._rooms.setdefault(game, _Room())
+        room = self._rooms.setdefault(game, _Room())
         room.viewers += (viewer,)
         try:
             await self._listen(room, seat_news.subject(game), room.hear_news)
