@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from dixit_bus.server import Server, connected
+from dixit_bus.jetstream.server import Server, connected
 from dixit_client import Client
 from tests.support import nats as servers
 from tests.support.hosts import Stack

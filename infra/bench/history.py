@@ -18,10 +18,10 @@ from tempfile import TemporaryDirectory
 import uvloop
 from msgspec.structs import replace
 
-from dixit_bus.game_log import GameLog, archive_subject, packed
-from dixit_bus.index import Index
-from dixit_bus.server import Server, connected
-from dixit_cli.embedded import find_program
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.store.game_log import GameLog, archive_subject, packed
+from dixit_bus.store.index import Index
+from dixit_cli.supervisor.embedded import find_program
 from dixit_client import Client, fold
 from dixit_schemas.ids import derived_id
 from infra.bench.rig import Game, Running, dixit_host, drive

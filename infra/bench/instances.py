@@ -15,9 +15,9 @@ from statistics import median
 import psutil
 import uvloop
 
-from dixit_bus.server import connected
-from dixit_bus.sharing import StreamRoll
-from dixit_cli.hosting import take_turns
+from dixit_bus.cluster.sharing import StreamMembership
+from dixit_bus.jetstream.server import connected
+from dixit_cli.supervisor.hosting import take_turns
 from dixit_client import Client
 from infra.bench.rig import Game, Measured, drive
 from infra.cluster.local import cluster
@@ -32,7 +32,7 @@ async def busiest(instances: int) -> dict[str, float]:
         measured = Measured("dixit-host", running.gateways[0], processes)
         async with connected(running.server()) as nc:
             for service in _WRITERS:
-                while len(await StreamRoll(nc, service).present()) < instances:
+                while len(await StreamMembership(nc, service).present()) < instances:
                     await asyncio.sleep(0.1)
         before = {process: process.io_counters().read_chars for process in processes}
         run = await asyncio.to_thread(drive, measured, "rush", 200, 120)

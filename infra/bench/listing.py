@@ -16,13 +16,13 @@ import uvloop
 from rich.console import Console
 from rich.table import Table
 
-from dixit_bus.index import Index
-from dixit_bus.keeper import now
-from dixit_bus.server import version_of
-from dixit_cli.folder import Folder
+from dixit_bus.jetstream.server import version_of
+from dixit_bus.runtime.runtime import now
+from dixit_bus.store.index import Index
 from dixit_cli.options import Target
-from dixit_cli.reaching import reach
-from dixit_operator.finding import Wanted, find
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.inspect.search import Wanted, find
 from dixit_schemas.ids import derived_id
 from dixit_schemas.listing import IndexEntry
 

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import nats.errors
 import uvloop
 
-from dixit_bus.requests import request
-from dixit_bus.server import connected
-from dixit_bus.tasks import Tasks
+from dixit_bus.jetstream.requests import request
+from dixit_bus.jetstream.server import connected
+from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
 from dixit_schemas import subjects
 from infra.bench.rig import Game, Running, dixit_host, drive

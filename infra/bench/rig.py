@@ -16,9 +16,9 @@ from typing import Any
 
 import psutil
 
-from dixit_bus.server import Server
-from dixit_cli.folder import Folder
-from dixit_cli.network import free_port
+from dixit_bus.jetstream.server import Server
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.ports import free_port
 from dixit_client import Client, new_token
 from dixit_schemas import commands as c
 from dixit_schemas.rules import RuleChoices

@@ -8,11 +8,11 @@ from time import process_time
 from rich.console import Console
 from rich.table import Table
 
-from dixit_tournament.placement import Scheme
-from dixit_tournament.results import Results, Score, TableResult
+from dixit_tournament.rules.placement import Scheme
+from dixit_tournament.rules.results import Results, Score, TableResult
+from dixit_tournament.rules.standings import compute_standings
 from dixit_tournament.seating import plan_mixer, repeat_meetings, seat_mixer, seat_swiss
-from dixit_tournament.standings import compute_standings
-from dixit_tournament.tables import Round, TableSizes
+from dixit_tournament.seating.tables import Round, TableSizes
 
 PLANS = [
     *[(16, 4, 5), (25, 5, 6), (36, 6, 3), (32, 4, 8), (100, 5, 8)],

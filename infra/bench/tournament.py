@@ -19,9 +19,9 @@ from statistics import mean
 import nats.errors
 from nats.aio.client import Client as Nats
 
-from dixit_bus.game_log import GameLog
-from dixit_bus.index import Index
-from dixit_bus.server import Server, connected
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
 from dixit_client import new_token
 from dixit_schemas import events as e
 from dixit_schemas import tournament_commands as c

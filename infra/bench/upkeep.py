@@ -13,9 +13,9 @@ from pathlib import Path
 
 from msgspec import json
 
-from dixit_bus import layout
-from dixit_bus.game_log import GameLog, archive_subject, packed
-from dixit_bus.server import Server, connected
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.store import layout
+from dixit_bus.store.game_log import GameLog, archive_subject, packed
 from dixit_schemas.ids import derived_id
 from tests.support.hosts import DIXIT_HOST, environment
 from tests.support.nats import LocalNats

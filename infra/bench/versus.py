@@ -14,8 +14,8 @@ from typing import Any
 
 import uvloop
 
-from dixit_bus.server import Server, connected
-from dixit_bus.stream import Stream
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.jetstream.stream import Stream
 from dixit_client import Client, new_token
 from dixit_schemas import commands as c
 from infra.bench.rig import Game, Running, boardgame_io, dixit_host, drive

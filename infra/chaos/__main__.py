@@ -12,8 +12,8 @@ from contextlib import AsyncExitStack
 import uvloop
 from nats.aio.client import Client as Nats
 
-from dixit_bus.game_log import GameLog
-from dixit_bus.server import connected
+from dixit_bus.jetstream.server import connected
+from dixit_bus.store.game_log import GameLog
 from dixit_client import Client
 from infra.bench import tournament
 from infra.chaos.checker import FINDINGS, check

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from dixit_bus.game_log import GameLog
+from dixit_bus.store.game_log import GameLog
 from dixit_client import Client
-from dixit_operator.verify import verify
+from dixit_operator.verify.check import verify
 from dixit_schemas.events import GameEnded
 from dixit_schemas.replies import Accepted
 from infra.chaos.players import Table

@@ -12,8 +12,8 @@ import nats.errors
 from msgspec import json
 from nats.aio.client import Client as Nats
 
-from dixit_bus import layout
-from dixit_cli.children import Child
+from dixit_bus.store import layout
+from dixit_cli.supervisor.children import Child
 from infra.cluster.local import Cluster
 
 # Drawn without replacement, so that a short run meets every kind.

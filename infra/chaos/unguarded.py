@@ -1,6 +1,6 @@
 """dixit-host with the append guard off, to prove that the checker can fail. Never host with it."""
 
-from dixit_bus.stream import Stream
+from dixit_bus.jetstream.stream import Stream
 from dixit_cli.main import main
 
 _guarded = Stream.append

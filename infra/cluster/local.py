@@ -10,18 +10,18 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from dixit_bus import layout
 from dixit_bus.errors import SetupError
-from dixit_bus.server import Server, check_version, connected
-from dixit_bus.tasks import Tasks
-from dixit_cli.children import Child
+from dixit_bus.jetstream.server import Server, check_version, connected
+from dixit_bus.runtime.tasks import Tasks
+from dixit_bus.store import layout
 from dixit_cli.commands.serve import SERVICES
-from dixit_cli.embedded import find_program
-from dixit_cli.folder import Folder
-from dixit_cli.hosting import take_turns
-from dixit_cli.network import free_ports
 from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
+from dixit_cli.supervisor.children import Child
+from dixit_cli.supervisor.embedded import find_program
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.hosting import take_turns
+from dixit_cli.supervisor.ports import free_ports
 from dixit_client import Client, RefusedError
 from dixit_schemas.subjects import BOTS
 

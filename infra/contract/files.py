@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from dixit_gateway.contracts import DOCUMENTS
+from dixit_gateway.routes.contracts import DOCUMENTS
 from dixit_gateway.specs.shapes import Json
 from infra.contract import stored
 

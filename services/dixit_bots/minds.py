@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from dixit_bots.choosing import choose
 from dixit_bots.reading import Reading
 from dixit_bots.words import Words
-from dixit_bus.tasks import Tasks
+from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client, RefusedError
 from dixit_schemas.commands import Move
 from dixit_schemas.ids import DeckId

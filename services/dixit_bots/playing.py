@@ -15,10 +15,10 @@ from random import Random
 import structlog
 from msgspec.structs import replace
 
+from dixit_bots.followed_game import Duty, FollowedGame
 from dixit_bots.minds import Minds
 from dixit_bots.pace import delay
-from dixit_bots.table import Duty, Table
-from dixit_bus.sharing import Sharing
+from dixit_bus.cluster.sharing import Sharing
 from dixit_client import Client, Event, RefusedError
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import Reason
@@ -44,7 +44,7 @@ _log = structlog.get_logger()
 
 @dataclass
 class _Followed:
-    table: Table
+    table: FollowedGame
     heard_at: float = 0
     tasks: dict[Duty, asyncio.Task[None]] = field(default_factory=dict)
 
@@ -113,7 +113,7 @@ class Bots:
             self._recall(game, events[-1].number)
             return
         if game not in self.games:
-            self.games[game] = _Followed(Table(events[0]))
+            self.games[game] = _Followed(FollowedGame(events[0]))
         followed = self.games[game]
         table = followed.table
         table.hear(events)
@@ -151,7 +151,7 @@ class Bots:
             for task in followed.tasks.values():
                 task.cancel()
 
-    async def _see_to(self, table: Table, duty: Duty) -> None:
+    async def _see_to(self, table: FollowedGame, duty: Duty) -> None:
         game = table.view.game
 
         async def move_until_cancelled() -> None:
@@ -184,7 +184,7 @@ class Bots:
             await asyncio.sleep(pause)
             pause = min(2 * pause, longest)
 
-    async def _move(self, table: Table, duty: Duty) -> None:
+    async def _move(self, table: FollowedGame, duty: Duty) -> None:
         game = table.view.game
         view = await self._client.view(game, seat=duty.seat, at_least=table.view.number)
         if (view.round, view.phase) != (duty.round, duty.phase):

@@ -6,11 +6,11 @@ from contextlib import aclosing, asynccontextmanager
 from dixit_bots import settings
 from dixit_bots.minds import Minds
 from dixit_bots.playing import Bots
-from dixit_bus import metrics
-from dixit_bus.bots_roll import BotsRoll
-from dixit_bus.service import Service
-from dixit_bus.sharing import Sharing
-from dixit_bus.tasks import Tasks
+from dixit_bus.cluster.bots_membership import BotsMembership
+from dixit_bus.cluster.sharing import Sharing
+from dixit_bus.runtime import metrics
+from dixit_bus.runtime.service import Service
+from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
 from dixit_schemas import subjects
 from dixit_schemas.listing import Health
@@ -21,7 +21,7 @@ from dixit_schemas.requests import EmptyRequest
 async def setup(service: Service) -> AsyncIterator[None]:
     client = Client.on(service.nc, subjects.BOTS)
     minds = Minds(client, settings.model_source())
-    bots = Bots(client, Sharing(BotsRoll(service.nc)), minds, settings.pace())
+    bots = Bots(client, Sharing(BotsMembership(service.nc)), minds, settings.pace())
 
     def ready() -> bool:
         return bots.following and service.nc.is_connected

@@ -9,12 +9,12 @@ from io import StringIO
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from dixit_deck.errors import DeckError
-from dixit_deck.packing import Words
-from dixit_deck.sources import File
-from dixit_tournament._workbook import FailedFormula, read_sheets
+from dixit_deck.library.errors import DeckError
+from dixit_deck.library.packing import Words
+from dixit_deck.library.sources import File
 from dixit_tournament.errors import RosterError
-from dixit_tournament.names import name_key
+from dixit_tournament.files.workbook import FailedFormula, read_sheets
+from dixit_tournament.rules.names import name_key
 
 Rows = list[list[str]]
 

@@ -6,9 +6,9 @@ from typing import Any, cast
 
 import click
 
+from dixit_adapters.plain_text import plain
 from dixit_bus.errors import SetupError, Unavailable, Unreadable
 from dixit_cli import commands
-from dixit_cli.terminal import plain
 
 # A trailing underscore sets a name such as `import_` apart from Python's own.
 _MODULES = {found.name.rstrip("_"): found.name for found in iter_modules(commands.__path__)}

@@ -13,9 +13,9 @@ import click
 import platformdirs
 
 from dixit_bus.errors import SetupError
-from dixit_bus.server import Server
-from dixit_cli.folder import Folder
-from dixit_cli.network import check_port
+from dixit_bus.jetstream.server import Server
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.ports import check_port
 from dixit_gateway.settings import Settings
 from dixit_schemas.ids import GameId, read_game_id
 

@@ -11,7 +11,7 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
-from dixit_bus import requests
+from dixit_bus.jetstream import requests
 from dixit_client._nats_connection import forbids, lost_for_good
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read

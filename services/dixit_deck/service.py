@@ -5,15 +5,15 @@ from contextlib import asynccontextmanager
 
 from nats.aio.client import Client as Nats
 
-from dixit_bus.games import Worker
-from dixit_bus.keeper import now
-from dixit_bus.patience import START_SECONDS, insist
-from dixit_bus.replica import Replica
-from dixit_bus.service import Service
+from dixit_bus.runtime.game_runtime import Worker
+from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.runtime.retry import START_SECONDS, retry
+from dixit_bus.runtime.runtime import now
+from dixit_bus.runtime.service import Service
 from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due
-from dixit_deck.library import Library
-from dixit_deck.packing import CARDS_A_PAGE, built_in
+from dixit_deck.library.packing import CARDS_A_PAGE, built_in
+from dixit_deck.library.store import Library
 from dixit_schemas.decks import Deck, Decks, Picture
 from dixit_schemas.events import GameEvent
 from dixit_schemas.replies import Reason, Refused
@@ -36,14 +36,14 @@ class Dealer(Worker[Cards]):
     def has_work(self, state: Cards) -> bool:
         return is_due(state)
 
-    async def work(self, replica: Replica[Cards, GameEvent], state: Cards) -> None:
+    async def work(self, loaded: LoadedStream[Cards, GameEvent], state: Cards) -> None:
         cards = []
         if state.step == "shuffle":
             deck = await self._library.content(state.deck)
             if deck is None:
                 raise LookupError(f"deck {state.deck} is not in the deck store")
             cards = [card.id for card in deck.cards]
-        await replica.append(self.service, due(state, cards), now())
+        await loaded.append(self.service, due(state, cards), now())
 
     def idle_limit(self, state: Cards) -> float:
         return 0 if state.step == "ended" else self.idle_seconds
@@ -57,7 +57,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
         return opened
 
     default = built_in()
-    library = await insist(open_library, START_SECONDS)
+    library = await retry(open_library, START_SECONDS)
 
     async def decks(adapter: str, _: str, request: EmptyRequest) -> Decks:
         return Decks(tuple(await library.offered()))

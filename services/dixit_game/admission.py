@@ -2,7 +2,7 @@
 
 from nats.aio.client import Client as Nats
 
-from dixit_bus.policy import Gate
+from dixit_bus.store.policy import Gate
 from dixit_game.rules.state import Caller
 from dixit_schemas.replies import Refused
 from dixit_schemas.subjects import WEB

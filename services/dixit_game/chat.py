@@ -6,14 +6,14 @@ from cachetools import TTLCache
 from msgspec import json
 from msgspec.structs import replace
 
-from dixit_bus import layout
-from dixit_bus.keeper import now
-from dixit_bus.stream import Stream
+from dixit_bus.jetstream.stream import Stream
+from dixit_bus.runtime.runtime import now
+from dixit_bus.store import layout
 from dixit_game.callers import identify
 from dixit_game.feed import audience
-from dixit_game.host import Host
-from dixit_game.reading import current
-from dixit_game.rules.words import check_text, speaker
+from dixit_game.queries import current
+from dixit_game.referee import Referee
+from dixit_game.rules.text import check_text, speaker
 from dixit_schemas import subjects
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.ids import GAME_ID, GameId
@@ -24,7 +24,7 @@ _MESSAGES_A_PAGE = 50
 
 
 class Chat:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Referee) -> None:
         self._host = host
         self._stream = Stream(host.nc, layout.CHAT)
         self._said: TTLCache[tuple[object, ...], ChatMessage] = TTLCache(5_000, ttl=300)

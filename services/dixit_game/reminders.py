@@ -10,10 +10,10 @@ from datetime import timedelta
 
 import nats.errors
 
-from dixit_bus.keeper import now
-from dixit_bus.waking import wake
-from dixit_game.entries import needs_a_service
-from dixit_game.host import Host
+from dixit_bus.runtime.runtime import now
+from dixit_bus.runtime.waking import wake
+from dixit_game.index_entries import needs_a_service
+from dixit_game.referee import Referee
 from dixit_schemas.ids import GameId
 
 _LOOK_SECONDS = 1
@@ -21,16 +21,16 @@ _FIRST = timedelta(seconds=3)
 _LONGEST_BETWEEN = timedelta(seconds=30)
 
 
-async def remind(host: Host) -> None:
+async def remind(host: Referee) -> None:
     """For ever: less and less often for each game, so that an outage costs little."""
     next_at: dict[tuple[GameId, int], timedelta] = {}
     while True:
         await asyncio.sleep(_LOOK_SECONDS)
         time = now()
         waiting = {
-            (id, replica.number): time - replica.state.updated
-            for id, replica in host.replicas.items()
-            if replica.state and needs_a_service(replica.state.game) and not replica.incomplete
+            (id, loaded.number): time - loaded.state.updated
+            for id, loaded in host.in_memory.items()
+            if loaded.state and needs_a_service(loaded.state.game) and not loaded.incomplete
         }
         next_at = {wait: next_at.get(wait, _FIRST) for wait in waiting}
         for wait, waited in waiting.items():

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from dixit_bus import bots_roll
-from dixit_bus.service import Service
+from dixit_bus.cluster import bots_membership
+from dixit_bus.runtime.service import Service
 from dixit_game.chat import Chat
-from dixit_game.desk import Desk
-from dixit_game.host import Host
-from dixit_game.reading import Reader
+from dixit_game.command_handler import CommandHandler
+from dixit_game.queries import Reader
+from dixit_game.referee import Referee
 from dixit_game.reminders import remind
 from dixit_schemas import requests as r
 from dixit_schemas.subjects import ask_game, ask_host
@@ -17,8 +17,8 @@ from dixit_schemas.subjects import ask_game, ask_host
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    host = Host(service.nc)
-    desk, reader, chat = Desk(host), Reader(host), Chat(host)
+    host = Referee(service.nc)
+    desk, reader, chat = CommandHandler(host), Reader(host), Chat(host)
     service.answer(ask_host("*", "create"), r.CreateRequest, desk.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)
     share = partial(service.answer_shared, sharing=host.sharing)
@@ -27,8 +27,8 @@ async def setup(service: Service) -> AsyncIterator[None]:
     await share(ask_game("*", "events", "*"), r.EventsRequest, reader.events)
     await share(ask_game("*", "say", "*"), r.SayRequest, chat.say)
     await share(ask_game("*", "chat", "*"), r.ChatRequest, chat.history)
-    sign = bots_roll.BotsRoll(service.nc).sign_for_them
-    service.answer(bots_roll.SUBJECT, bots_roll.Signature, sign)
+    sign = bots_membership.BotsMembership(service.nc).sign_for_them
+    service.answer(bots_membership.SUBJECT, bots_membership.Signature, sign)
     service.report_health(host)
     async with host.running():
         host.tasks.start(remind(host))

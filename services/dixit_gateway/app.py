@@ -10,26 +10,18 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from nats.aio.client import Client as Nats
 
-from dixit_bus.tasks import Tasks
+from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
-from dixit_gateway import (
-    adapters,
-    api,
-    contracts,
-    cors,
-    health,
-    inspector,
-    pages,
-    sheets,
-    socket,
-    tournaments,
-)
-from dixit_gateway.answers import typed_refusals
+from dixit_gateway import health
+from dixit_gateway.auth import cors
+from dixit_gateway.auth.credentials import Credentials
+from dixit_gateway.auth.rate_limits import Rates
 from dixit_gateway.context import GATEWAY, KNOWN, Gateway, address_of, token_of
-from dixit_gateway.credentials import Credentials
-from dixit_gateway.rates import Rates
-from dixit_gateway.rooms import Rooms
+from dixit_gateway.routes import adapters, contracts, inspector, pages, sheets, tournaments
+from dixit_gateway.routes.answers import typed_refusals
 from dixit_gateway.settings import Settings
+from dixit_gateway.sockets import game_socket
+from dixit_gateway.sockets.rooms import Rooms
 from dixit_schemas import limits, subjects
 from dixit_schemas.adapters import CREDENTIALS_HEADER
 
@@ -75,10 +67,10 @@ def build(nc: Nats, settings: Settings) -> web.Application:
     rates = Rates(settings.rate_limit)
     app[GATEWAY] = Gateway(settings, nc, client, rates, proxies, Credentials(nc), Rooms(nc))
     app.cleanup_ctx.extend((_follow_the_host, health.report))
-    app[socket.SOCKETS] = set()
+    app[game_socket.SOCKETS] = set()
     app.on_response_prepare.extend((_common_headers, cors.allow))
-    app.on_shutdown.append(socket.close_all)
-    for part in (api, socket, sheets, adapters, contracts, inspector, tournaments, pages):
+    app.on_shutdown.append(game_socket.close_all)
+    for part in (games, game_socket, sheets, adapters, contracts, inspector, tournaments, pages):
         app.add_routes(part.routes)
     return app
 

@@ -7,10 +7,10 @@ from aiohttp import web
 from nats.aio.client import Client as Nats
 
 from dixit_client import Client, RefusedError
-from dixit_gateway.credentials import Credentials, Known
-from dixit_gateway.rates import ADAPTER, Rates
-from dixit_gateway.rooms import Rooms
+from dixit_gateway.auth.credentials import Credentials, Known
+from dixit_gateway.auth.rate_limits import ADAPTER, Rates
 from dixit_gateway.settings import Settings
+from dixit_gateway.sockets.rooms import Rooms
 from dixit_schemas.replies import Reason, Refused
 
 Network = IPv4Network | IPv6Network

@@ -5,7 +5,7 @@ import hmac
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
-from dixit_bus.settings import Settings
+from dixit_bus.store.settings import Settings
 from dixit_schemas.ids import Key, key_of
 
 _SETTING = "operator-token"

@@ -8,10 +8,10 @@ import structlog
 from prometheus_client import Gauge
 
 from dixit_bus.errors import Unavailable
-from dixit_bus.keeper import now
-from dixit_bus.service import Service
-from dixit_bus.tasks import Tasks
-from dixit_operator.janitor import sweep
+from dixit_bus.runtime.runtime import now
+from dixit_bus.runtime.service import Service
+from dixit_bus.runtime.tasks import Tasks
+from dixit_operator.maintenance.janitor import sweep
 from dixit_schemas import subjects
 from dixit_schemas.listing import Health
 from dixit_schemas.requests import EmptyRequest

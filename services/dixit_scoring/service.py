@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from dixit_bus.games import Worker
-from dixit_bus.keeper import now
-from dixit_bus.replica import Replica
-from dixit_bus.service import Service
+from dixit_bus.runtime.game_runtime import Worker
+from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.runtime.runtime import now
+from dixit_bus.runtime.service import Service
 from dixit_schemas.events import GameEvent
 from dixit_scoring.tally import Tally, due, evolve
 
@@ -20,8 +20,8 @@ class Scorer(Worker[Tally]):
     def has_work(self, state: Tally) -> bool:
         return state.votes_are_in
 
-    async def work(self, replica: Replica[Tally, GameEvent], state: Tally) -> None:
-        await replica.append(self.service, due(state), now())
+    async def work(self, loaded: LoadedStream[Tally, GameEvent], state: Tally) -> None:
+        await loaded.append(self.service, due(state), now())
 
     def idle_limit(self, state: Tally) -> float:
         return 0 if state.ended else self.idle_seconds

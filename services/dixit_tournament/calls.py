@@ -11,7 +11,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 from nats.aio.client import Client as Nats
 
-from dixit_bus import requests
+from dixit_bus.jetstream import requests
 from dixit_client import RefusedError
 from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c

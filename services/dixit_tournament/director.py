@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from nats.aio.client import Client as Nats
 
-from dixit_bus.keeper import Keeper, now
-from dixit_bus.replica import Replica
+from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.runtime.runtime import Runtime, now
 from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.tournament_events import (
     RoundSeated,
@@ -14,23 +14,23 @@ from dixit_schemas.tournament_events import (
     TableOpened,
     TournamentEvent,
 )
-from dixit_tournament.floor import Floor, Hall
+from dixit_tournament.round_runner import Hall, RoundRunner
 from dixit_tournament.rules.fold import fold
 from dixit_tournament.rules.rounds import due, is_due, wake_at
 from dixit_tournament.rules.state import SeatedRound, Tournament
 from dixit_tournament.store import Running, TournamentLog, is_running
 
-Held = Replica[Tournament, TournamentEvent]
+Held = LoadedStream[Tournament, TournamentEvent]
 
 _REPORTS_A_COMMIT = 250
 
 
-class Director(Keeper[Tournament, TournamentEvent]):
+class Director(Runtime[Tournament, TournamentEvent]):
     service = "tournament"
 
     def __init__(self, nc: Nats, hall: Hall) -> None:
         super().__init__(TournamentLog(nc))
-        self.floors: dict[str, Floor] = {}
+        self.rounds: dict[str, RoundRunner] = {}
         self._hall = hall
         self._running = Running(nc)
         # What the index is known to say, of the tournaments in memory.
@@ -43,14 +43,14 @@ class Director(Keeper[Tournament, TournamentEvent]):
 
     async def resume(self) -> None:
         covers = self.follower.covers
-        for id in [id for id in self.floors if not covers(id)]:
-            self.floors.pop(id).close()
+        for id in [id for id in self.rounds if not covers(id)]:
+            self.rounds.pop(id).close()
         self._indexed = {id: running for id, running in self._indexed.items() if covers(id)}
         for id in filter(covers, await self._running.ids()):
             self.tasks.start(self.visit(id))
 
     def has_work(self, state: Tournament) -> bool:
-        floor = self.floors.get(state.id)
+        floor = self.rounds.get(state.id)
         return bool(
             self._floor_is_wrong(state)
             or (floor and (floor.reports or floor.directed != state.directed))
@@ -59,44 +59,44 @@ class Director(Keeper[Tournament, TournamentEvent]):
             or self._index_is_behind(state)
         )
 
-    async def work(self, replica: Held, state: Tournament) -> None:
-        id, floor = state.id, self.floors.get(state.id)
+    async def work(self, loaded: Held, state: Tournament) -> None:
+        id, floor = state.id, self.rounds.get(state.id)
         if self._floor_is_wrong(state):
             if floor:
-                self.floors.pop(id).close()
+                self.rounds.pop(id).close()
             if self._round_to_run(state):
-                self.floors[id] = Floor(self._hall, state, lambda: self.wake(id))
-                self.tasks.start(self.floors[id].run())
+                self.rounds[id] = RoundRunner(self._hall, state, lambda: self.wake(id))
+                self.tasks.start(self.rounds[id].run())
         elif floor and floor.directed != state.directed:
             floor.direct()
         elif is_due(state, time := now()):
-            await self.commit(replica, await asyncio.to_thread(due, state, time))
+            await self.commit(loaded, await asyncio.to_thread(due, state, time))
         elif floor and floor.reports:
             reports = floor.reports[:_REPORTS_A_COMMIT]
             if news := [report for report in reports if _is_news(state, report)]:
-                await self.commit(replica, news)
+                await self.commit(loaded, news)
             del floor.reports[: len(reports)]
         elif self._index_is_behind(state):
             await self._index(id, is_running(state))
         else:
             self.alarms.set(id, wake_at(state))
 
-    async def rest(self, replica: Held, state: Tournament) -> bool:
+    async def rest(self, loaded: Held, state: Tournament) -> bool:
         if state.playing:
             return False
         self._indexed.pop(state.id, None)
         return True
 
     async def commit(
-        self, replica: Held, events: Sequence[TournamentEvent], cause: Cause | None = None
+        self, loaded: Held, events: Sequence[TournamentEvent], cause: Cause | None = None
     ) -> Commit[TournamentEvent]:
         # After a crash, only the index can say that this tournament needs looking at.
         if isinstance(events[0], RoundSeated):
-            await self._index(replica.id, True)
-        return await replica.append(self.service, events, now(), cause)
+            await self._index(loaded.id, True)
+        return await loaded.append(self.service, events, now(), cause)
 
     def _floor_is_wrong(self, t: Tournament) -> bool:
-        floor = self.floors.get(t.id)
+        floor = self.rounds.get(t.id)
         return (floor.round if floor else None) is not self._round_to_run(t)
 
     def _round_to_run(self, t: Tournament) -> SeatedRound | None:

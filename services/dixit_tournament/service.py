@@ -4,14 +4,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
-from dixit_bus.service import Service
+from dixit_bus.runtime.service import Service
 from dixit_client import Client
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.subjects import TOURNAMENT
-from dixit_tournament.desk import Desk
+from dixit_tournament.command_handler import CommandHandler
 from dixit_tournament.director import Director
-from dixit_tournament.floor import Hall
-from dixit_tournament.reading import Reader
+from dixit_tournament.queries import Reader
+from dixit_tournament.round_runner import Hall
 
 # Seating thousands takes seconds. Callers wait for ten.
 _PASS_ON_SECONDS = 9
@@ -22,7 +22,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
     # Stewards try again by themselves, and so do the callers of the desk.
     games = Client.on(service.nc, TOURNAMENT, patience=0)
     director = Director(service.nc, Hall(games))
-    desk, reader = Desk(service.nc, director, games), Reader(service.nc, director)
+    desk, reader = CommandHandler(service.nc, director, games), Reader(service.nc, director)
     service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
     share = partial(service.answer_shared, sharing=director.sharing, timeout=_PASS_ON_SECONDS)
     await share(c.subject("*", "command", "*"), c.TournamentCommandRequest, desk.command)

@@ -9,12 +9,12 @@ import structlog
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
-from dixit_bus import layout
 from dixit_bus.errors import Conflict, Unreadable
-from dixit_bus.log import Log
-from dixit_bus.replica import Replica
-from dixit_bus.settings import Settings
-from dixit_bus.stream import Stream
+from dixit_bus.jetstream.stream import Stream
+from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.store import layout
+from dixit_bus.store.log import Log
+from dixit_bus.store.settings import Settings
 from dixit_schemas.commit import Commit
 from dixit_schemas.ids import GAME_ID
 from dixit_schemas.tournament_events import TournamentEvent
@@ -71,9 +71,9 @@ async def load(nc: Nats, id: str) -> Tournament | None:
     """Straight from the log, with no service."""
     if not GAME_ID.fullmatch(id):
         return None
-    replica = Replica(id, TournamentLog(nc), fold)
-    await replica.catch_up()
-    return replica.state
+    loaded = LoadedStream(id, TournamentLog(nc), fold)
+    await loaded.catch_up()
+    return loaded.state
 
 
 async def load_all(nc: Nats) -> AsyncIterator[Tournament]:

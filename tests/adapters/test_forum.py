@@ -5,7 +5,7 @@ import urllib.request
 
 import pytest
 
-from tests.decks.making import command
+from tests.deck.making import command
 
 
 class Forum:

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from dixit_cli.adapters.forum.markup import MARKUPS
+from dixit_adapters.forum.markup import MARKUPS
 
 PIECES = [
     *"*_~`|\\[]()<>@#&!:/.-+=$^ \n\r\x1b\u202e",

@@ -11,7 +11,7 @@ import pytest
 
 from dixit_client import new_token
 from dixit_schemas import commands as c
-from tests.decks.making import command
+from tests.deck.making import command
 from tests.support.hosts import DIXIT_HOST, environment
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually

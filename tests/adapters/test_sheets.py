@@ -5,8 +5,8 @@ import aiohttp
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from dixit_gateway._sheet_drawing import draw_sheet
-from tests.decks.making import saved
+from dixit_gateway.routes.sheet_drawing import draw_sheet
+from tests.deck.making import saved
 
 
 @pytest.fixture

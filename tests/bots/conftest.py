@@ -1,6 +1,6 @@
 import pytest
 
-from dixit_deck.packing import built_in
+from dixit_deck.library.packing import built_in
 from tests.bots.tables import by_words
 
 

@@ -6,7 +6,7 @@ from dixit_bots.choosing import choose
 from dixit_bots.reading import Reading
 from dixit_bots.telling import split_the_table
 from dixit_bots.words import Words, gist
-from dixit_deck.packing import built_in
+from dixit_deck.library.packing import built_in
 from dixit_schemas import commands as c
 from dixit_schemas import events, public
 from dixit_schemas.ids import content_id

@@ -5,9 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from dixit_bots import settings
+from dixit_bots.followed_game import Duty, FollowedGame
 from dixit_bots.pace import delay
-from dixit_bots.table import Duty
-from dixit_bots.table import Table as Followed
 from dixit_bus.errors import SetupError
 from dixit_schemas import commands as c
 from tests.bots.tables import seat_bots
@@ -19,7 +18,7 @@ def delays(view, now, pace=1):
 
 
 def duties(table):
-    followed = Followed(table.public[0])
+    followed = FollowedGame(table.public[0])
     followed.hear(table.public)
     return followed.duties()
 

@@ -10,10 +10,10 @@ from dixit_bots import playing, settings
 from dixit_bots.minds import Minds
 from dixit_bots.playing import Bots
 from dixit_bots.words import gist
-from dixit_bus.bots_roll import BotsRoll
+from dixit_bus.cluster.bots_membership import BotsMembership
+from dixit_bus.cluster.sharing import Sharing
 from dixit_bus.errors import Unavailable
-from dixit_bus.sharing import Sharing
-from dixit_bus.tasks import Tasks
+from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client, RefusedError
 from dixit_schemas import commands as c
 from dixit_schemas import public as p
@@ -122,8 +122,8 @@ async def test_two_instances_divide_the_games_and_one_takes_over_from_the_other(
         ours, theirs = games & first.games.keys(), games & second.games.keys()
         return ours and theirs and ours == games - theirs
 
-    async with running(as_bots, roll=BotsRoll(nc)) as first:
-        async with running(as_bots, roll=BotsRoll(nc)) as second:
+    async with running(as_bots, roll=BotsMembership(nc)) as first:
+        async with running(as_bots, roll=BotsMembership(nc)) as second:
             await eventually(divided, "the instances to divide the games")
             await asyncio.gather(*(play(party, lambda view: view.round == 2) for party in parties))
         assert all(end.winners for end in await asyncio.gather(*map(play, parties)))

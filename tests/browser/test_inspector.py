@@ -2,8 +2,9 @@ import pytest
 from playwright.async_api import expect
 
 from dixit_client import new_token
-from dixit_operator import game_file, operator_token
-from dixit_operator.verify import verify
+from dixit_operator import operator_token
+from dixit_operator.inspect import game_file
+from dixit_operator.verify.check import verify
 from dixit_schemas import commands as c
 from tests.support.browsing import assert_accessible
 from tests.support.party import Party

@@ -9,7 +9,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
 from yarl import URL
 
-from dixit_gateway import pages
+from dixit_gateway.routes import pages
 from dixit_schemas.replies import Reason
 from dixit_schemas.scores import Why
 

@@ -1,7 +1,7 @@
 import pytest
 from msgspec import json
 
-from dixit_bus.game_log import GameLog
+from dixit_bus.store.game_log import GameLog
 from tests.support.party import Party
 
 TOKEN = "t" * 22

@@ -9,8 +9,8 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
-from dixit_bus.game_log import GameLog
-from dixit_bus.index import Index
+from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
 from dixit_client import Client, RefusedError, fold
 from dixit_schemas import commands as c
 from dixit_schemas import events as e

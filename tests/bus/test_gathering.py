@@ -2,9 +2,9 @@
 
 from msgspec import json
 
-from dixit_bus import layout
-from dixit_bus.server import Server, connected
-from dixit_game import host as hosting
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.store import layout
+from dixit_game import referee
 from dixit_schemas import commands as c
 from dixit_schemas import subjects
 from dixit_schemas.events import GameEnded
@@ -18,14 +18,14 @@ async def types_in_next_page(feed):
 
 
 async def test_the_last_card_waits_for_the_table_that_it_completes(nats, monkeypatch):
-    monkeypatch.setattr(hosting, "_GATHER_SECONDS", 100 * PATIENCE)
+    monkeypatch.setattr(referee, "_GATHER_SECONDS", 100 * PATIENCE)
     table = Table()
     table.play_round()
     kinds = [type(commit.events[0]).__name__ for commit in table.commits]
     *before, last_card, laid_out = table.commits[: kinds.index("CardsRevealed") + 1]
     async with connected(Server(nats.url)) as nc:
         await layout.prepare(nc)
-        host, sequence = hosting.Host(nc), 0
+        host, sequence = referee.Referee(nc), 0
         for commit in before:
             sequence = await host.log.append(GAME, commit, sequence)
         feed = await nc.subscribe(subjects.feed(subjects.ALL, GAME))
@@ -42,11 +42,11 @@ async def test_the_last_card_waits_for_the_table_that_it_completes(nats, monkeyp
 async def test_the_end_is_published_before_the_index_says_so_however_many_requests_wait(
     nats, monkeypatch
 ):
-    monkeypatch.setattr(hosting, "_GATHER_SECONDS", 100 * PATIENCE)
+    monkeypatch.setattr(referee, "_GATHER_SECONDS", 100 * PATIENCE)
     table = Table()
     async with connected(Server(nats.url)) as nc:
         await layout.prepare(nc)
-        host, sequence = hosting.Host(nc), 0
+        host, sequence = referee.Referee(nc), 0
         for commit in table.commits:
             sequence = await host.log.append(GAME, commit, sequence)
         async with host.open(GAME) as held:

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from msgspec import json
 
-from dixit_bus.game_log import GAME_COMMITS, GameLog
+from dixit_bus.store.game_log import GAME_COMMITS, GameLog
 from dixit_client import Client, fold
-from dixit_operator.verify import verify
+from dixit_operator.verify.check import verify
 from dixit_schemas.events import GameEvent
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE

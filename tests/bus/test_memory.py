@@ -4,14 +4,14 @@ import asyncio
 from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 
-from dixit_bus import layout
 from dixit_bus.errors import Conflict
-from dixit_bus.game_log import GameLog
-from dixit_bus.index import Index
-from dixit_bus.log import partition
-from dixit_bus.replica import Replica
-from dixit_bus.server import Server, connected
-from dixit_game.host import Host
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.store import layout
+from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
+from dixit_bus.store.log import partition
+from dixit_game.referee import Referee
 from dixit_schemas import events as e
 from tests.support.table import GAME, RUBY, Table
 from tests.support.waiting import eventually
@@ -28,19 +28,19 @@ async def test_a_sleeping_games_alarm_is_set_after_a_restart_without_loading_it(
         await layout.prepare(nc)
         table = Table(start=False, players=0, lobby_seconds=3600)
         await store(nc, table.commits[:1])
-        first = Host(nc)
+        first = Referee(nc)
         first.idle_seconds = 0.01
         async with first.running():
             first.wake(GAME)
-            await eventually(lambda: not first.replicas, "the idle game to leave memory")
+            await eventually(lambda: not first.in_memory, "the idle game to leave memory")
         entry = await Index(nc).get(GAME)
         assert not entry.awake
         assert entry.wake_at > datetime.now(UTC)
 
-        second = Host(nc)
+        second = Referee(nc)
         async with second.running():
             await eventually(lambda: second.alarms.when(GAME) == entry.wake_at)
-            assert not second.replicas
+            assert not second.in_memory
 
 
 async def test_a_finished_game_leaves_memory_and_the_list_that_start_up_reads(nats):
@@ -48,13 +48,13 @@ async def test_a_finished_game_leaves_memory_and_the_list_that_start_up_reads(na
         await layout.prepare(nc)
         table = Table(target_score=1)
         table.play_round()
-        host = Host(nc)
+        host = Referee(nc)
         host.idle_seconds = 0.01
         await store(nc, table.commits)
         async with host.running():
             host.wake(GAME)
             await eventually(lambda: Index(nc).streams["over"].last_sequence())
-            await eventually(lambda: not host.replicas)
+            await eventually(lambda: not host.in_memory)
         assert [entry async for _, entry in Index(nc).scan("live")] == []
         assert (await Index(nc).get(GAME)).ending == "target_score"
 
@@ -77,7 +77,7 @@ async def test_a_move_that_comes_before_the_log_is_followed_again_fires_no_deadl
         table = Table(submit_seconds=60)
         table.tell()
         await store(nc, table.commits)
-        host, long_after = Host(nc), table.now + timedelta(days=1)
+        host, long_after = Referee(nc), table.now + timedelta(days=1)
         async with host.open(GAME) as held:
             commit = await host.commit(
                 held, [e.CardSubmitted(RUBY, table.hand(RUBY)[0])], long_after
@@ -91,13 +91,13 @@ async def test_memory_that_is_ahead_of_the_log_is_read_again(nats):
     async with connected(Server(nats.url)) as nc:
         await layout.prepare(nc)
         await store(nc, Table().commits[:2])
-        replica = Replica(GAME, GameLog(nc), Host(nc).fold)
-        await replica.catch_up()
-        kept = replica.number
+        loaded = LoadedStream(GAME, GameLog(nc), Referee(nc).fold)
+        await loaded.catch_up()
+        kept = loaded.number
         # As if the server had acknowledged more before a power cut.
-        replica.sequence, replica.number = replica.sequence + 5, kept + 5
-        assert await replica.catch_up()
-        assert (replica.number, await replica.catch_up()) == (kept, False)
+        loaded.sequence, loaded.number = loaded.sequence + 5, kept + 5
+        assert await loaded.catch_up()
+        assert (loaded.number, await loaded.catch_up()) == (kept, False)
 
 
 async def test_a_follower_misses_nothing_when_another_game_is_purged(nats):

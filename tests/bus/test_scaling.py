@@ -4,16 +4,16 @@ from collections import Counter
 import pytest
 from msgspec import json
 
-from dixit_bus import game_log, layout
+from dixit_bus.cluster.sharing import owners_among
 from dixit_bus.errors import SetupError
-from dixit_bus.fairness import Fairness
-from dixit_bus.game_log import GameLog
-from dixit_bus.index import Index
-from dixit_bus.log import PARTITIONS
-from dixit_bus.requests import request
-from dixit_bus.server import Server, check_version, connected
-from dixit_bus.sharing import owners_among
-from dixit_game.host import Host
+from dixit_bus.jetstream.requests import request
+from dixit_bus.jetstream.server import Server, check_version, connected
+from dixit_bus.runtime.backpressure import Backpressure
+from dixit_bus.store import game_log, layout
+from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
+from dixit_bus.store.log import PARTITIONS
+from dixit_game.referee import Referee
 from tests.support.hosts import held_by_each
 from tests.support.party import Party
 from tests.support.table import GAME, Table
@@ -81,12 +81,12 @@ async def test_a_slow_game_gets_a_snapshot_that_reads_as_the_log_does(nats, monk
 
     async with connected(Server(nats.url)) as nc:
         await layout.prepare(nc)
-        log, host = GameLog(nc), Host(nc)
+        log, host = GameLog(nc), Referee(nc)
         host.idle_seconds = 0.01
         sequence = await store(table.commits[:half])
         async with host.running():
             host.wake(GAME)
-            await eventually(lambda: not host.replicas)
+            await eventually(lambda: not host.in_memory)
         assert len(await log.snapshots.get(await log.last(GAME))) == half
         await store(table.commits[half:], sequence)
         assert await read() == table.commits
@@ -98,7 +98,7 @@ async def test_a_slow_game_gets_a_snapshot_that_reads_as_the_log_does(nats, monk
 
 
 def test_no_adapter_or_game_can_take_every_place():
-    fairness = Fairness()
+    fairness = Backpressure()
     assert sum(fairness.enter("noisy", "ONE") for _ in range(5_000)) == 300
     assert sum(fairness.enter("noisy", str(game)) for game in range(5_000)) == 700
     assert fairness.enter("quiet", "OTHER")

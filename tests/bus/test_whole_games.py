@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from dixit_bus.game_log import GameLog
+from dixit_bus.store.game_log import GameLog
 from dixit_client import Client, RefusedError, fold, new_token
 from dixit_schemas import commands as c
 from dixit_schemas import public as p

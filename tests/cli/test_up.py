@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 from dixit_bus.errors import SetupError
-from dixit_bus.server import connected
-from dixit_cli import folder
-from dixit_cli.network import free_port
+from dixit_bus.jetstream.server import connected
+from dixit_cli.supervisor import folder
+from dixit_cli.supervisor.ports import free_port
 from dixit_client import Client
 from tests.support.hosts import Up, dixit_host, is_ready
 from tests.support.nats import LocalNats

@@ -4,7 +4,7 @@ from contextlib import aclosing
 
 import pytest
 
-from dixit_cli.register import Register
+from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client
 from tests.client.wire import Wire
 from tests.support.waiting import PATIENCE, eventually

@@ -10,9 +10,9 @@ import pytest
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
-from dixit_cli.network import free_port
+from dixit_cli.supervisor.ports import free_port
 from dixit_gateway import app
-from dixit_gateway.contracts import DOCUMENTS
+from dixit_gateway.routes.contracts import DOCUMENTS
 from dixit_gateway.settings import Settings
 from dixit_gateway.specs.shapes import Shapes
 from dixit_schemas import events, public

@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from dixit_bus.server import Server
-from dixit_cli import embedded
-from dixit_cli.folder import Folder
-from dixit_cli.network import free_port
+from dixit_bus.jetstream.server import Server
+from dixit_cli.supervisor import embedded
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.ports import free_port
 from tests.support.hosts import Stack, Up
 from tests.support.waiting import until
 

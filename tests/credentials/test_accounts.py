@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack
 import nats
 import pytest
 
-from dixit_bus import layout
-from dixit_bus.server import connected
-from dixit_bus.stream import Stream
+from dixit_bus.jetstream.server import connected
+from dixit_bus.jetstream.stream import Stream
+from dixit_bus.store import layout
 from dixit_client import Client, RefusedError, fold
 from dixit_schemas import subjects
 from dixit_schemas.commands import AddBot, StartGame

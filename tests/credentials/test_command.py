@@ -5,14 +5,14 @@ import subprocess
 import nats
 import pytest
 
-from dixit_bus import layout
 from dixit_bus.errors import SetupError
-from dixit_bus.server import connected
-from dixit_cli import embedded
-from dixit_cli.folder import Folder
-from dixit_cli.hosting import nats_of
+from dixit_bus.jetstream.server import connected
+from dixit_bus.store import layout
 from dixit_cli.options import Target
-from dixit_cli.register import Register, check_name
+from dixit_cli.supervisor import embedded
+from dixit_cli.supervisor.adapter_register import Register, check_name
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.hosting import nats_of
 from dixit_client import Client, RefusedError
 from dixit_schemas import subjects
 from tests.client.wire import Wire

@@ -11,7 +11,7 @@ from aiohttp.test_utils import TestClient as Browser
 from aiohttp.test_utils import TestServer as Site
 from prometheus_client import REGISTRY
 
-from dixit_cli.register import Register
+from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client, RefusedError, new_token
 from dixit_gateway.app import build
 from dixit_gateway.context import GATEWAY
@@ -24,7 +24,9 @@ CREATE = {"type": "CreateGame"}
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
     clock = SimpleNamespace(now=1000.0)
-    monkeypatch.setattr("dixit_gateway.rates.time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(
+        "dixit_gateway.auth.rate_limits.time", SimpleNamespace(monotonic=lambda: clock.now)
+    )
     return clock
 
 

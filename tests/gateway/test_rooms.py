@@ -8,13 +8,13 @@ from aiohttp.test_utils import TestClient as Browser
 from aiohttp.test_utils import TestServer as Site
 from msgspec.json import encode
 
-from dixit_bus.server import Server, connected
-from dixit_cli.register import Register
+from dixit_bus.jetstream.server import Server, connected
+from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client, new_token
-from dixit_gateway import rooms
 from dixit_gateway.app import build
 from dixit_gateway.context import GATEWAY
 from dixit_gateway.settings import Settings
+from dixit_gateway.sockets import rooms
 from dixit_schemas import commands as c
 from tests.client.wire import Wire
 from tests.support.party import Party

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dixit_game.rules import twins
+from dixit_game.rules import public_events
 from dixit_game.rules.presets import PRESETS
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
@@ -41,9 +41,9 @@ def test_the_checks_notice_a_leak(monkeypatch):
     def leaky(game, event, number, time):
         if isinstance(event, e.SeatOffered):
             return p.SeatOffered(number, time, game.seats[event.player].hand[0])
-        return twins.twin(game, event, number, time)
+        return public_events.twin(game, event, number, time)
 
-    monkeypatch.setattr(table, "twin", leaky)
+    monkeypatch.setattr(table, "public_event", leaky)
     with pytest.raises(AssertionError, match="a secret card is public"):
         simulation.Checked().do(table.OWNER, c.OfferSeat(table.DAN, "ticket"))
 

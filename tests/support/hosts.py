@@ -5,8 +5,8 @@ import os
 import signal
 import subprocess
 
-from dixit_cli.folder import Folder
-from dixit_cli.network import free_port
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.ports import free_port
 from infra.bench.rig import DIXIT_HOST, is_ready
 from tests.support.waiting import PATIENCE, until
 

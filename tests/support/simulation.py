@@ -10,7 +10,7 @@ from collections import Counter
 
 from msgspec import json
 
-from dixit_bus.game_log import GAME_COMMITS
+from dixit_bus.store.game_log import GAME_COMMITS
 from dixit_client import apply
 from dixit_game.rules.presets import PRESETS
 from dixit_game.rules.record import Record

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 from dixit_deck import cards, dealing
 from dixit_game.rules import lobby
 from dixit_game.rules.decide import decide, due
+from dixit_game.rules.public_events import public_event
 from dixit_game.rules.record import steps
 from dixit_game.rules.state import Caller
-from dixit_game.rules.twins import twin
 from dixit_game.rules.views import view_for
 from dixit_schemas import commands as c
 from dixit_schemas.commit import FORMAT, Commit
@@ -138,7 +138,7 @@ class Table:
             self.cards = cards.evolve(self.cards, event)
             self.tally = tally.evolve(self.tally, event)
             self.events.append(event)
-            self.public.append(twin(game, event, number, self.now))
+            self.public.append(public_event(game, event, number, self.now))
             self.after_event(event)
         self.after_commit(commit)
         return True

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from dixit_cli.commands.tournament import tournament
-from dixit_tournament.tables import PRESET_SEATS
+from dixit_tournament.seating.tables import PRESET_SEATS
 
 NAMES = ["Ann", "[bold]Bob[/]", ":smile:", "=1+1", "山田太郎", "Zoë", "W" * 40]
 

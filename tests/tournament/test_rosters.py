@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from dixit_tournament.errors import RosterError
-from dixit_tournament.roster import read_roster
+from dixit_tournament.files.roster import read_roster
 
 SHEET = "xl/worksheets/sheet1.xml"
 

@@ -12,11 +12,11 @@ from dixit_schemas.decks import DeckInfo
 from dixit_schemas.tournament_events import TableFinished
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
-from dixit_tournament.length import cards_needed
 from dixit_tournament.rules import decide
 from dixit_tournament.rules.formats import table_sizes
+from dixit_tournament.rules.length import cards_needed
 from dixit_tournament.rules.orders import opening
-from dixit_tournament.tables import PRESET_SEATS
+from dixit_tournament.seating.tables import PRESET_SEATS
 from tests.tournament.events import ORGANISER, STRANGER, Event
 
 

@@ -8,7 +8,7 @@ from itertools import combinations
 import pytest
 
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.length import estimate_length, tellings_each, turns_in_pile
+from dixit_tournament.rules.length import estimate_length, tellings_each, turns_in_pile
 from dixit_tournament.seating import (
     plan_mixer,
     repeat_meetings,
@@ -17,7 +17,7 @@ from dixit_tournament.seating import (
     seat_semifinals,
     seat_swiss,
 )
-from dixit_tournament.tables import Round, TableSizes
+from dixit_tournament.seating.tables import Round, TableSizes
 
 
 def people(count):

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 from click.testing import CliRunner
 
-from dixit_bus.policy import write_policy
+from dixit_bus.store.policy import write_policy
 from dixit_cli.main import main
 from dixit_client import Client, RefusedError, new_token
 from dixit_schemas import commands as game

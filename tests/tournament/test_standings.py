@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from openpyxl import load_workbook
 
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.export import export_standings
-from dixit_tournament.placement import Scheme, placement_points
-from dixit_tournament.results import Bye, Correction, Penalty, Results, Score, TableResult
+from dixit_tournament.files.export import export_standings
+from dixit_tournament.files.spreadsheet import write_table
+from dixit_tournament.rules.placement import Scheme, placement_points
+from dixit_tournament.rules.results import Bye, Correction, Penalty, Results, Score, TableResult
+from dixit_tournament.rules.standings import compute_standings
 from dixit_tournament.seating import seat_final
-from dixit_tournament.spreadsheet import write_table
-from dixit_tournament.standings import compute_standings
-from dixit_tournament.tables import TableSizes
+from dixit_tournament.seating.tables import TableSizes
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)"]
 

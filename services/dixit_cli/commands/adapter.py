@@ -11,13 +11,13 @@ from nats.aio.client import Client as Nats
 from rich.console import Console
 from rich.table import Table
 
-from dixit_bus import layout
-from dixit_bus.server import Server, connected
-from dixit_cli import accounts, embedded
-from dixit_cli.hosting import nats_of
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.store import layout
 from dixit_cli.options import Target, target_options
-from dixit_cli.register import Register, check_name
 from dixit_cli.running import run
+from dixit_cli.supervisor import accounts, embedded
+from dixit_cli.supervisor.adapter_register import Register, check_name
+from dixit_cli.supervisor.hosting import nats_of
 from dixit_schemas.credentials import Registration
 
 _name = click.argument("name", type=check_name)

@@ -7,12 +7,12 @@ from msgspec import json
 from msgspec.structs import asdict
 from rich.filesize import decimal
 
-from dixit_cli.amounts import counted
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
+from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
-from dixit_operator.backing_up import back_up
-from dixit_operator.backup_file import Contents
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.backup.create import back_up
+from dixit_operator.backup.file import Contents
 
 
 @click.command()

@@ -12,16 +12,16 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from dixit_adapters.plain_text import plain
 from dixit_cli.captions import captions_among, read_captions
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_deck.errors import DeckError
-from dixit_deck.library import Library
-from dixit_deck.packing import BUILT_IN, Pack, Words, built_in, pack
-from dixit_deck.shelf import tidy_name
-from dixit_deck.sources import File, files_in
+from dixit_cli.supervisor.stored_data import reach
+from dixit_deck.library.errors import DeckError
+from dixit_deck.library.names import tidy_name
+from dixit_deck.library.packing import BUILT_IN, Pack, Words, built_in, pack
+from dixit_deck.library.sources import File, files_in
+from dixit_deck.library.store import Library
 from dixit_game.rules.presets import PRESETS
 from dixit_schemas.decks import DeckInfo, Decks
 
@@ -121,7 +121,7 @@ def _cards(
     files: Sequence[File], captions: Path | None, crop: bool, progress: Progress
 ) -> dict[bytes, Words]:
     # Pillow is slow to import, and only `add` needs it.
-    from dixit_deck.gathering import gather
+    from dixit_deck.library.gathering import gather
 
     def note(text: str) -> None:
         progress.console.print(Text(_shown(text), "yellow"), soft_wrap=True)

@@ -4,18 +4,18 @@ import click
 from msgspec import json
 from nats.aio.client import Client as Nats
 
+from dixit_adapters.plain_text import plain
 from dixit_bus.errors import Unreadable
-from dixit_bus.game_log import GameLog
-from dixit_bus.index import Index
-from dixit_bus.keeper import now
+from dixit_bus.runtime.runtime import now
+from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
 from dixit_cli.options import Target, game_id, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_game.entries import state_of
-from dixit_operator.deleting import delete_game
-from dixit_operator.folding import read_standing
-from dixit_operator.tournament_needs import TournamentNeeds
+from dixit_cli.supervisor.stored_data import reach
+from dixit_game.index_entries import state_of
+from dixit_operator.inspect.standing import read_standing
+from dixit_operator.maintenance.delete import delete_game
+from dixit_operator.maintenance.tournament_needs import TournamentNeeds
 from dixit_schemas.ids import GameId
 
 

@@ -2,13 +2,13 @@
 
 import click
 
-from dixit_bus.server import connected
-from dixit_cli import inquiry
+from dixit_adapters.plain_text import plain
+from dixit_bus.jetstream.server import connected
+from dixit_cli import game_arguments
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
 from dixit_client import Client, new_token
-from dixit_operator.scenes import player_named
+from dixit_operator.inspect.scenes import player_named
 from dixit_schemas import commands as c
 from dixit_schemas.ids import GameId, key_of
 from dixit_schemas.subjects import OPERATOR
@@ -26,11 +26,11 @@ _DONE = {
 
 
 @click.command()
-@click.argument("game", type=inquiry.game_id)
+@click.argument("game", type=game_arguments.game_id)
 @click.argument("action", type=click.Choice(list(_DONE)), metavar="ACTION")
 @click.argument("player", required=False)
-@inquiry.url_option
-@inquiry.json_option
+@game_arguments.url_option
+@game_arguments.json_option
 @target_options
 def direct(
     game: GameId, action: str, player: str | None, url: str | None, as_json: bool, target: Target
@@ -50,11 +50,11 @@ def direct(
         raise click.UsageError(f"`{action}` {'needs a' if player is None else 'takes no'} PLAYER.")
     token = new_token()
     seat, number = run(_direct(target, game, action, player, token))
-    link = inquiry.private_link(inquiry.site(target, url), game, token)
+    link = game_arguments.private_link(game_arguments.site(target, url), game, token)
     access = {"token": token, "link": link} if action == "reseat" else {}
     if as_json:
         done = {"game": game, "action": action, "number": number}
-        inquiry.print_json(done | {"player": seat.id if seat else None} | access)
+        game_arguments.print_json(done | {"player": seat.id if seat else None} | access)
         return
     click.echo(plain(_DONE[action].format(game=game, name=seat.name if seat else "")))
     if access:

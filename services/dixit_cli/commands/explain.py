@@ -2,17 +2,17 @@
 
 import click
 
-from dixit_bus.keeper import now
+from dixit_adapters.plain_text import plain
+from dixit_bus.runtime.runtime import now
 from dixit_cli.commands.serve import SERVICES
-from dixit_cli.inquiry import deck_of, game_id, json_option, print_json, stored_game
+from dixit_cli.game_arguments import deck_of, game_id, json_option, print_json, stored_game
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
-from dixit_cli.retelling import when
+from dixit_cli.output.timeline import when
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_operator import diagnosis
-from dixit_operator.roll_call import call_roll
-from dixit_operator.timeline import span
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.inspect import diagnosis
+from dixit_operator.inspect.timeline import span
+from dixit_operator.monitoring.instances import call_roll
 from dixit_schemas.ids import GameId
 
 

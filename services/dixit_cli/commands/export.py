@@ -3,12 +3,12 @@
 import click
 
 from dixit_bus.errors import SetupError, Unreadable
-from dixit_cli.inquiry import game_id, stored_game
+from dixit_cli.game_arguments import game_id, stored_game
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_operator import game_file
-from dixit_operator.history import History
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.inspect import game_file
+from dixit_operator.inspect.history import History
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import Refused
 

@@ -2,26 +2,26 @@
 
 import click
 
-from dixit_bus.keeper import now
-from dixit_cli import inquiry
+from dixit_adapters.plain_text import plain
+from dixit_bus.runtime.runtime import now
+from dixit_cli import game_arguments
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_operator import copying
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.maintenance import copy as copying
 from dixit_schemas.ids import GameId
 
 
 @click.command()
-@click.argument("game", type=inquiry.game_id)
+@click.argument("game", type=game_arguments.game_id)
 @click.option(
     "--at",
     type=click.IntRange(1),
     metavar="N",
     help="The last event to copy, with any that were stored with it; by default the latest.",
 )
-@inquiry.url_option
-@inquiry.json_option
+@game_arguments.url_option
+@game_arguments.json_option
 @target_options
 def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: Target) -> None:
     """Make a playable copy of a game from one of its events, with a new link for each seat.
@@ -30,16 +30,16 @@ def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: T
 
     Example: dixit-host fork K7M2Q9XW4TBD --at 57
     """
-    made, site = run(_fork(target, game, at)), inquiry.site(target, url)
+    made, site = run(_fork(target, game, at)), game_arguments.site(target, url)
     id = made.history.game
 
     def access(token: str | None) -> dict[str, str | None]:
-        return {"token": token, "link": token and inquiry.private_link(site, id, token)}
+        return {"token": token, "link": token and game_arguments.private_link(site, id, token)}
 
     if as_json:
         seats = [{"player": s.player, "name": s.name} | access(s.token) for s in made.seats]
         whole = {"game": id, "origin": game, "at": made.at, "owner": access(made.owner)}
-        inquiry.print_json(whole | {"seats": seats})
+        game_arguments.print_json(whole | {"seats": seats})
         return
     click.echo(f"Game {id} is a fork of {game} after event {made.at}.")
     holders = [
@@ -53,7 +53,7 @@ def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: T
 
 async def _fork(target: Target, game: GameId, at: int | None) -> copying.Fork:
     async with reach(target) as nc:
-        origin = await inquiry.stored_game(nc, game)
+        origin = await game_arguments.stored_game(nc, game)
         made = copying.fork(origin, at or origin.latest, now())
         await copying.store(nc, made.history)
         return made

@@ -7,17 +7,17 @@ from typing import Any
 
 import click
 
-from dixit_cli.adapters import private
-from dixit_cli.adapters.errors import MistakeError
-from dixit_cli.adapters.forum.desk import Desk, note
-from dixit_cli.adapters.forum.markup import MARKUPS
-from dixit_cli.adapters.forum.moderator import Moderator
-from dixit_cli.adapters.forum.state import State, alone_with
-from dixit_cli.adapters.words import listed
-from dixit_cli.joining import address, host_at, remote_options, table_options
+from dixit_adapters import token_files
+from dixit_adapters.errors import MistakeError
+from dixit_adapters.forum.console import ModeratorConsole, note
+from dixit_adapters.forum.markup import MARKUPS
+from dixit_adapters.forum.moderator import Moderator
+from dixit_adapters.forum.state import State, alone_with
+from dixit_adapters.plain_text import plain
+from dixit_adapters.words import listed
 from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
+from dixit_cli.table_options import address, host_at, remote_options, table_options
 from dixit_client import RefusedError, new_token
 from dixit_schemas import commands as c
 from dixit_schemas.replies import Reason
@@ -60,7 +60,7 @@ def _with_file(command: Callback) -> Callback:
 
 
 def _load(path: Path) -> State:
-    if state := private.load(path, State):
+    if state := token_files.load(path, State):
         return state
     raise MistakeError(f"No forum game is kept in {path}. Begin one with `forum new`.")
 
@@ -73,7 +73,7 @@ def _at_desk(changes: bool) -> Callable[[Callable[..., Awaitable[None]]], Callba
         async def opened(path: Path, target: Target, **rest: Any) -> None:
             state = _load(path)
             async with host_at(target, state.url, state.credentials, _ADAPTER) as host:
-                desk = Desk(Moderator(host.client, path, state), host.url)
+                desk = ModeratorConsole(Moderator(host.client, path, state), host.url)
                 await desk.moderator.recover()
                 before = await desk.moderator.view()
                 await command(desk, **rest)
@@ -116,7 +116,7 @@ async def new(
     **where: Any,
 ) -> None:
     """Open a table, with the players who have signed up so far."""
-    if old := private.load(path, State):
+    if old := token_files.load(path, State):
         await _check_over(old, path, target)
     async with host_at(target, where["url"], where["credentials"], _ADAPTER) as host:
         owner = new_token()
@@ -125,9 +125,9 @@ async def new(
             note(
                 f"The last game is now in {path.rename(path.with_stem(f'{path.stem}-{old.game}'))}."
             )
-        private.save(path, state := State(game, owner, markup or "markdown", **where))
+        token_files.save(path, state := State(game, owner, markup or "markdown", **where))
         note(f"Game {game} is open. Keep {path} private: it holds every seat.")
-        desk = Desk(Moderator(host.client, path, state), host.url)
+        desk = ModeratorConsole(Moderator(host.client, path, state), host.url)
         for name in names:
             await desk.moderator.add(name)
         await desk.what_next(await desk.moderator.view())
@@ -151,7 +151,7 @@ async def _check_over(old: State, path: Path, target: Target) -> None:
 @click.argument("names", nargs=-1)
 @click.option("--bots", type=click.IntRange(0, 12), default=0, help="Add this many bots.")
 @_at_desk(changes=True)
-async def add(desk: Desk, names: tuple[str, ...], bots: int) -> None:
+async def add(desk: ModeratorConsole, names: tuple[str, ...], bots: int) -> None:
     """Seat more players, before the start."""
     for name in names:
         await desk.moderator.add(name)
@@ -161,7 +161,7 @@ async def add(desk: Desk, names: tuple[str, ...], bots: int) -> None:
 
 @forum.command()
 @_at_desk(changes=True)
-async def start(desk: Desk) -> None:
+async def start(desk: ModeratorConsole) -> None:
     """Deal the cards."""
     await desk.moderator.direct(c.StartGame())
 
@@ -170,7 +170,7 @@ async def start(desk: Desk) -> None:
 @click.option("--round", type=click.IntRange(1), help="Print that round's posts again.")
 @_format
 @_at_desk(changes=False)
-async def post(desk: Desk, round: int | None, markup: str | None) -> None:
+async def post(desk: ModeratorConsole, round: int | None, markup: str | None) -> None:
     """Print the public post for the game as it stands."""
     await desk.post(markup, round)
 
@@ -179,7 +179,7 @@ async def post(desk: Desk, round: int | None, markup: str | None) -> None:
 @click.argument("names", nargs=-1)
 @_format
 @_at_desk(changes=False)
-async def hand(desk: Desk, names: tuple[str, ...], markup: str | None) -> None:
+async def hand(desk: ModeratorConsole, names: tuple[str, ...], markup: str | None) -> None:
     """Print a player's private message, or everyone's."""
     await desk.hands(markup, names)
 
@@ -192,7 +192,7 @@ async def hand(desk: Desk, names: tuple[str, ...], markup: str | None) -> None:
 @_round
 @_at_desk(changes=True)
 async def clue(
-    desk: Desk, name: str, card: int, text: str, why: str | None, round: int | None
+    desk: ModeratorConsole, name: str, card: int, text: str, why: str | None, round: int | None
 ) -> None:
     """Enter the storyteller's card and clue.
 
@@ -206,7 +206,9 @@ async def clue(
 @_cards
 @_round
 @_at_desk(changes=True)
-async def submit(desk: Desk, name: str, cards: tuple[int, ...], round: int | None) -> None:
+async def submit(
+    desk: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
+) -> None:
     """Enter a card from a player's hand; two, with three players."""
     await desk.confirm(f"{name} plays", await desk.moderator.submit(name, cards, round))
 
@@ -216,7 +218,9 @@ async def submit(desk: Desk, name: str, cards: tuple[int, ...], round: int | Non
 @_cards
 @_round
 @_at_desk(changes=True)
-async def vote(desk: Desk, name: str, cards: tuple[int, ...], round: int | None) -> None:
+async def vote(
+    desk: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
+) -> None:
     """Enter a vote for a card on the table; two, if the rules allow."""
     await desk.confirm(f"{name} votes for", await desk.moderator.vote(name, cards, round))
 
@@ -225,14 +229,14 @@ async def vote(desk: Desk, name: str, cards: tuple[int, ...], round: int | None)
 @_name
 @click.argument("explanation")
 @_at_desk(changes=False)
-async def explain(desk: Desk, name: str, explanation: str) -> None:
+async def explain(desk: ModeratorConsole, name: str, explanation: str) -> None:
     """Add the storyteller's explanation to the last result."""
     note(f"It is in `forum post --round {await desk.moderator.explain(name, explanation)}`.")
 
 
 @forum.command()
 @_at_desk(changes=False)
-async def status(desk: Desk) -> None:
+async def status(desk: ModeratorConsole) -> None:
     """Show the scores, and who is awaited."""
     await desk.status()
 
@@ -241,7 +245,7 @@ async def status(desk: Desk) -> None:
 @click.argument("wait", type=click.Choice(["clue", "submit", "vote"]))
 @_round
 @_at_desk(changes=True)
-async def skip(desk: Desk, wait: str, round: int | None) -> None:
+async def skip(desk: ModeratorConsole, wait: str, round: int | None) -> None:
     """Go on without those who are late.
 
     A late storyteller loses the turn, a late card is drawn at random, and a late vote is lost.
@@ -254,7 +258,7 @@ async def skip(desk: Desk, wait: str, round: int | None) -> None:
 @forum.command()
 @_name
 @_at_desk(changes=True)
-async def away(desk: Desk, name: str) -> None:
+async def away(desk: ModeratorConsole, name: str) -> None:
     """Let a bot play a seat until `back`. Before the start, free the seat."""
     player, view = await desk.moderator.player(name), await desk.moderator.view()
     leave = c.RemovePlayer if view.phase == "lobby" else c.MarkAway
@@ -264,7 +268,7 @@ async def away(desk: Desk, name: str) -> None:
 @forum.command()
 @_name
 @_at_desk(changes=True)
-async def back(desk: Desk, name: str) -> None:
+async def back(desk: ModeratorConsole, name: str) -> None:
     """Give a seat back to its player."""
     await desk.moderator.back(name)
 
@@ -273,7 +277,7 @@ async def back(desk: Desk, name: str) -> None:
 @click.argument("old")
 @click.argument("substitute")
 @_at_desk(changes=True)
-async def replace(desk: Desk, old: str, substitute: str) -> None:
+async def replace(desk: ModeratorConsole, old: str, substitute: str) -> None:
     """Give a player's or a bot's seat, with its cards and score, to someone new."""
     await desk.moderator.replace(old, substitute)
     click.echo(plain(f"{substitute} has the seat of {old}. Send them `forum hand`."))
@@ -281,14 +285,14 @@ async def replace(desk: Desk, old: str, substitute: str) -> None:
 
 @forum.command()
 @_at_desk(changes=True)
-async def pause(desk: Desk) -> None:
+async def pause(desk: ModeratorConsole) -> None:
     """Stop the deadlines and the moves."""
     await desk.moderator.direct(c.PauseGame())
 
 
 @forum.command()
 @_at_desk(changes=True)
-async def resume(desk: Desk) -> None:
+async def resume(desk: ModeratorConsole) -> None:
     """Go on after a pause."""
     await desk.moderator.direct(c.ResumeGame())
 
@@ -296,7 +300,7 @@ async def resume(desk: Desk) -> None:
 @forum.command()
 @click.option("--now", is_flag=True, help="End at once, with no winner.")
 @_at_desk(changes=True)
-async def end(desk: Desk, now: bool) -> None:
+async def end(desk: ModeratorConsole, now: bool) -> None:
     """Make this round the last."""
     await desk.moderator.direct(c.AbandonGame() if now else c.CallLastRound())
 
@@ -311,4 +315,4 @@ async def set_(path: Path, target: Target, **changes: str | None) -> None:
     state = _load(path)
     for setting, value in changes.items():
         setattr(state, setting, value or getattr(state, setting))
-    private.save(path, state)
+    token_files.save(path, state)

@@ -5,16 +5,16 @@ from typing import get_args
 
 import click
 
-from dixit_bus.index import Index
-from dixit_bus.keeper import now
-from dixit_cli.amounts import read_seconds
-from dixit_cli.inquiry import json_option, print_json
+from dixit_adapters.plain_text import plain
+from dixit_bus.runtime.runtime import now
+from dixit_bus.store.index import Index
+from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
+from dixit_cli.output.amounts import read_seconds
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_operator.finding import Found, Wanted, find
-from dixit_operator.timeline import span
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.inspect.search import Found, Wanted, find
+from dixit_operator.inspect.timeline import span
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.listing import GameState
 

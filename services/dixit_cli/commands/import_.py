@@ -4,16 +4,16 @@ from typing import IO
 
 import click
 
+from dixit_adapters.plain_text import plain
 from dixit_bus.errors import SetupError
-from dixit_cli.inquiry import deck_of, json_option, print_json, read_file
+from dixit_cli.game_arguments import deck_of, json_option, print_json, read_file
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_game.entries import state_of
-from dixit_operator import copying
-from dixit_operator.history import History
-from dixit_operator.verify import verify
+from dixit_cli.supervisor.stored_data import reach
+from dixit_game.index_entries import state_of
+from dixit_operator.inspect.history import History
+from dixit_operator.maintenance import copy
+from dixit_operator.verify.check import verify
 
 
 @click.command("import")
@@ -62,5 +62,5 @@ def import_(file: IO[bytes], unverified: bool, as_json: bool, target: Target) ->
 async def _store(target: Target, history: History) -> bool:
     async with reach(target, create=True) as nc:
         has_deck = await deck_of(history, nc) is not None
-        await copying.store(nc, history)
+        await copy.store(nc, history)
         return has_deck

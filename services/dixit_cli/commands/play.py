@@ -9,16 +9,16 @@ import click
 from msgspec.structs import replace
 from rich.console import Console
 
-from dixit_cli.adapters.cards import Gallery
-from dixit_cli.adapters.errors import MistakeError
-from dixit_cli.adapters.play.keyboard import keyboard
-from dixit_cli.adapters.play.screen import Screen
-from dixit_cli.adapters.play.seats import Seat, Seats
-from dixit_cli.adapters.play.sitting import Sitting
-from dixit_cli.joining import Host, address, host_at, remote_options, table_options
+from dixit_adapters.cards import Gallery
+from dixit_adapters.errors import MistakeError
+from dixit_adapters.plain_text import plain
+from dixit_adapters.terminal.keyboard import keyboard
+from dixit_adapters.terminal.saved_seats import SavedSeat, Seats
+from dixit_adapters.terminal.screen import Screen
+from dixit_adapters.terminal.session import Sitting
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run, run_until_stopped
-from dixit_cli.terminal import plain
+from dixit_cli.table_options import Host, address, host_at, remote_options, table_options
 from dixit_client import new_token
 from dixit_schemas.commands import AddBot, CreateGame
 from dixit_schemas.ids import GameId, read_game_id
@@ -62,17 +62,17 @@ def play(
     seats = Seats(target.folder.path / "seats", url)
     connect = partial(host_at, target, url, credentials, "terminal")
 
-    async def earlier_seat() -> Seat | None:
+    async def earlier_seat() -> SavedSeat | None:
         async with connect() as host:
             if game is None:
                 return None if new else await seats.unfinished(host.client, name)
             await host.client.view(game)
             if watch:
-                return Seat(game, name or "Guest", new_token(), url)
+                return SavedSeat(game, name or "Guest", new_token(), url)
             kept = seats.kept(game, name)
             return kept[0] if len(kept) == 1 else None
 
-    async def sit_down(seat: Seat | None, name: str) -> None:
+    async def sit_down(seat: SavedSeat | None, name: str) -> None:
         async with connect() as host:
             if seat is None:
                 seat = (
@@ -92,7 +92,7 @@ def play(
     run_until_stopped(sit_down(earlier, earlier.name if earlier else name or _ask_name()))
 
 
-async def _stay(host: Host, seat: Seat) -> GameId | None:
+async def _stay(host: Host, seat: SavedSeat) -> GameId | None:
     """Returns the rematch, if the player goes on to one."""
     view = await host.client.view(seat.game, seat.token)
     gallery = await Gallery.of(host.client, host.url, view.deck)

@@ -9,11 +9,11 @@ from msgspec import json
 from msgspec.structs import asdict, replace
 from rich.filesize import decimal
 
-from dixit_bus.policy import Usage, read_policy, read_usage, refusal_at, write_policy
-from dixit_cli.amounts import read_bytes, read_count, read_seconds, show_seconds
+from dixit_bus.store.policy import Usage, read_policy, read_usage, refusal_at, write_policy
 from dixit_cli.options import Callback, Target, target_options
-from dixit_cli.reaching import reach
+from dixit_cli.output.amounts import read_bytes, read_count, read_seconds, show_seconds
 from dixit_cli.running import run
+from dixit_cli.supervisor.stored_data import reach
 from dixit_schemas.ids import key_of
 from dixit_schemas.policy import Policy
 

@@ -3,13 +3,13 @@
 import click
 from msgspec import json
 
-from dixit_cli.amounts import counted
+from dixit_adapters.plain_text import plain
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
+from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_operator import rebuilding
-from dixit_operator.half_restored import refuse_half_restored
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.backup.restore_mark import refuse_half_restored
+from dixit_operator.maintenance import rebuild as rebuilding
 
 
 @click.command()

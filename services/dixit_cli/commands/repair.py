@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 from msgspec import json
 
-from dixit_bus.game_log import GameLog
-from dixit_cli.amounts import counted
+from dixit_bus.store.game_log import GameLog
 from dixit_cli.options import Target, game_id, target_options
-from dixit_cli.reaching import reach
+from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
-from dixit_operator import repairing
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.maintenance import repair as repairing
 from dixit_schemas.ids import GameId
 
 

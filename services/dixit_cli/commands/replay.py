@@ -7,13 +7,13 @@ import click
 from rich.text import Text
 
 from dixit_bus.errors import SetupError, Unreadable
-from dixit_cli.inquiry import console, game_or_file, json_option, print_json, secrets_option
+from dixit_cli.game_arguments import console, game_or_file, json_option, print_json, secrets_option
 from dixit_cli.options import Target, target_options
-from dixit_cli.retelling import tell_moment, tell_scene
+from dixit_cli.output.timeline import tell_moment, tell_scene
 from dixit_cli.running import run
-from dixit_operator.history import History, Step
-from dixit_operator.scenes import EVERYONE, NOBODY, is_open, player_named, scene
-from dixit_operator.timeline import moment
+from dixit_operator.inspect.history import History, Step
+from dixit_operator.inspect.scenes import EVERYONE, NOBODY, is_open, player_named, scene
+from dixit_operator.inspect.timeline import moment
 from dixit_schemas.events import RoundScored
 from dixit_schemas.ids import PlayerId
 

@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from dixit_cli.commands.backup import in_words
 from dixit_cli.commands.rebuild import name_troubled_games
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_operator import restoring
-from dixit_operator.rebuilding import Rebuilt
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.backup import restore as restoring
+from dixit_operator.maintenance.rebuild import Rebuilt
 
 
 @click.command()

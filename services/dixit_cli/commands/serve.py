@@ -10,16 +10,16 @@ from typing import Any
 import click
 from nats.aio.client import Client as Nats
 
-from dixit_bus import logs
-from dixit_bus.keeper import Keeper
-from dixit_bus.patience import START_SECONDS, insist
-from dixit_bus.server import Server, connected
-from dixit_cli.network import check_port
+from dixit_bus.jetstream.server import Server, connected
+from dixit_bus.runtime import logging
+from dixit_bus.runtime.retry import START_SECONDS, retry
+from dixit_bus.runtime.runtime import Runtime
 from dixit_cli.options import Target, gateway_options, metrics_options, target_options
 from dixit_cli.running import run
+from dixit_cli.supervisor.ports import check_port
 from dixit_gateway.settings import Settings
-from dixit_operator.half_restored import refuse_half_restored
-from dixit_operator.watched import Report, attend, report
+from dixit_operator.backup.restore_mark import refuse_half_restored
+from dixit_operator.monitoring.health import Report, attend, report
 
 # Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `Service.run`.
 SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament", "operator")
@@ -39,7 +39,7 @@ def serve(name: str, settings: Settings, metrics: Address | None, target: Target
 
     Example: dixit-host serve scoring --nats nats://127.0.0.1:4222
     """
-    logs.configure(name)
+    logging.configure(name)
     if name == "gateway":
         run(_gateway(target.server(), settings, metrics))
     else:
@@ -47,14 +47,14 @@ def serve(name: str, settings: Settings, metrics: Address | None, target: Target
 
 
 async def _service(name: str, server: Server, metrics: Address | None) -> None:
-    from dixit_bus.service import Service
+    from dixit_bus.runtime.service import Service
 
     class Watched(Service):
-        watched: Keeper[Any, Any] | None = None
+        watched: Runtime[Any, Any] | None = None
 
-        def report_health(self, keeper: Keeper[Any, Any]) -> None:
-            super().report_health(keeper)
-            self.watched = keeper
+        def report_health(self, runtime: Runtime[Any, Any]) -> None:
+            super().report_health(runtime)
+            self.watched = runtime
 
     service = Watched(name, server)
     own_setup = import_module(f"dixit_{name}.service").setup
@@ -63,7 +63,7 @@ async def _service(name: str, server: Server, metrics: Address | None) -> None:
     async def setup(_: Service) -> AsyncIterator[None]:
         # The bots may not read settings, and can do nothing without the game service.
         if name != "bots":
-            await insist(lambda: refuse_half_restored(service.nc), START_SECONDS)
+            await retry(lambda: refuse_half_restored(service.nc), START_SECONDS)
         async with own_setup(service), _watched(name, service.nc, service.watched, metrics):
             yield
 
@@ -84,15 +84,15 @@ async def _gateway(server: Server, settings: Settings, metrics: Address | None) 
 
 @asynccontextmanager
 async def _watched(
-    name: str, nc: Nats, keeper: Keeper[Any, Any] | None, metrics: Address | None
+    name: str, nc: Nats, runtime: Runtime[Any, Any] | None, metrics: Address | None
 ) -> AsyncIterator[None]:
     async def gather() -> list[Report]:
-        return [await report(name, nc, keeper)]
+        return [await report(name, nc, runtime)]
 
-    await attend(name, nc, keeper, os.environ.get(GROUP))
+    await attend(name, nc, runtime, os.environ.get(GROUP))
     async with AsyncExitStack() as stack:
         if metrics:
-            from dixit_operator.monitoring import monitoring
+            from dixit_operator.monitoring.endpoint import monitoring
 
             await stack.enter_async_context(monitoring(nc, gather, *metrics))
         yield

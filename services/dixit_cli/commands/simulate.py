@@ -17,20 +17,21 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table as Columns
 
+from dixit_adapters.narration import tell_end, tell_round
 from dixit_bots.choosing import choose
+from dixit_bots.followed_game import FollowedGame
 from dixit_bots.reading import Reading
-from dixit_bots.table import Table
 from dixit_bots.telling import split_the_table
 from dixit_bots.words import Words
-from dixit_bus.server import connected
-from dixit_cli.folder import Folder
-from dixit_cli.hosting import hosting
-from dixit_cli.narration import ENDINGS, tell_end, tell_round
+from dixit_bus.jetstream.server import connected
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.hosting import hosting
 from dixit_client import Client, RefusedError, new_token
 from dixit_gateway.settings import Settings
 from dixit_schemas import commands as c
+from dixit_schemas.endings import ENDINGS
 from dixit_schemas.public import RoundScored
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.views import View
@@ -136,7 +137,7 @@ async def _play(
         await client.send(game, c.AbandonGame(), owner)
         raise
 
-    async def act(token: str, table: Table) -> int:
+    async def act(token: str, table: FollowedGame) -> int:
         view = await client.view(game, token, at_least=table.view.number)
         chosen = choose(view, reading, table.told, _chance)
         for move in chosen:
@@ -145,7 +146,7 @@ async def _play(
 
     moves, split, acted = 0, 0, (0, "")
     async with aclosing(client.events(game)) as events:
-        table = Table(await anext(events))
+        table = FollowedGame(await anext(events))
         async for event in events:
             table.hear([event])
             view = table.view

@@ -7,14 +7,14 @@ from rich.filesize import decimal
 from rich.table import Column, Table
 from rich.text import Text
 
+from dixit_adapters.plain_text import plain
 from dixit_cli.commands.serve import SERVICES
-from dixit_cli.inquiry import console, json_option, print_json
+from dixit_cli.game_arguments import console, json_option, print_json
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_operator.status import Status
-from dixit_operator.status import status as read_status
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.monitoring.status import Status
+from dixit_operator.monitoring.status import status as read_status
 
 
 @click.command()

@@ -6,18 +6,25 @@ from contextlib import aclosing
 import click
 from msgspec.structs import asdict
 
+from dixit_adapters.plain_text import plain
 from dixit_bus.errors import Unreadable
-from dixit_bus.game_log import GameLog
-from dixit_bus.server import connected
-from dixit_cli.inquiry import console, game_id, json_option, print_json, secrets_option, stored_game
+from dixit_bus.jetstream.server import connected
+from dixit_bus.store.game_log import GameLog
+from dixit_cli.game_arguments import (
+    console,
+    game_id,
+    json_option,
+    print_json,
+    secrets_option,
+    stored_game,
+)
 from dixit_cli.options import Target, target_options
-from dixit_cli.retelling import tell_moment
+from dixit_cli.output.timeline import tell_moment
 from dixit_cli.running import run_until_stopped
-from dixit_cli.terminal import plain
-from dixit_operator.history import Step
-from dixit_operator.scenes import EVERYONE, NOBODY
-from dixit_operator.tailing import follow
-from dixit_operator.timeline import moment
+from dixit_operator.inspect.history import Step
+from dixit_operator.inspect.scenes import EVERYONE, NOBODY
+from dixit_operator.inspect.tail import follow
+from dixit_operator.inspect.timeline import moment
 from dixit_schemas.ids import GameId
 
 

@@ -3,10 +3,10 @@
 import click
 
 from dixit_bus.errors import SetupError
-from dixit_cli.inquiry import json_option, print_json, site, url_option
+from dixit_cli.game_arguments import json_option, print_json, site, url_option
 from dixit_cli.options import Target, target_options
-from dixit_cli.reaching import reach
 from dixit_cli.running import run
+from dixit_cli.supervisor.stored_data import reach
 from dixit_client import new_token
 from dixit_operator import operator_token
 

@@ -7,11 +7,11 @@ from functools import partial
 
 import click
 
-from dixit_bus.server import connected
+from dixit_bus.jetstream.server import connected
 from dixit_cli.commands.serve import GROUP, SERVICES, Address
-from dixit_cli.hosting import hosting
 from dixit_cli.options import Target, gateway_options, metrics_options, target_options
 from dixit_cli.running import run_until_stopped
+from dixit_cli.supervisor.hosting import hosting
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 
@@ -55,7 +55,7 @@ async def _up(
 ) -> None:
     async with hosting(target, SERVICES, settings, nats_port) as host, AsyncExitStack() as stack:
         if metrics:
-            from dixit_operator.monitoring import monitoring, reports_of
+            from dixit_operator.monitoring.endpoint import monitoring, reports_of
 
             nc = await stack.enter_async_context(connected(host.server))
             gather = partial(reports_of, nc, os.environ[GROUP], SERVICES)

@@ -4,13 +4,13 @@ import click
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from dixit_cli.inquiry import game_or_file, json_option, print_json
+from dixit_adapters.plain_text import plain
+from dixit_cli.game_arguments import game_or_file, json_option, print_json
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
-from dixit_cli.terminal import plain
-from dixit_game.rules import twins
-from dixit_operator.verify import Fault
-from dixit_operator.verify import verify as first_fault
+from dixit_game.rules import public_events
+from dixit_operator.verify.check import Fault
+from dixit_operator.verify.check import verify as first_fault
 from dixit_schemas.ids import GameId
 
 
@@ -53,7 +53,7 @@ def verify(
     if fault and not secrets:
         fault = replace(fault, found=None, expected=None)
     game = None if fault else history.state()
-    hashed = twins.seed_hash(game) if game else None
+    hashed = public_events.seed_hash(game) if game else None
     if as_json:
         print_json(_Verdict(history.game, not fault, history.latest, hashed, bool(deck), fault))
     elif fault:

@@ -6,9 +6,9 @@ from dixit_game.rules import lobby, moves, owner, seats
 from dixit_game.rules.deadlines import watch_clock
 from dixit_game.rules.fold import evolve, evolve_all
 from dixit_game.rules.moves import Decision
-from dixit_game.rules.state import Caller, Game, Seat
+from dixit_game.rules.state import Caller, Game, SeatState
+from dixit_game.rules.text import same_name
 from dixit_game.rules.turns import next_round
-from dixit_game.rules.words import same_name
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas import limits
@@ -89,7 +89,7 @@ def _decide(
             return Refused(Reason.NOT_OWNER, "Only the table's owner can do that.")
 
 
-def _move(game: Game, seat: Seat, move: c.Move, by_bot: bool, now: datetime) -> Decision:
+def _move(game: Game, seat: SeatState, move: c.Move, by_bot: bool, now: datetime) -> Decision:
     """A person who makes a move is back, and so a deserted table is deserted no longer."""
     returns = seat.away is not None and not by_bot
     if game.paused and not (returns and game.paused == "deserted"):

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from dixit_game.rules.state import Game, Seat, Turn
+from dixit_game.rules.state import Game, SeatState, Turn
 from dixit_schemas import events as e
 from dixit_schemas.ids import CardId, GameId, PlayerId
 from dixit_schemas.scores import Reveal, TableCard
@@ -71,7 +71,7 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
         case e.DeadlinePassed():
             return _too_late(game, event)
         case e.PlayerJoined(player, name, key, adapter, ref):
-            seat = Seat(player, name, key, adapter, ref, bot=key is None)
+            seat = SeatState(player, name, key, adapter, ref, bot=key is None)
             return replace(_seat(game, seat), seats_ever=game.seats_ever + 1)
         case e.PlayerLeft():
             return _left(game, event)
@@ -83,7 +83,7 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
             old = game.seats[player]
             game = replace(game, owner=key) if old.key and old.key == game.owner else game
             return _seat(
-                game, Seat(player, name, key, adapter, ref, score=old.score, hand=old.hand)
+                game, SeatState(player, name, key, adapter, ref, score=old.score, hand=old.hand)
             )
         case e.OwnerChanged(player):
             return replace(game, owner=game.seats[player].key, owner_left=False)
@@ -114,7 +114,7 @@ def _enter(game: Game, phase: Phase) -> Game:
     return replace(game, phase=phase, deadline=None)
 
 
-def _seat(game: Game, seat: Seat) -> Game:
+def _seat(game: Game, seat: SeatState) -> Game:
     adapters = game.adapters | {BOTS if seat.played_by_bot else seat.adapter}
     return replace(game, seats=game.seats | {seat.id: seat}, adapters=adapters)
 

@@ -9,7 +9,7 @@ from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
 from dixit_game.rules.presets import complete
 from dixit_game.rules.state import Caller, Game
-from dixit_game.rules.words import free_name, same_name
+from dixit_game.rules.text import free_name, same_name
 from dixit_schemas import events as e
 from dixit_schemas.commands import ChangeRules, CreateGame, CreateTable
 from dixit_schemas.decks import DeckInfo

@@ -1,7 +1,7 @@
 """The three moves of a round, and the explanation that may follow it."""
 
-from dixit_game.rules.state import Game, Seat
-from dixit_game.rules.words import check_text, is_blank
+from dixit_game.rules.state import Game, SeatState
+from dixit_game.rules.text import check_text, is_blank
 from dixit_schemas import events as e
 from dixit_schemas.commands import CastVote, Explain, GiveClue, Move, SubmitCard
 from dixit_schemas.replies import Reason, Refused
@@ -25,7 +25,7 @@ def not_now(game: Game) -> Refused:
     return Refused(Reason.WRONG_PHASE, f"You cannot do that now. {_DOING[game.phase]}")
 
 
-def make_move(game: Game, seat: Seat, move: Move, by_bot: bool) -> Decision:
+def make_move(game: Game, seat: SeatState, move: Move, by_bot: bool) -> Decision:
     if game.phase == "lobby":
         return not_now(game)
     if move.round != game.round:
@@ -39,7 +39,7 @@ def make_move(game: Game, seat: Seat, move: Move, by_bot: bool) -> Decision:
             return _cast_vote(game, seat, move, by_bot)
 
 
-def _give_clue(game: Game, seat: Seat, move: GiveClue, by_bot: bool) -> Decision:
+def _give_clue(game: Game, seat: SeatState, move: GiveClue, by_bot: bool) -> Decision:
     if seat.id != game.turn.storyteller:
         return Refused(Reason.NOT_STORYTELLER, "Only the storyteller gives the clue.")
     if game.phase != "clue":
@@ -54,7 +54,7 @@ def _give_clue(game: Game, seat: Seat, move: GiveClue, by_bot: bool) -> Decision
     return [e.ClueGiven(seat.id, move.card, move.clue, explanation, by_bot)]
 
 
-def _submit_card(game: Game, seat: Seat, move: SubmitCard, by_bot: bool) -> Decision:
+def _submit_card(game: Game, seat: SeatState, move: SubmitCard, by_bot: bool) -> Decision:
     if game.phase != "submit":
         return not_now(game)
     if seat.id == game.turn.storyteller:
@@ -66,7 +66,7 @@ def _submit_card(game: Game, seat: Seat, move: SubmitCard, by_bot: bool) -> Deci
     return [e.CardSubmitted(seat.id, move.card, by_bot)]
 
 
-def _cast_vote(game: Game, seat: Seat, move: CastVote, by_bot: bool) -> Decision:
+def _cast_vote(game: Game, seat: SeatState, move: CastVote, by_bot: bool) -> Decision:
     cards = (move.card,) if move.second_card is None else (move.card, move.second_card)
     if game.phase != "vote":
         return not_now(game)
@@ -85,7 +85,7 @@ def _cast_vote(game: Game, seat: Seat, move: CastVote, by_bot: bool) -> Decision
     return [e.VoteCast(seat.id, cards, by_bot)]
 
 
-def explain(game: Game, seat: Seat, command: Explain) -> Decision:
+def explain(game: Game, seat: SeatState, command: Explain) -> Decision:
     reveal = game.reveal
     if reveal is None or reveal.round != command.round:
         return Refused(Reason.WRONG_ROUND, "Only the round that was scored last can be explained.")

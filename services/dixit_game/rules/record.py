@@ -6,8 +6,8 @@ from datetime import datetime
 from msgspec import json
 
 from dixit_game.rules.fold import begin, evolve
+from dixit_game.rules.public_events import public_event
 from dixit_game.rules.state import Game
-from dixit_game.rules.twins import twin
 from dixit_schemas import events as e
 from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.ids import GameId
@@ -59,7 +59,7 @@ class Record:
         self._close(commit)
 
     def _note(self, number: int, event: e.GameEvent, after: Game, time: datetime) -> None:
-        self.history.append(json.encode(twin(after, event, number, time)))
+        self.history.append(json.encode(public_event(after, event, number, time)))
         self.game = after
 
     def _close(self, commit: Commit[e.GameEvent]) -> None:

@@ -1,8 +1,8 @@
 """Leaving, removal, return and substitution."""
 
 from dixit_game.rules.moves import Decision, not_now
-from dixit_game.rules.state import Caller, Game, Seat
-from dixit_game.rules.words import free_name
+from dixit_game.rules.state import Caller, Game, SeatState
+from dixit_game.rules.text import free_name
 from dixit_schemas import events as e
 from dixit_schemas.commands import AssignSeat, TakeSeat
 from dixit_schemas.ids import Key, key_of
@@ -12,7 +12,7 @@ from dixit_schemas.subjects import BOTS, OPERATOR, TOURNAMENT, WEB
 _BOT_PLAYS = Refused(Reason.ALREADY_DONE, "A bot is playing that seat already.")
 
 
-def leave(seat: Seat) -> Decision:
+def leave(seat: SeatState) -> Decision:
     return _BOT_PLAYS if seat.away == "left" else [e.PlayerLeft(seat.id, "left")]
 
 
@@ -23,13 +23,13 @@ def hand_over(game: Game) -> Decision:
     return [e.OwnerChanged(game.people[0].id)]
 
 
-def come_back(seat: Seat) -> Decision:
+def come_back(seat: SeatState) -> Decision:
     if seat.away is None:
         return Refused(Reason.ALREADY_DONE, "You are in your seat.")
     return [e.PlayerReturned(seat.id)]
 
 
-def remove(game: Game, seat: Seat) -> Decision:
+def remove(game: Game, seat: SeatState) -> Decision:
     if game.phase != "lobby" and seat.key is None:
         return _BOT_PLAYS
     if seat.key is not None and seat.key == game.owner:
@@ -37,7 +37,7 @@ def remove(game: Game, seat: Seat) -> Decision:
     return [e.PlayerLeft(seat.id, "removed")]
 
 
-def mark_away(game: Game, seat: Seat) -> Decision:
+def mark_away(game: Game, seat: SeatState) -> Decision:
     if game.phase == "lobby":
         return not_now(game)
     return _BOT_PLAYS if seat.played_by_bot else [e.PlayerLeft(seat.id, "absent")]
@@ -51,7 +51,7 @@ def take(game: Game, key: Key, adapter: str, command: TakeSeat) -> Decision:
     return _give(game, seat, command.name, key, adapter, command.ref)
 
 
-def assign(game: Game, caller: Caller, seat: Seat, command: AssignSeat) -> Decision:
+def assign(game: Game, caller: Caller, seat: SeatState, command: AssignSeat) -> Decision:
     if caller.adapter not in (OPERATOR, TOURNAMENT):
         return Refused(Reason.FORBIDDEN, "Only the operator assigns seats. Offer it instead.")
     adapter = WEB if seat.adapter == BOTS else seat.adapter
@@ -59,7 +59,7 @@ def assign(game: Game, caller: Caller, seat: Seat, command: AssignSeat) -> Decis
 
 
 def _give(
-    game: Game, seat: Seat, typed: str | None, key: Key, adapter: str, ref: str | None
+    game: Game, seat: SeatState, typed: str | None, key: Key, adapter: str, ref: str | None
 ) -> Decision:
     if game.seat_with(key) not in (None, seat):
         return Refused(Reason.ALREADY_SEATED, "One token cannot have two seats at a table.")

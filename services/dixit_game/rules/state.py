@@ -21,7 +21,7 @@ class Caller(Struct, frozen=True):
     seat: PlayerId | None = None
 
 
-class Seat(Struct, frozen=True):
+class SeatState(Struct, frozen=True):
     id: PlayerId
     name: str
     key: Key | None
@@ -63,7 +63,7 @@ class Game(Struct, frozen=True, kw_only=True):
     forked: bool = False
     owner_left: bool = False
 
-    seats: dict[PlayerId, Seat] = {}
+    seats: dict[PlayerId, SeatState] = {}
     seats_ever: int = 0
     removed: frozenset[Key] = frozenset()
 
@@ -84,13 +84,13 @@ class Game(Struct, frozen=True, kw_only=True):
     winners: tuple[PlayerId, ...] = ()
     rematch: GameId | None = None
 
-    def seat_with(self, key: Key | None) -> Seat | None:
+    def seat_with(self, key: Key | None) -> SeatState | None:
         for seat in self.seats.values():
             if key and seat.key == key:
                 return seat
         return None
 
-    def seat_of(self, caller: Caller) -> Seat | None:
+    def seat_of(self, caller: Caller) -> SeatState | None:
         """The seat that the caller may see and play."""
         if caller.adapter != BOTS:
             return self.seat_with(caller.key)
@@ -111,7 +111,7 @@ class Game(Struct, frozen=True, kw_only=True):
         return player != self.turn.storyteller and played < self.rules.decoys_for(len(self.seats))
 
     @property
-    def people(self) -> list[Seat]:
+    def people(self) -> list[SeatState]:
         """The seats that a person is playing."""
         return [seat for seat in self.seats.values() if not seat.played_by_bot]
 

@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from dixit_game.rules.state import Caller, Game, Seat
-from dixit_game.rules.twins import public_seed, seed_hash
+from dixit_game.rules.public_events import public_seed, seed_hash
+from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_schemas.ids import CardId, Key, PlayerId
 from dixit_schemas.subjects import WEB
 from dixit_schemas.views import Player, View
@@ -81,7 +81,7 @@ def refs_of(game: Game, adapter: str) -> Refs:
     return Refs(game.ref if game.adapter == adapter else None, seats)
 
 
-def _own(game: Game, seat: Seat | None, owns: bool) -> Own:
+def _own(game: Game, seat: SeatState | None, owns: bool) -> Own:
     if seat is None:
         return Own(you_own=owns)
     turn = game.turn

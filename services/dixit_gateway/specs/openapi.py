@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from dixit_gateway.answers import refusal
+from dixit_gateway.routes.answers import refusal
 from dixit_gateway.specs import published
 from dixit_gateway.specs.route import Route
 from dixit_gateway.specs.routes import PATH_PARAMETERS, ROUTES

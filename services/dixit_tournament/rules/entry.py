@@ -10,8 +10,8 @@ from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS
 from dixit_tournament.errors import RosterError
-from dixit_tournament.names import clean_name, name_key
 from dixit_tournament.rules.links import make_token
+from dixit_tournament.rules.names import clean_name, name_key
 from dixit_tournament.rules.rounds import stages_to_come
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 

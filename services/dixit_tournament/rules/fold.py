@@ -10,10 +10,10 @@ from dixit_schemas.commands import AssignedSeat
 from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_views import Announcement, Ruling, TournamentAccepted
-from dixit_tournament.names import name_key
-from dixit_tournament.results import Correction, Penalty
-from dixit_tournament.rules.state import Entrant, SeatedRound, Table, Tournament
-from dixit_tournament.tables import Round
+from dixit_tournament.rules.names import name_key
+from dixit_tournament.rules.results import Correction, Penalty
+from dixit_tournament.rules.state import Entrant, SeatedRound, SeatedTable, Tournament
+from dixit_tournament.seating.tables import Round
 
 _TO_ALL = e.RoundSeated | e.TimeCalled | e.TournamentPaused | e.TournamentResumed | e.EndCalled
 _BULLETINS = _TO_ALL | e.SetupChanged | e.RoundExtended | e.Announced | e.TournamentEnded
@@ -147,7 +147,9 @@ def _seated(t: Tournament, event: e.RoundSeated, time: datetime) -> None:
     for id in seating.field:
         t.entrants[id].has_played = True
     tables = [
-        Table(event.round, n, ids, tuple(seat(t.entrants[id]) for id in ids), event.rules[len(ids)])
+        SeatedTable(
+            event.round, n, ids, tuple(seat(t.entrants[id]) for id in ids), event.rules[len(ids)]
+        )
         for n, ids in enumerate(event.tables, 1)
     ]
     table_of = {id: table for table in tables for id in table.entrants}

@@ -3,8 +3,8 @@
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.length import cards_needed, tellings_each, turns_in_pile
-from dixit_tournament.tables import TableSizes
+from dixit_tournament.rules.length import cards_needed, tellings_each, turns_in_pile
+from dixit_tournament.seating.tables import TableSizes
 
 
 def table_sizes(setup: Setup, cards: int) -> TableSizes:

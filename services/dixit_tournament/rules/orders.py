@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 from dixit_schemas import commands as c
 from dixit_schemas.views import View
-from dixit_tournament.rules.state import Table, Tournament
+from dixit_tournament.rules.state import SeatedTable, Tournament
 
 
-def opening(t: Tournament, table: Table) -> c.CreateTable:
+def opening(t: Tournament, table: SeatedTable) -> c.CreateTable:
     """The seats are part of the id because a restored log may seat a round a second time."""
     seats = [f"{id}={seat.key}" for id, seat in zip(table.entrants, table.seats, strict=True)]
     which = " ".join([str(table.round), str(table.number), *seats])
@@ -20,11 +20,11 @@ def opening(t: Tournament, table: Table) -> c.CreateTable:
     return c.CreateTable(t.id, table.seats, table.rules, t.deck.id, id=id)
 
 
-def must_stop(t: Tournament, table: Table) -> bool:
+def must_stop(t: Tournament, table: SeatedTable) -> bool:
     return table.stopped or t.end_called
 
 
-def orders(t: Tournament, table: Table, view: View) -> Iterator[c.OwnerCommand]:
+def orders(t: Tournament, table: SeatedTable, view: View) -> Iterator[c.OwnerCommand]:
     if must_stop(t, table):
         yield c.AbandonGame(id="stop")
         return

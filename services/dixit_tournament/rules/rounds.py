@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 from dixit_schemas import tournament_events as e
 from dixit_schemas.tournament_results import Score, Stage
 from dixit_schemas.tournament_setup import Setup
-from dixit_tournament.placement import Scheme
-from dixit_tournament.results import Bye, Results, TableResult
 from dixit_tournament.rules.formats import table_rules, table_sizes
+from dixit_tournament.rules.placement import Scheme
+from dixit_tournament.rules.results import Bye, Results, TableResult
+from dixit_tournament.rules.standings import Standings, compute_standings
 from dixit_tournament.rules.state import Tournament
 from dixit_tournament.seating import seat_final, seat_mixer, seat_semifinals, seat_swiss
-from dixit_tournament.standings import Standings, compute_standings
-from dixit_tournament.tables import PRESET_SEATS, Round
+from dixit_tournament.seating.tables import PRESET_SEATS, Round
 
 
 def closing_stages(setup: Setup, field: int) -> list[Stage]:

@@ -16,9 +16,9 @@ from dixit_schemas.tournament_events import TournamentEvent
 from dixit_schemas.tournament_results import EntrantId, Score, Stage
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import Announcement, Ruling, TournamentAccepted
-from dixit_tournament.names import name_key
-from dixit_tournament.results import Correction, Penalty
-from dixit_tournament.tables import Round
+from dixit_tournament.rules.names import name_key
+from dixit_tournament.rules.results import Correction, Penalty
+from dixit_tournament.seating.tables import Round
 
 Decision = list[TournamentEvent] | Refused
 
@@ -47,7 +47,7 @@ class Entrant:
 
 
 @dataclass(slots=True)
-class Table:
+class SeatedTable:
     """`seats` are as they were at the seating, so that creating its game can be repeated exactly.
 
     `switched_at` is the number of the last event that paused or resumed it.
@@ -70,15 +70,15 @@ class SeatedRound:
     number: int
     stage: Stage
     seating: Round
-    tables: list[Table]
-    table_of: dict[EntrantId, Table]
+    tables: list[SeatedTable]
+    table_of: dict[EntrantId, SeatedTable]
     playing: int
     began: datetime
     ends_at: datetime | None
     time_called: bool = False
     finished_at: datetime | None = None
 
-    def table(self, number: int) -> Table | None:
+    def table(self, number: int) -> SeatedTable | None:
         return self.tables[number - 1] if 1 <= number <= len(self.tables) else None
 
 

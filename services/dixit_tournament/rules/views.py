@@ -7,7 +7,7 @@ from dixit_schemas.tournament_views import EntrantView, SeatView, TableView, Tou
 from dixit_tournament.rules import entry
 from dixit_tournament.rules.rounds import next_round_at, obstacle, stages_to_come
 from dixit_tournament.rules.scoresheet import Scoresheet
-from dixit_tournament.rules.state import Caller, Entrant, Table, Tournament
+from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
 
 _ANNOUNCEMENTS = 5
 # A new round takes down the announcements that were made longer before it than this.
@@ -79,7 +79,7 @@ def entrant_view(t: Tournament, entrant: Entrant, standing: Standing | None) -> 
 
 
 def table_view(
-    t: Tournament, table: Table, sheet: Scoresheet | None, trouble: str | None
+    t: Tournament, table: SeatedTable, sheet: Scoresheet | None, trouble: str | None
 ) -> TableView:
     view = sheet.view if sheet and table.scores is None else None
     scores = table.scores or (sheet or Scoresheet()).scores(table.entrants)
@@ -113,7 +113,9 @@ def table_view(
     )
 
 
-def slowness(table: Table, sheet: Scoresheet | None, trouble: str | None) -> tuple[float, ...]:
+def slowness(
+    table: SeatedTable, sheet: Scoresheet | None, trouble: str | None
+) -> tuple[float, ...]:
     """Sorts tables in trouble first, then by turns left, then by the longest wait."""
     if table.scores is not None:
         return 2, table.number

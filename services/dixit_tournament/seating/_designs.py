@@ -7,9 +7,9 @@ ever shifted by the same difference twice: the shifts form a difference matrix.
 
 from functools import cache
 
-from dixit_tournament.chance import Dice
 from dixit_tournament.seating._rings import Ring
 from dixit_tournament.seating._search import Tables
+from dixit_tournament.seating.chance import Dice
 
 _SHIFT_STEPS = 60_000
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from dixit_schemas.tournament_results import EntrantId
-from dixit_tournament.chance import by_lot
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.tables import Round
+from dixit_tournament.seating.chance import by_lot
+from dixit_tournament.seating.tables import Round
 
 
 def distinct(entrants: Iterable[EntrantId]) -> list[EntrantId]:

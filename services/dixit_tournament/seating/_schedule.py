@@ -10,11 +10,11 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
-from dixit_tournament.chance import Dice
 from dixit_tournament.seating._designs import transversal_rounds
 from dixit_tournament.seating._fairness import next_byes
 from dixit_tournament.seating._search import Search, Tables, refit
 from dixit_tournament.seating._symmetry import symmetric_rounds
+from dixit_tournament.seating.chance import Dice
 
 _WORK = 600_000
 _SYMMETRY_UP_TO = 120

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import TypeAlias
 
-from dixit_tournament.chance import Dice
+from dixit_tournament.seating.chance import Dice
 
 Tables: TypeAlias = list[list[int]]
 

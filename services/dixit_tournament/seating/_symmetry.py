@@ -7,9 +7,9 @@ That shrinks the search enough to reach tight plans, such as Kirkman's 15 player
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from dixit_tournament.chance import Dice
 from dixit_tournament.seating._rings import Ring
 from dixit_tournament.seating._search import Search, Tables, refit
+from dixit_tournament.seating.chance import Dice
 
 _GROUPS_TRIED = 4
 

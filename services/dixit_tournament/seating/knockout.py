@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.seating._fairness import distinct
-from dixit_tournament.tables import Round, TableSizes
+from dixit_tournament.seating.tables import Round, TableSizes
 
 
 def seat_final(ranked: Iterable[EntrantId], sizes: TableSizes) -> Round:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import combinations
 
 from dixit_schemas.tournament_results import EntrantId
-from dixit_tournament.tables import Round
+from dixit_tournament.seating.tables import Round
 
 
 def repeat_meetings(rounds: Iterable[Round]) -> dict[tuple[EntrantId, EntrantId], int]:

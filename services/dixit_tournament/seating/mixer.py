@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from dixit_schemas.tournament_results import EntrantId
 from dixit_schemas.tournament_setup import MOST_ROUNDS
-from dixit_tournament.chance import by_lot
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.seating._fairness import SeatOrder, byes_so_far, distinct, past_tables
 from dixit_tournament.seating._schedule import Schedule, from_midway, from_the_start
-from dixit_tournament.tables import Round, TableSizes
+from dixit_tournament.seating.chance import by_lot
+from dixit_tournament.seating.tables import Round, TableSizes
 
 
 def plan_mixer(

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, product
 
 from dixit_schemas.tournament_results import EntrantId
-from dixit_tournament.chance import by_lot
 from dixit_tournament.seating._fairness import (
     SeatOrder,
     byes_so_far,
@@ -13,7 +12,8 @@ from dixit_tournament.seating._fairness import (
     past_tables,
 )
 from dixit_tournament.seating._search import Search, Tables
-from dixit_tournament.tables import Round, TableSizes
+from dixit_tournament.seating.chance import by_lot
+from dixit_tournament.seating.tables import Round, TableSizes
 
 _WORK = 200_000
 _WORK_PER_ENTRANT = 400

@@ -1,0 +1,168 @@
+"""What a player reads."""
+
+from datetime import UTC, datetime, timedelta
+
+from rich.console import Console
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from dixit_adapters.cards import Gallery, Numbered, decoys_owed, on_table
+from dixit_adapters.narration import tell_end, tell_round
+from dixit_adapters.plain_text import plain
+from dixit_adapters.terminal.typed_commands import HELP
+from dixit_adapters.words import listed, rules_in_brief, standings
+from dixit_client import Event
+from dixit_schemas import public as p
+from dixit_schemas.chat import ChatMessage
+from dixit_schemas.ids import PlayerId
+from dixit_schemas.views import View
+
+
+def _name(view: View, player: PlayerId | None) -> str:
+    return next((seat.name for seat in view.players if seat.id == player), "Someone")
+
+
+def task(view: View) -> str:
+    """What to do now, or what is being waited for."""
+    if view.ending:
+        return "Type /rematch to play again, or /quit." if view.you else "Type /quit."
+    if view.paused:
+        return "The game is paused." + " Type /resume." * view.you_own
+    if view.phase == "lobby":
+        if (missing := view.rules.min_players - len(view.players)) > 0:
+            return f"Waiting for {missing} more." + " Type /bot to add a bot." * view.you_own
+        return "Type /start when everyone is here." if view.you_own else "Waiting for the start."
+    if view.you not in view.awaited:
+        awaited = listed(_name(view, player) for player in view.awaited)
+        return f"Waiting for {awaited}." if view.awaited else f"The host is {view.phase}."
+    if view.phase == "clue":
+        return "Your turn: type a card's number and a clue, such as: 3 far from home"
+    if view.phase == "submit":
+        owed = (
+            "numbers of two cards that fit"
+            if decoys_owed(view) > 1
+            else "number of a card that fits"
+        )
+        return f"Your turn: type the {owed} the clue."
+    second = " (or two, for a point less)" * view.rules.second_vote_for(len(view.players))
+    return f"Your turn: type the number of the storyteller's card{second}."
+
+
+def status(view: View) -> str:
+    line = task(view)
+    if view.deadline and view.phase != "lobby":
+        left = max(int((view.deadline - datetime.now(UTC)).total_seconds()), 0)
+        line = f"{str(timedelta(seconds=left)).removeprefix('0:')} left. {line}"
+    return plain(line)
+
+
+def news(before: View, event: Event) -> str | None:
+    """The events that change no more than the status line go untold."""
+    match event:
+        case p.PlayerJoined(name=name, bot=bot):
+            return f"{name}{', a bot,' * bot} joined."
+        case p.PlayerLeft(player=player) if before.phase == "lobby":
+            return f"{_name(before, player)} left."
+        case p.PlayerLeft(player=player):
+            return f"A bot now plays for {_name(before, player)}."
+        case p.PlayerReturned(player=player):
+            return f"{_name(before, player)} is back."
+        case p.SeatTaken(player=player, name=name):
+            return f"{name} took over the seat of {_name(before, player)}."
+        case p.OwnerChanged(player=player):
+            return f"{_name(before, player)} now owns the table."
+        case p.RulesChanged(rules=rules, deck=deck):
+            return f"{rules_in_brief(rules)} Deck: {deck.name}."
+        case p.DeadlinePassed(late=late) if late:
+            return f"Time is up for {listed(_name(before, player) for player in late)}."
+        case p.ExplanationGiven(round=round, explanation=why):
+            return f"The storyteller of round {round} explains: {why}"
+        case p.GamePaused():
+            return "The game is paused."
+        case p.GameResumed():
+            return "The game goes on."
+        case p.LastRoundCalled():
+            return "This is the last round."
+        case p.RematchCreated():
+            return "A rematch is open: type /rematch to go there."
+        case _:
+            return None
+
+
+class Screen:
+    def __init__(self, console: Console, gallery: Gallery) -> None:
+        self._console = console
+        self.gallery = gallery
+
+    def say(self, text: str, style: str = "") -> None:
+        self._console.print(Text(plain(text), style))
+
+    def say_whole(self, text: str, style: str = "") -> None:
+        """For a link or a command, which a line break would spoil."""
+        self._console.print(Text(plain(text), style), soft_wrap=True)
+
+    def chat(self, message: ChatMessage) -> None:
+        self.say(
+            f"<{message.name}{' (watching)' * (not message.player)}> {message.text}", "magenta"
+        )
+
+    def help(self) -> None:
+        table = Table(box=None, show_header=False)
+        for usage, meaning in HELP.items():
+            table.add_row(Text(usage, "bold"), Text(meaning))
+        self._console.print(table)
+
+    def scores(self, view: View) -> None:
+        self.say("Scores: " + ", ".join(f"{seat.name} {seat.score}" for seat in standings(view)))
+
+    def result(self, view: View) -> None:
+        if view.reveal:
+            self._console.print(*tell_round(view, view.reveal, self.gallery.captions))
+
+    def stage(self, view: View, hand: Numbered) -> None:
+        """Everything that the present move needs."""
+        teller = "you" if view.you == view.storyteller else _name(view, view.storyteller)
+        left = f" (at most {view.rounds_left} left)" if view.rounds_left else ""
+        whose = "Your clue" if view.you == view.storyteller else f"The clue from {teller}"
+        clue = f"{whose}: “{view.clue}”"
+        self._console.line()
+        match view.phase:
+            case "lobby":
+                self.say(f"{rules_in_brief(view.rules)} Deck: {view.deck_info.name}.")
+                self.say(f"At the table: {listed(player.name for player in view.players)}.")
+            case "clue":
+                self.say(f"Round {view.round}{left}. Storyteller: {teller}.", "bold")
+                self._cards(view, hand if view.you in view.awaited else {})
+            case "submit":
+                self.say(f"Round {view.round}. {clue}", "bold cyan")
+                self._cards(view, hand if view.you in view.awaited else {})
+            case "vote":
+                self.say(f"The cards are on the table. {clue}", "bold cyan")
+                self._cards(view, on_table(view))
+            case "ended":
+                self._console.print(tell_end(view))
+        self.prompt(view)
+
+    def prompt(self, view: View) -> None:
+        self.say(task(view), "bold yellow" if view.you in view.awaited else "dim")
+
+    def hand(self, view: View, hand: Numbered) -> None:
+        if hand:
+            self.say("Your hand:", "bold")
+            self._cards(view, hand)
+
+    def _cards(self, view: View, cards: Numbered) -> None:
+        if not cards:
+            return
+        table = Table(box=None, show_header=False)
+        for number, card in cards.items():
+            link = self.gallery.picture(card)
+            caption = Text(plain(self.gallery.captions.get(card) or link), Style(link=link))
+            own = card in view.played
+            if own:
+                caption = Text.assemble("(yours) ", caption)
+            table.add_row(Text(f"{number:>2}", "bold"), caption, style="dim" * own)
+        table.columns[1].overflow = "fold"
+        self._console.print(table)
+        self.say_whole(f"See them: {self.gallery.sheet(cards)}", "dim")

@@ -1,0 +1,1 @@
+"""Dividing the work among the instances of a service."""

@@ -1,0 +1,1 @@
+"""Talking to NATS and JetStream. nats-py's traps are handled here and nowhere else."""

@@ -1,0 +1,204 @@
+"""One JetStream stream, through the few calls that behave alike on every supported server."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from datetime import datetime
+from typing import Any
+
+import nats.errors
+from msgspec import Struct, json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import Conflict, Unavailable
+from dixit_bus.jetstream.pull import TIMEOUT, Pull, Stored
+from dixit_bus.jetstream.requests import request
+from dixit_bus.jetstream.server import version_of
+
+# Told how many messages are still to come, or None while the stream is out of reach.
+Alive = Callable[[int | None], None]
+
+_CONFLICTS = {10071, 10164}
+_NO_MESSAGE = {10037, 10043, 10057}
+
+
+class _Error(Struct):
+    err_code: int = 0
+    description: str = ""
+
+
+class _Message(Struct):
+    subject: str
+    seq: int
+    data: bytes = b""
+
+
+class _State(Struct):
+    last_seq: int
+    subjects: dict[str, int] = {}
+
+
+class _Answer(Struct):
+    error: _Error | None = None
+    seq: int = 0
+    name: str = ""
+    num_pending: int = 0
+    message: _Message | None = None
+    state: _State | None = None
+
+
+_decode_answer = json.Decoder(_Answer).decode
+
+
+class Stream:
+    def __init__(self, nc: Nats, name: str) -> None:
+        self.nc = nc
+        self.name = name
+
+    async def append(self, subject: str, data: bytes, after: int | None = None) -> int:
+        """With `after`, store only if that is the sequence of the subject's last message."""
+        headers = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        return (await self._ask(subject, data, headers)).seq
+
+    async def last(self, subject: str) -> Stored | None:
+        return await self._get({"last_by_subj": subject})
+
+    async def at(self, sequence: int) -> Stored | None:
+        return await self._get({"seq": sequence})
+
+    async def next(self, subject: str, start: int) -> Stored | None:
+        return await self._get({"seq": start, "next_by_subj": subject})
+
+    async def delete(self, sequence: int) -> None:
+        await self._api("STREAM.MSG.DELETE", {"seq": sequence, "no_erase": True})
+
+    async def purge(self, subject: str) -> None:
+        await self._api("STREAM.PURGE", {"filter": subject})
+
+    async def last_sequence(self) -> int:
+        state = (await self._api("STREAM.INFO", {})).state
+        return state.last_seq if state else 0
+
+    async def subjects(self, pattern: str) -> list[str]:
+        """The subjects that hold messages. The server names at most 100,000."""
+        state = (await self._api("STREAM.INFO", {"subjects_filter": pattern})).state
+        return list(state.subjects) if state else []
+
+    async def scan(self, subject: str, start: int | datetime = 1) -> AsyncGenerator[Stored, None]:
+        """What is stored now, from a sequence or a time on.
+
+        Close it, with `aclosing`, if you stop early.
+        """
+        end = 0
+        while True:
+            async with aclosing(self._consume([subject], start, None)) as batches:
+                async for batch in batches:
+                    for stored in batch:
+                        yield stored
+                    start = batch[-1].sequence + 1
+            # A consumer may sit on a node that is still catching up. The leader knows the end.
+            missed = None if isinstance(start, datetime) else await self.next(subject, start)
+            if missed is None or missed.sequence > (end := end or await self.last_sequence()):
+                return
+            await asyncio.sleep(0.01)
+
+    async def follow(
+        self, subjects: Sequence[str], start: int, alive: Alive = lambda _: None
+    ) -> AsyncGenerator[list[Stored], None]:
+        """Every message from `start` on, in order and once, through any outage.
+
+        Several subjects need nats-server 2.10: an older one sends everything.
+        """
+        pattern = subjects[0] if len(subjects) == 1 else ">"
+        for attempt in itertools.count():
+            try:
+                if attempt:
+                    # After a power cut, the last sequences are used again.
+                    start = min(start, await self.last_sequence() + 1)
+                async with aclosing(self._consume(subjects, start, alive)) as batches:
+                    async for batch in batches:
+                        if await self._skipped(pattern, start, batch):
+                            break
+                        if batch:
+                            start = batch[-1].sequence + 1
+                            yield batch
+            except Unavailable:
+                alive(None)
+                await asyncio.sleep(0.1)
+
+    async def _skipped(self, pattern: str, start: int, batch: list[Stored]) -> bool:
+        """On nats-server 2.9, purging one subject sends every wider consumer to the stream's end.
+
+        An empty batch is a pull that found nothing.
+        """
+        if version_of(self.nc) >= (2, 10):
+            return False
+        for stored in batch:
+            found = await self.next(pattern, start) if stored.sequence > start else None
+            if found and found.sequence < stored.sequence:
+                return True
+            start = stored.sequence + 1
+        return not batch and await self.next(pattern, start) is not None
+
+    async def _consume(
+        self, subjects: Sequence[str], start: int | datetime, alive: Alive | None
+    ) -> AsyncGenerator[list[Stored], None]:
+        """Pull from a throwaway consumer: to the stream's end or, with `alive`, for ever."""
+        config: dict[str, Any] = {
+            "ack_policy": "none",
+            "inactive_threshold": 30 * 10**9,
+            "mem_storage": True,
+            "num_replicas": 1,
+        }
+        if isinstance(start, datetime):
+            config |= {"deliver_policy": "by_start_time", "opt_start_time": start}
+        else:
+            config |= {"deliver_policy": "by_start_sequence", "opt_start_seq": max(start, 1)}
+        if len(subjects) == 1:
+            config["filter_subject"] = subjects[0]
+        else:
+            config["filter_subjects"] = subjects
+        consumer = await self._api("CONSUMER.CREATE", {"stream_name": self.name, "config": config})
+        pull = Pull(self.nc, f"{self.name}.{consumer.name}", consumer.num_pending)
+        try:
+            await pull.open()
+            while alive or pull.pending:
+                if alive:
+                    alive(pull.pending)
+                if (batch := await pull.take()) or (alive and pull.expired):
+                    yield batch
+                elif pull.expired and not await self._pending(consumer.name):
+                    # What was pending has been removed since. A slow server looks the same.
+                    return
+        except nats.errors.Error as error:
+            raise Unavailable(f"{self.name} cannot be read ({error})") from error
+        finally:
+            await pull.close()
+
+    async def _pending(self, consumer: str) -> int:
+        return (await self._ask(f"$JS.API.CONSUMER.INFO.{self.name}.{consumer}", b"")).num_pending
+
+    async def _get(self, body: dict[str, Any]) -> Stored | None:
+        found = (await self._api("STREAM.MSG.GET", body)).message
+        return Stored(found.subject, found.seq, found.data) if found else None
+
+    async def _api(self, call: str, body: dict[str, Any]) -> _Answer:
+        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(body))
+
+    async def _ask(
+        self, subject: str, data: bytes, headers: dict[str, str] | None = None
+    ) -> _Answer:
+        # While it reconnects, nats-py would hold the request until it timed out.
+        if not self.nc.is_connected:
+            raise Unavailable("NATS is not connected")
+        try:
+            reply = await request(self.nc, subject, data, TIMEOUT, headers)
+        except (nats.errors.Error, OSError) as error:
+            raise Unavailable(f"{self.name} did not answer ({error})") from error
+        answer = _decode_answer(reply)
+        if answer.error is None or answer.error.err_code in _NO_MESSAGE:
+            return answer
+        if answer.error.err_code in _CONFLICTS:
+            raise Conflict(subject)
+        raise Unavailable(f"{self.name}: {answer.error.description}")

@@ -1,0 +1,223 @@
+"""Running one service under FastStream, and answering requests."""
+
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import nats.errors
+import structlog
+from faststream import FastStream
+from faststream.nats import NatsBroker
+from faststream.nats.security import NatsCredentials, NatsSecurity
+from msgspec import DecodeError, Struct, json
+from nats.aio.client import Client as Nats
+from nats.aio.msg import Msg
+
+from dixit_bus.cluster.sharing import Sharing, direct_subject
+from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.jetstream import requests
+from dixit_bus.jetstream.pull import TIMEOUT
+from dixit_bus.jetstream.server import STAY_CONNECTED, Server, connected, read_headers_quickly
+from dixit_bus.runtime import metrics
+from dixit_bus.runtime.backpressure import Backpressure
+from dixit_bus.runtime.runtime import Runtime
+from dixit_bus.runtime.tasks import Tasks
+from dixit_bus.store import layout
+from dixit_schemas import limits, subjects
+from dixit_schemas.listing import Health
+from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed, try_again
+from dixit_schemas.requests import EmptyRequest
+
+R = TypeVar("R")
+# Takes the adapter's name, the subject's last token and the request.
+Handler = Callable[[str, str, R], Awaitable[Struct]]
+Receiver = Callable[[Msg], Coroutine[Any, Any, None]]
+
+_API = "dixit.api."
+_BUSY = try_again("The host is busy.")
+# Past this many unread requests nats-py drops the next, and their callers time out.
+_UNREAD = 20_000
+# Room for the token and the envelope around the largest command.
+_REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
+_log = structlog.get_logger()
+
+
+class Service:
+    nc: Nats
+
+    def __init__(self, name: str, server: Server) -> None:
+        self.name = name
+        self.instance = secrets.token_hex(4)
+        self.server = server
+        tls = server.tls()
+        self._broker = NatsBroker(
+            server.urls,
+            name=f"dixit-{name}",
+            security=NatsCredentials(server.creds, ssl_context=tls)
+            if server.creds
+            else NatsSecurity(ssl_context=tls),
+            apply_types=False,
+            serializer=None,
+            decoder=_raw_message,
+            logger=None,
+            error_cb=_note_error,
+            graceful_timeout=2,
+            drain_timeout=2,
+            **STAY_CONNECTED,
+        )
+        self._requests = Tasks()
+        self._fairness = Backpressure()
+
+    def answer(self, subject: str, kind: type[R], handler: Handler[R], every: bool = False) -> None:
+        """Each request runs as a task of its own. With `every`, all instances answer."""
+        receive = self._receiver(partial(self._handle, json.Decoder(kind).decode, handler))
+        self._broker.subscriber(subject, queue="" if every else self.name, no_reply=True)(receive)
+
+    async def answer_shared(
+        self,
+        subject: str,
+        kind: type[R],
+        handler: Handler[R],
+        sharing: Sharing,
+        timeout: float = TIMEOUT,
+    ) -> None:
+        """Any instance takes a request, and passes it to the one that holds its last token.
+
+        Every move comes this way, so these are nats-py's own subscriptions on the broker's
+        connection: a FastStream subscriber costs about as much again for each message.
+        """
+        handle = partial(self._handle, json.Decoder(kind).decode, handler)
+
+        async def route(message: Msg) -> None:
+            owner = sharing.other_owner(message.subject.rpartition(".")[2])
+            if not (owner and await self._pass_on(message, owner, timeout)):
+                await handle(message)
+
+        await self.nc.subscribe(
+            subject, queue=self.name, cb=self._receiver(route), pending_msgs_limit=_UNREAD
+        )
+        passed_on = direct_subject(self.name, sharing.instance, subject.removeprefix(_API))
+        await self.nc.subscribe(passed_on, cb=self._receiver(handle), pending_msgs_limit=_UNREAD)
+
+    def report_health(self, runtime: Runtime[Any, Any]) -> None:
+        async def health(adapter: str, service: str, request: EmptyRequest) -> Health:
+            figures = runtime.followed_to, len(runtime.in_memory), runtime.pending
+            return Health(self.name, self.instance, runtime.following, *figures)
+
+        metrics.FOLLOWING.set_function(lambda: runtime.following)
+        metrics.FOLLOWED_TO.set_function(lambda: runtime.followed_to)
+        metrics.IN_MEMORY.set_function(lambda: len(runtime.in_memory))
+        self.answer(subjects.health("*", self.name), EmptyRequest, health, every=True)
+
+    async def run(self, setup: Callable[["Service"], AbstractAsyncContextManager[None]]) -> None:
+        """Serve until SIGINT or SIGTERM. `setup` registers the answers and holds the rest open."""
+        # The broker would retry a wrong address or password for ever, and say nothing.
+        async with connected(self.server) as nc:
+            # The bots' narrow account has no JetStream.
+            if self.name != subjects.BOTS:
+                await layout.prepare(nc, self.server.replicas)
+
+        @asynccontextmanager
+        async def lifespan() -> AsyncIterator[None]:
+            self.nc = await self._broker.connect()
+            read_headers_quickly(self.nc)
+            async with setup(self):
+                yield
+                await self._requests.aclose()
+
+        with suppress(nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
+            await FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None).run()
+
+    def _receiver(self, handle: Callable[[Msg], Coroutine[Any, Any, None]]) -> Receiver:
+        async def serve(message: Msg, adapter: str, game: str | None) -> None:
+            try:
+                await handle(message)
+            finally:
+                self._fairness.leave(adapter, game)
+
+        async def receive(message: Msg) -> None:
+            adapter, _, game = _parts(message.subject)
+            # A reply to any other subject could be stored in a stream, or pass for the feed.
+            if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
+                _log.warning("request ignored: its reply subject is no inbox")
+            elif self._fairness.enter(adapter, game):
+                self._requests.start(serve(message, adapter, game))
+            else:
+                await self._reply(message, _BUSY)
+
+        return receive
+
+    async def _pass_on(self, message: Msg, instance: str, timeout: float) -> bool:
+        """False if that instance is gone. This one may then answer: the guard keeps that safe."""
+        subject = direct_subject(self.name, instance, message.subject.removeprefix(_API))
+        try:
+            answer = await requests.request(self.nc, subject, message.data, timeout)
+        except nats.errors.NoRespondersError:
+            return False
+        except nats.errors.Error:
+            # It may yet carry the request out, so only the caller's retry is safe.
+            await self._reply(
+                message, try_again("The host is handing this over to another instance.")
+            )
+        else:
+            if message.reply:
+                await self.nc.publish(message.reply, answer)
+        return True
+
+    async def _handle(
+        self, decode: Callable[[bytes], R], handler: Handler[R], message: Msg
+    ) -> None:
+        request = _read(message.data, decode)
+        if isinstance(request, Refused):
+            return await self._reply(message, request)
+        adapter, what, last = _parts(message.subject)
+        reply: Struct
+        began = time.perf_counter()
+        try:
+            reply = await handler(adapter, last or what, request)
+        except Unavailable as error:
+            _log.debug("request must wait", subject=message.subject, error=str(error))
+            reply = try_again("The host cannot reach its storage or one of its services.")
+        except Unreadable:
+            reply = Refused(Reason.UNREADABLE, "This game's log is damaged. Tell the operator.")
+        except Exception:
+            _log.exception("request failed", subject=message.subject)
+            reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
+        metrics.request_seconds(what).observe(time.perf_counter() - began)
+        return await self._reply(message, reply)
+
+    async def _reply(self, message: Msg, reply: Struct) -> None:
+        if isinstance(reply, Refused):
+            metrics.REFUSALS.labels(str(reply.code)).inc()
+        if message.reply:
+            with suppress(nats.errors.ConnectionClosedError, nats.errors.ConnectionDrainingError):
+                await self.nc.publish(message.reply, json.encode(reply))
+
+
+def _parts(subject: str) -> tuple[str, str, str | None]:
+    """The adapter, the kind of request, and what it is about, also when it was passed on."""
+    tokens = subject.split(".")
+    adapter, what, *about = tokens[2:] if tokens[1] == "api" else tokens[4:]
+    return adapter, what, about[-1] if about else None
+
+
+def _read(data: bytes, decode: Callable[[bytes], R]) -> R | Refused:
+    if len(data) > _REQUEST_BYTES:
+        return TOO_LARGE
+    try:
+        return decode(data or b"{}")
+    except (DecodeError, UnicodeError, RecursionError) as error:
+        return malformed(error)
+
+
+async def _raw_message(message: Any) -> Any:
+    return message.raw_message
+
+
+async def _note_error(error: Exception) -> None:
+    # Failed reconnections come four times a second, and the health check already shows them.
+    if not isinstance(error, OSError | nats.errors.UnexpectedEOF):
+        _log.warning("NATS error", error=str(error) or type(error).__name__)

@@ -1,0 +1,130 @@
+"""The log of games, with the archive behind it. Read games only through this."""
+
+import gzip
+import zlib
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, suppress
+
+from msgspec import json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import Conflict
+from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.stream import Stream
+from dixit_bus.store import layout
+from dixit_bus.store.log import PARTITIONS, Log, partition
+from dixit_bus.store.snapshots import Snapshots
+from dixit_schemas.commit import Commit
+from dixit_schemas.events import GameEvent
+from dixit_schemas.ids import GameId
+
+GAME_COMMITS = json.Decoder(Commit[GameEvent])
+# Archived commits are given sequences from here on. No guarded append can ever match one.
+ARCHIVED = 2**62
+
+# A game is slow when its commits are spread among this many of other games.
+SLOW_SPREAD = 20_000
+
+_ARCHIVE_PREFIX = "dixit.archive.game"
+
+
+class GameLog(Log[GameEvent]):
+    """An archived game is one message: its commits, unchanged, one to a line, gzipped."""
+
+    def __init__(self, nc: Nats) -> None:
+        super().__init__(Stream(nc, layout.GAMES), "dixit.log.game", GAME_COMMITS)
+        self.archive = Stream(nc, layout.ARCHIVE)
+        self.snapshots = Snapshots(nc, self.stream)
+
+    async def last(self, id: str) -> Stored | None:
+        # A game enters the archive before it leaves the log, so this order cannot miss it.
+        return await super().last(id) or next(reversed(await self._archived(id)), None)
+
+    async def between(self, start: int, last: Stored) -> AsyncGenerator[Stored, None]:
+        if last.sequence >= ARCHIVED:
+            for stored in await self._archived(last.subject.rpartition(".")[2]):
+                if stored.sequence >= start:
+                    yield stored
+            return
+        if last.sequence - start > SLOW_SPREAD:
+            for stored in await self.snapshots.get(last):
+                if start <= stored.sequence <= last.sequence:
+                    yield stored
+                    start = stored.sequence + 1
+            if start > last.sequence:
+                return
+        async with aclosing(super().between(start, last)) as messages:
+            async for stored in messages:
+                yield stored
+
+    async def read(self, id: str, start: int = 1) -> list[Stored]:
+        """All of a game, or nothing. Its index entry's `first_sequence` is a quick `start`."""
+        return await self._archived(id) or await super().read(id, start)
+
+    async def take_snapshot(self, id: GameId, start: int) -> None:
+        """If the game is a slow one."""
+        last = await super().last(id)
+        if last and last.sequence - start > SLOW_SPREAD:
+            commits = [stored async for stored in self.between(start, last)]
+            # Only what has been read as commits may stand in for the log.
+            if min(self.decode(stored).number for stored in commits) == 1:
+                await self.snapshots.put(commits)
+
+    async def is_archived(self, id: GameId) -> bool:
+        return await self.archive.last(archive_subject(id)) is not None
+
+    async def move_to_archive(self, id: GameId, start: int = 1) -> bool:
+        """For a game that can take no more commits. Safe to repeat after a crash at any step.
+
+        False if it stays in the log, because it does not fit one message of lines.
+        """
+        stored = await super().read(id, start)
+        if stored and not await self.is_archived(id):
+            lines = b"\n".join(message.data for message in stored)
+            whole = self.decode(stored[0]).number == 1 and lines.count(b"\n") == len(stored) - 1
+            if not whole or len(lines) > self.stream.nc.max_payload - 1024:
+                return False
+            with suppress(Conflict):
+                await self.archive.append(archive_subject(id), packed(lines), after=0)
+        if stored:
+            await self.snapshots.remove(self.subject(id))
+            await self.stream.purge(self.subject(id))
+        return True
+
+    async def delete(self, id: GameId) -> None:
+        """From the log and the archive. The index and the chat are the caller's to clear."""
+        await self.snapshots.remove(self.subject(id))
+        await self.stream.purge(self.subject(id))
+        if archived := await self.archive.last(archive_subject(id)):
+            await self.archive.delete(archived.sequence)
+
+    async def ids(self) -> AsyncIterator[GameId]:
+        """Every stored game, once each, with no help from the index."""
+        for part in range(PARTITIONS):
+            subjects = await self.stream.subjects(f"{self.prefix}.{part}.*")
+            subjects += await self.archive.subjects(f"{_ARCHIVE_PREFIX}.{part}.*")
+            for id in dict.fromkeys(subject.rpartition(".")[2] for subject in subjects):
+                yield id
+
+    async def _archived(self, id: GameId) -> list[Stored]:
+        whole = await self.archive.last(archive_subject(id))
+        lines = unpacked(whole.data).split(b"\n") if whole else []
+        subject = self.subject(id)
+        return [Stored(subject, ARCHIVED + place, line) for place, line in enumerate(lines)]
+
+
+def archive_subject(id: GameId) -> str:
+    return f"{_ARCHIVE_PREFIX}.{partition(id)}.{id}"
+
+
+def packed(lines: bytes) -> bytes:
+    """The server looks at every block of the archive when it starts, so its size matters."""
+    return gzip.compress(lines, compresslevel=6, mtime=0)
+
+
+def unpacked(message: bytes) -> bytes:
+    """A damaged message stays as it is: it is then no commit, and stops its game alone."""
+    try:
+        return gzip.decompress(message)
+    except (gzip.BadGzipFile, zlib.error, EOFError):
+        return message

@@ -1,0 +1,71 @@
+"""The index of games: a cache beside the log.
+
+Unfinished games have a stream to themselves, so that starting up never reads about finished ones.
+"""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from datetime import datetime
+from typing import Literal
+
+import structlog
+from msgspec import DecodeError, json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.stream import Stream
+from dixit_bus.store import layout
+from dixit_bus.store.log import partition
+from dixit_schemas.ids import GameId
+from dixit_schemas.listing import IndexEntry
+
+Shelf = Literal["live", "over"]
+
+_decode = json.Decoder(IndexEntry).decode
+_log = structlog.get_logger()
+
+
+class Index:
+    def __init__(self, nc: Nats) -> None:
+        self.streams: dict[Shelf, Stream] = {
+            "live": Stream(nc, layout.LIVE),
+            "over": Stream(nc, layout.OVER),
+        }
+
+    async def get(self, game: GameId) -> IndexEntry | None:
+        # A finishing game is put on the second shelf before it leaves the first.
+        for shelf, stream in self.streams.items():
+            if stored := await stream.last(_subject(shelf, game)):
+                return _entry(stored)
+        return None
+
+    async def put(self, entry: IndexEntry) -> None:
+        shelf: Shelf = "over" if entry.state == "ended" and not entry.awake else "live"
+        await self.streams[shelf].append(_subject(shelf, entry.game), json.encode(entry))
+        if shelf == "over":
+            await self.remove(entry.game, "live")
+
+    async def remove(self, game: GameId, shelf: Shelf) -> None:
+        if stored := await self.streams[shelf].last(_subject(shelf, game)):
+            await self.streams[shelf].delete(stored.sequence)
+
+    async def scan(
+        self, shelf: Shelf, start: int | datetime = 1
+    ) -> AsyncGenerator[tuple[int, IndexEntry], None]:
+        """Entries in the order of writing, each with the sequence to go on from."""
+        async with aclosing(self.streams[shelf].scan(f"dixit.index.{shelf}.*.*", start)) as found:
+            async for stored in found:
+                if entry := _entry(stored):
+                    yield stored.sequence + 1, entry
+
+
+def _subject(shelf: Shelf, game: GameId) -> str:
+    return f"dixit.index.{shelf}.{partition(game)}.{game}"
+
+
+def _entry(stored: Stored) -> IndexEntry | None:
+    try:
+        return _decode(stored.data)
+    except DecodeError as error:
+        _log.error("index entry is unreadable", subject=stored.subject, error=str(error))
+        return None

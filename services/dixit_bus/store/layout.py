@@ -1,0 +1,97 @@
+"""The streams that a host keeps."""
+
+from functools import partial
+from typing import Any
+
+import nats.errors
+import nats.js.errors
+from nats.aio.client import Client as Nats
+from nats.js.api import StorageType, StreamConfig
+
+from dixit_bus.errors import SetupError, Unavailable
+from dixit_bus.jetstream.server import check_version, version_of
+from dixit_bus.runtime.retry import START_SECONDS, retry
+from dixit_schemas import limits
+from dixit_schemas.commit import FORMAT
+
+GAMES = "DIXIT_GAMES"
+TOURNAMENTS = "DIXIT_TOURNAMENTS"
+LIVE = "DIXIT_INDEX_LIVE"
+OVER = "DIXIT_INDEX_OVER"
+CHAT = "DIXIT_CHAT"
+ARCHIVE = "DIXIT_ARCHIVE"
+SETTINGS = "DIXIT_SETTINGS"
+SNAPSHOTS = "DIXIT_SNAPSHOTS"
+ROLL = "DIXIT_ROLL"
+
+_NO_LEADER = nats.errors.TimeoutError, nats.js.errors.ServiceUnavailableError
+_MARK = "dixit-host format "
+_STREAMS: dict[str, dict[str, Any]] = {
+    GAMES: {"subjects": ["dixit.log.game.*.*"]},
+    ARCHIVE: {"subjects": ["dixit.archive.game.*.*"]},
+    SETTINGS: {"subjects": ["dixit.settings.>"], "max_msgs_per_subject": 1},
+    SNAPSHOTS: {"subjects": ["dixit.snapshot.game.*.*"], "max_msgs_per_subject": 1},
+    ROLL: {
+        "subjects": ["dixit.roll.*.*"],
+        "max_msgs_per_subject": 1,
+        "max_age": 2,
+        "duplicate_window": 1,
+        "storage": StorageType.MEMORY,
+    },
+    TOURNAMENTS: {"subjects": ["dixit.log.tournament.*.*"]},
+    LIVE: {"subjects": ["dixit.index.live.*.*"], "max_msgs_per_subject": 1},
+    OVER: {"subjects": ["dixit.index.over.*.*"], "max_msgs_per_subject": 1},
+    CHAT: {
+        "subjects": ["dixit.chat.*"],
+        "max_msgs_per_subject": limits.CHAT_MESSAGES_KEPT,
+        "max_age": 60 * 24 * 3600,
+        "max_bytes": 64 * 2**20,
+    },
+}
+
+
+async def prepare(nc: Nats, replicas: int = 1) -> None:
+    """Create the streams that are missing. One that exists keeps its operator's settings."""
+    check_version(version_of(nc), replicas)
+    try:
+        await retry(partial(_create_missing, nc, replicas), START_SECONDS)
+    except Unavailable as error:
+        raise SetupError(
+            f"The NATS cluster has not answered for {START_SECONDS} seconds. "
+            "Check that two of its three nodes are up, with JetStream, and reach each other."
+        ) from error
+
+
+async def _create_missing(nc: Nats, replicas: int) -> None:
+    js = nc.jetstream()
+    try:
+        missing = []
+        for name in _STREAMS:
+            try:
+                _check(nc, (await js.stream_info(name)).config)
+            except nats.js.errors.NotFoundError:
+                missing.append(name)
+        # Only now, so that a later release's data is left exactly as it was.
+        for name in missing:
+            mark = f"{_MARK}{FORMAT}"
+            await js.add_stream(
+                name=name, description=mark, num_replicas=replicas, **_STREAMS[name]
+            )
+    except nats.errors.Error as error:
+        if replicas > 1 and isinstance(error, _NO_LEADER):
+            raise Unavailable("the cluster has no leader") from error
+        cause = getattr(error, "description", None) or "no answer"
+        raise SetupError(
+            f"JetStream cannot keep the games ({cause}). "
+            "Check that it is enabled for this account, and that it has disk space."
+        ) from error
+
+
+def _check(nc: Nats, stream: StreamConfig) -> None:
+    check_version(version_of(nc), stream.num_replicas or 1)
+    mark = (stream.description or "").removeprefix(_MARK)
+    if mark.isdecimal() and int(mark) > FORMAT:
+        raise SetupError(
+            f"These games were stored by a later release (format {mark}; this one reads {FORMAT}). "
+            "Upgrade dixit-host. Nothing was changed."
+        )

@@ -1,0 +1,41 @@
+"""`dixit-host tournament`."""
+
+import click
+
+from dixit_cli.commands.tournament import creating, directing, entering, planning, showing, stored
+
+_SECTIONS = {
+    "Preparing": (planning.plan, creating.create, creating.set_, creating.organiser_link),
+    "Entrants": (
+        *(entering.add, showing.entrants, entering.links),
+        *(entering.reissue, entering.check_in, entering.drop),
+    ),
+    "Rounds": (
+        *(directing.start, showing.status, showing.tables, directing.table, directing.announce),
+        *(directing.pause, directing.resume, directing.extend, directing.call_time, directing.end),
+    ),
+    "Results": (showing.standings, directing.penalise, directing.correct),
+    "The host": (stored.list_, stored.delete),
+}
+
+
+class _Sections(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{x.name:<14}", x.get_short_help_str(62)) for x in commands])
+
+
+@click.group(cls=_Sections, commands=[x for section in _SECTIONS.values() for x in section])
+def tournament() -> None:
+    """Plan and run tournaments.
+
+    \b
+    With a host running:
+      dixit-host tournament create "Spring Open" roster.csv
+      dixit-host tournament links ID links.csv    # mail these
+      dixit-host tournament start ID              # once for each round
+      dixit-host tournament standings ID results.xlsx
+
+    An organiser can also do all this in a browser, from /t/new.
+    """

@@ -1,0 +1,142 @@
+"""Running rounds, and ruling on results."""
+
+import click
+
+from dixit_cli.commands.tournament.common import Session, subcommand, tournament_argument
+from dixit_cli.commands.tournament.showing import round_title
+from dixit_cli.output.amounts import counted, read_seconds
+from dixit_schemas import commands as game
+from dixit_schemas import tournament_commands as c
+from dixit_schemas.tournament_views import TablesPage
+from dixit_tournament.rules.names import name_key
+
+_reason = click.option("--reason", required=True, help="The entrant sees it.")
+
+
+@subcommand
+@tournament_argument
+async def start(session: Session, id: str) -> None:
+    """Seat the next round, and open its tables."""
+    accepted = await session.service.send(id, c.StartRound())
+    view = await session.view(id)
+    session.show(accepted, f"{round_title(view)} has begun, at {counted(view.tables, 'table')}.")
+
+
+@subcommand
+@tournament_argument
+async def pause(session: Session, id: str) -> None:
+    """Stop every table and every clock."""
+    await session.do(id, c.PauseTournament(), "The tournament is paused.")
+
+
+@subcommand
+@tournament_argument
+async def resume(session: Session, id: str) -> None:
+    """Go on after a pause."""
+    await session.do(id, c.ResumeTournament(), "The tournament goes on.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("text")
+async def announce(session: Session, id: str, text: str) -> None:
+    """Show a message to every entrant, and on the projector.
+
+    Example: dixit-host tournament announce ID "Lunch until two"
+    """
+    await session.do(id, c.Announce(text), "Announced.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("time", type=read_seconds)
+async def extend(session: Session, id: str, time: int) -> None:
+    """Give the round more time.
+
+    Example: dixit-host tournament extend ID 5m
+    """
+    await session.do(id, c.ExtendRound(time), "The time limit is moved.")
+
+
+@subcommand
+@tournament_argument
+async def call_time(session: Session, id: str) -> None:
+    """Have every table finish its turn and stop."""
+    await session.do(id, c.CallTime(), "Every table is in its last turn.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("number", type=int)
+@click.argument(
+    "action", type=click.Choice(["end-wait", "away", "last-turn", "pause", "resume", "stop"])
+)
+@click.argument("name", required=False)
+async def table(session: Session, id: str, number: int, action: str, name: str | None) -> None:
+    """Direct one table of the present round.
+
+    \b
+    end-wait   go on without those who are awaited
+    away NAME  let a bot play for them until they return
+    last-turn  finish the turn, then end the game
+    stop       end the game now; it counts as it stands
+
+    Example: dixit-host tournament table ID 12 away "Ann Lee"
+    """
+    page = await session.service.read_all(id, TablesPage, c.TournamentQuery(find=str(number)))
+    found = next((row for row in page.rows if row.table == number), None)
+    if found is None:
+        raise click.ClickException(f"Round {page.round} has no table {number}.")
+    seat = next((s.player for s in found.seats if name_key(s.name) == name_key(name or "")), "")
+    if action == "away" and not seat:
+        names = ", ".join(seat.name for seat in found.seats)
+        raise click.UsageError(f"Name someone at table {number}: {names}.")
+    teller = next((s.player for s in found.seats if s.awaited and found.phase == "clue"), None)
+    commands: dict[str, c.TableCommand] = {
+        "end-wait": game.EndWait(found.turn, found.phase, storyteller=teller),
+        "away": game.MarkAway(seat),
+        "last-turn": game.CallLastRound(),
+        "pause": game.PauseGame(),
+        "resume": game.ResumeGame(),
+        "stop": game.AbandonGame(),
+    }
+    await session.do(id, c.DirectTable(page.round, number, commands[action]), "Done.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@click.option("--points", type=int, required=True, help="A negative number gives points back.")
+@_reason
+async def penalise(session: Session, id: str, name: str, points: int, reason: str) -> None:
+    """Take placement points from an entrant.
+
+    Example: dixit-host tournament penalise ID Bob --points 25 --reason "Showed his hand"
+    """
+    await session.do(id, c.Penalise(name, points, reason), "The penalty is recorded.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@click.option("--round", type=int, required=True)
+@click.option("--points", type=int, required=True, help="Their game points in that round.")
+@click.option("--no-show", is_flag=True, help="Place them last, with nothing.")
+@_reason
+async def correct(
+    session: Session, id: str, name: str, round: int, points: int, no_show: bool, reason: str
+) -> None:
+    """Replace an entrant's result in one round.
+
+    Example: dixit-host tournament correct ID Ann --round 2 --points 21 --reason "Lost vote"
+    """
+    command = c.CorrectResult(name, round, points, reason, no_show)
+    await session.do(id, command, "The result is corrected, and the table placed again.")
+
+
+@subcommand
+@tournament_argument
+@click.confirmation_option(prompt="Stop every game, and play no more rounds?")
+async def end(session: Session, id: str) -> None:
+    """End early. Running games count as they stand."""
+    await session.do(id, c.EndTournament(), "The tournament is ending.")

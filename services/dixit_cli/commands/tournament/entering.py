@@ -1,0 +1,120 @@
+"""Entrants and their links."""
+
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from dixit_cli.commands.tournament.common import (
+    Session,
+    format_of,
+    read_entrants,
+    save,
+    subcommand,
+    tournament_argument,
+    url_option,
+)
+from dixit_cli.commands.tournament.creating import bots
+from dixit_cli.output.amounts import counted
+from dixit_schemas import tournament_commands as c
+from dixit_schemas.tournament_setup import MOST_ENTRANTS
+from dixit_schemas.tournament_views import EntrantsPage, LinksPage
+from dixit_tournament.files.exchange import entrant_link, links_file
+
+
+async def _link_of(session: Session, id: str, name: str, url: str) -> str:
+    page = await session.service.read(id, LinksPage, c.TournamentQuery(find=name, limit=1))
+    return entrant_link(url, id, page.rows[0].token or "")
+
+
+@subcommand
+@tournament_argument
+@click.argument("names", nargs=-1)
+@click.option(
+    "--roster", type=click.File("rb"), help="Enter those in this file who are not in yet."
+)
+@click.option("--bots", "bot_count", type=click.IntRange(1, MOST_ENTRANTS), help="Bots to enter.")
+@url_option
+async def add(
+    session: Session,
+    id: str,
+    names: tuple[str, ...],
+    roster: BinaryIO | None,
+    bot_count: int | None,
+    url: str | None,
+) -> None:
+    """Enter people or bots. Late entrants play from the next round.
+
+    \b
+    Examples:
+      dixit-host tournament add ID "Ann Lee" Bob
+      dixit-host tournament add ID --roster roster.csv
+    """
+    if not (names or roster or bot_count):
+        raise click.UsageError("Give names, --roster or --bots.")
+    service, more = session.service, read_entrants(roster) if roster else []
+    if bot_count:
+        page = await service.read(id, EntrantsPage, c.TournamentQuery(limit=1))
+        more += bots(bot_count, page.total + 1)
+    added = (await service.send(id, c.AddEntrants(tuple(map(c.NewEntrant, names))))).added
+    added += (await service.enter(id, more)).added
+    known = len(names) + len(more) - added
+    url = session.url(url) if names else ""
+    links = {name: await _link_of(session, id, name, url) for name in names}
+    session.show(
+        {"added": added, "known": known, "links": links},
+        f"Added {counted(added, 'entrant')}." + (f" In already: {known:,}." if known else ""),
+        *(f"{name}: {link}" for name, link in links.items()),
+    )
+
+
+@subcommand
+@tournament_argument
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@url_option
+async def links(session: Session, id: str, file: Path | None, url: str | None) -> None:
+    """Export entrants' private links, for a mail merge.
+
+    FILE ends in .csv, .xlsx or .json; without it, CSV is printed. Every export has the same links.
+    Whoever signed up by themselves has theirs already, and gets an empty cell.
+
+    Example: dixit-host tournament links ID links.xlsx --url https://dixit.example
+    """
+    format = format_of(file) if file else "json" if session.as_json else "csv"
+    page = await session.service.read_all(id, LinksPage)
+    content = links_file(page, session.url(url), id, format)
+    if file is None:
+        return click.echo(content, nl=format == "json")
+    save(file, content, private=True)
+    done = f"Wrote {counted(page.total, 'link')} to {file}. Each one shows its entrant's cards."
+    return session.show({"file": str(file), "rows": page.total}, done)
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@url_option
+async def reissue(session: Session, id: str, name: str, url: str | None) -> None:
+    """Print a new link for an entrant, and end the old one.
+
+    Example: dixit-host tournament reissue ID "Ann Lee"
+    """
+    await session.service.send(id, c.ReissueLink(name))
+    link = await _link_of(session, id, name, session.url(url))
+    session.show({"name": name, "link": link}, link)
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+async def check_in(session: Session, id: str, name: str) -> None:
+    """Check an entrant in, or put one back who dropped out."""
+    await session.do(id, c.CheckIn(name), f"{name} will be seated in the next round.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+async def drop(session: Session, id: str, name: str) -> None:
+    """Take an entrant out. A bot finishes their game."""
+    await session.do(id, c.Withdraw(name), f"{name} is out. Their results so far stand.")

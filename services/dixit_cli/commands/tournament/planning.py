@@ -1,0 +1,55 @@
+"""Planning with no server."""
+
+from typing import BinaryIO
+
+import click
+import msgspec
+
+from dixit_tournament.errors import TournamentError
+from dixit_tournament.files.printout import printout
+from dixit_tournament.files.roster import MAX_ROSTER_BYTES, read_roster
+from dixit_tournament.rules.names import name_key
+from dixit_tournament.seating import plan_mixer
+from dixit_tournament.seating.tables import PRESET_SEATS, TableSizes
+
+
+@click.command()
+@click.argument("roster", type=click.File("rb"))
+@click.option("--table-size", default=5, show_default=True, help="Preferred players at a table.")
+@click.option("--rounds", default=3, show_default=True, help="How many games everyone plays.")
+@click.option("--seed", default="0", show_default=True, help="The same seed gives the same plan.")
+@click.option(
+    "--preset",
+    type=click.Choice(["classic", "modern", "odyssey"], case_sensitive=False),
+    default="classic",
+    show_default=True,
+    help="The rules: classic seats 4-6, modern 3-8, odyssey 3-12.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a sheet.")
+def plan(
+    roster: BinaryIO, table_size: int, rounds: int, seed: str, preset: str, as_json: bool
+) -> None:
+    """Seat a roster so that few people meet twice.
+
+    ROSTER is a CSV or XLSX file with a "name" column, or - for standard input.
+    No server is needed.
+
+    Example: dixit-host tournament plan roster.csv --rounds 4 > plan.txt
+    """
+    try:
+        sizes = TableSizes.of_preset(preset, table_size)
+    except TournamentError as error:
+        fitting = [name for name, (low, high) in PRESET_SEATS.items() if low <= table_size <= high]
+        hint = f" Use --preset {fitting[0]} for tables of {table_size}." if fitting else ""
+        raise click.ClickException(f"{error}{hint}") from error
+    try:
+        data = roster.read(MAX_ROSTER_BYTES + 1)
+        entries = read_roster(data, getattr(roster, "name", "")).entries
+        # By key, so that a roster saved again with other spacing or encoding keeps its plan.
+        names = {name_key(entry.name): entry.name for entry in entries}
+        seated = [r.renamed(names) for r in plan_mixer(names, sizes, rounds=rounds, seed=seed)]
+    except TournamentError as error:
+        raise click.ClickException(str(error)) from error
+    click.echo(
+        msgspec.json.encode({"rounds": seated}) if as_json else printout(seated, preset, seed)
+    )

@@ -1,0 +1,1 @@
+"""Running a host: its data folder, its NATS server and its processes."""

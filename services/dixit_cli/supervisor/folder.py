@@ -1,0 +1,106 @@
+"""The data folder: its lock, its secrets, and the note that says a host is running."""
+
+import fcntl
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from msgspec import DecodeError, Struct, json
+
+from dixit_bus.errors import SetupError
+from dixit_bus.jetstream.server import Server
+
+_LEAST_FREE_BYTES = 32 * 2**20
+# The processes of a host that was killed a moment ago need this long to notice.
+_LOCK_PATIENCE_SECONDS = 8
+
+
+class Running(Struct, frozen=True):
+    """How other commands reach the host that uses this folder."""
+
+    pid: int
+    server: Server
+    url: str
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().absolute()
+        self._note = self.path / "running.json"
+
+    def write(self, name: str, content: bytes) -> Path:
+        """Whole or not at all, and for this user's eyes only."""
+        target, draft = self.path / name, self.path / f"{name}.new"
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            draft.touch(mode=0o600)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            return draft.replace(target)
+        except OSError as error:
+            raise self._unusable(error) from error
+
+    def check_space(self) -> None:
+        if (free := shutil.disk_usage(self.path).free) < _LEAST_FREE_BYTES:
+            raise SetupError(
+                f"The disk that holds {self.path} is full ({free // 2**20} MB left). "
+                "Free some space and start again, or choose another folder with --data."
+            )
+
+    @contextmanager
+    def locked(self) -> Iterator[int]:
+        """Yields the lock's descriptor. A process that inherits it keeps the folder locked."""
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = (self.path / "lock").open("a")
+        except OSError as error:
+            raise self._unusable(error) from error
+        with lock:
+            give_up = time.monotonic() + _LOCK_PATIENCE_SECONDS
+            while not _try_lock(lock.fileno()):
+                if (host := self.running()) or time.monotonic() > give_up:
+                    who = f"the host at {host.url} (process {host.pid})" if host else "another host"
+                    raise SetupError(
+                        f"The data folder {self.path} is in use by {who}. "
+                        "Stop that one, or choose another folder with --data."
+                    )
+                time.sleep(0.05)
+            self._note.unlink(missing_ok=True)
+            try:
+                yield lock.fileno()
+            finally:
+                self._note.unlink(missing_ok=True)
+
+    def announce(self, server: Server, url: str) -> None:
+        self.write(self._note.name, json.encode(Running(os.getpid(), server, url)))
+
+    def running(self) -> Running | None:
+        try:
+            host = json.decode(self._note.read_bytes(), type=Running)
+            with suppress(PermissionError):
+                os.kill(host.pid, 0)
+            with (self.path / "lock").open() as lock:
+                return None if _try_lock(lock.fileno()) else host
+        except (FileNotFoundError, NotADirectoryError, ProcessLookupError, DecodeError):
+            return None
+        except PermissionError as error:
+            raise self._unusable(error) from error
+
+    def _unusable(self, error: OSError) -> SetupError:
+        return SetupError(
+            f"Cannot use the data folder {self.path} ({error.strerror}). "
+            "Mend that, or choose another folder with --data."
+        )
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

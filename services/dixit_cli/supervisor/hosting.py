@@ -1,0 +1,134 @@
+"""Starting a whole host, keeping it up, and stopping it."""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from dixit_bus.errors import SetupError
+from dixit_bus.jetstream.server import Server, connect, connected
+from dixit_bus.store import layout
+from dixit_cli.options import Target, arguments_for, environment_for
+from dixit_cli.supervisor import embedded
+from dixit_cli.supervisor.children import Child
+from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.ports import check_port
+from dixit_client import Client
+from dixit_gateway.addresses import local_url, shared_url
+from dixit_gateway.settings import Settings
+from dixit_operator.backup.restore_mark import refuse_half_restored
+from dixit_schemas.subjects import BOTS, OPERATOR
+
+_START_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Hosting:
+    folder: Folder
+    server: Server
+    children: Sequence[Child]
+
+    async def keep_up(self) -> None:
+        """Runs until it is cancelled, or the disk is nearly full."""
+        while True:
+            # Stopping in good time is kinder to the stored games than a write that fails halfway.
+            self.folder.check_space()
+            for child in self.children:
+                child.revive()
+            await asyncio.sleep(0.1)
+
+
+@asynccontextmanager
+async def nats_of(target: Target, port: int | None = None) -> AsyncIterator[Hosting]:
+    """Lock the folder, and run its NATS unless the operator has their own."""
+    folder = target.folder
+    async with AsyncExitStack() as stack:
+        lock = stack.enter_context(folder.locked())
+        folder.check_space()
+        if target.given:
+            yield Hosting(folder, target.given, ())
+            return
+        program, _ = embedded.find_program()
+        settled = embedded.settle(folder, port)
+        config = embedded.write_config(folder, settled)
+        nats = Child("nats-server", [program, "-c", str(config)], inherit=[lock])
+        stack.push_async_callback(nats.stop)
+        hint = f"Its log is {folder.path / embedded.LOG}."
+        await _wait(partial(_answers, settled.server), [nats], hint)
+        yield Hosting(folder, settled.server, [nats])
+
+
+@asynccontextmanager
+async def hosting(
+    target: Target, services: Sequence[str], settings: Settings, nats_port: int | None = None
+) -> AsyncIterator[Hosting]:
+    """Yields once games can be played."""
+    take_turns()
+    async with nats_of(target, nats_port) as base, connected(base.server) as nc:
+        if "gateway" in services:
+            check_port(settings.host, settings.port, "--port")
+        await layout.prepare(nc, base.server.replicas)
+        await refuse_half_restored(nc)
+        if embedded.is_embedded(base.folder, base.server):
+            await embedded.admit_adapters(base.folder, nc)
+        base.folder.announce(base.server, shared_url(settings) or local_url(settings))
+        children = [_service(name, base, settings) for name in services]
+        try:
+            hint = "Its own message, above, says why."
+            await _wait(Client.on(nc, OPERATOR).ready, children, hint)
+            if "gateway" in services:
+                await _wait(partial(_listens, settings), children, hint)
+            yield Hosting(base.folder, base.server, [*base.children, *children])
+        finally:
+            await asyncio.gather(*(child.stop() for child in children))
+
+
+def take_turns() -> None:
+    """Keep this process's children from interrupting one another with every message.
+
+    On a full machine each then works through a batch while its caches are warm. Their share of
+    the CPU stays the same, and so does a policy that the operator has chosen.
+    """
+    with suppress(OSError):
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def _service(name: str, base: Hosting, settings: Settings) -> Child:
+    server = embedded.server_for_bots(base.folder, base.server) if name == BOTS else base.server
+    command = [sys.executable, "-P", "-m", "dixit_cli", "serve", name, *arguments_for(settings)]
+    return Child(name, command, environment_for(server) | {"DIXIT_DATA": str(base.folder.path)})
+
+
+async def _wait(ready: Callable[[], Awaitable[bool]], children: Sequence[Child], hint: str) -> None:
+    give_up = time.monotonic() + _START_SECONDS
+    while not await ready():
+        for child in children:
+            child.revive()
+            if child.deaths > 2:
+                raise SetupError(f"{child.name} cannot start. {hint}")
+        if time.monotonic() > give_up:
+            raise SetupError(f"The host was not ready after {_START_SECONDS} seconds. {hint}")
+        await asyncio.sleep(0.05)
+
+
+async def _answers(server: Server) -> bool:
+    try:
+        await (await connect(server)).close()
+    except SetupError:
+        return False
+    return True
+
+
+async def _listens(settings: Settings) -> bool:
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+    try:
+        _, writer = await asyncio.open_connection(address, settings.port)
+    except OSError:
+        return False
+    writer.close()
+    return True

@@ -1,0 +1,1 @@
+"""Decks and their pictures: making them from files, and storing them."""

@@ -1,0 +1,83 @@
+"""The public twin of each event, built up from what anyone may know."""
+
+import hashlib
+from datetime import datetime
+from typing import assert_never
+
+from dixit_game.rules.state import Game
+from dixit_schemas import events as e
+from dixit_schemas import public as p
+
+
+def seed_hash(game: Game) -> str:
+    return hashlib.sha256(bytes.fromhex(game.seed)).hexdigest()
+
+
+def public_seed(game: Game) -> str | None:
+    """A fork's seed is the original's, which may still be playing."""
+    return game.seed if game.ending and not game.forked else None
+
+
+def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) -> p.KnownEvent:
+    """`game` is the state after the event."""
+    at = number, time
+    match event:
+        case e.CardSubmitted(player):
+            return p.CardSubmitted(*at, game.round, player, done=not game.owes_decoy(player))
+        case e.VoteCast(voter):
+            return p.VoteCast(*at, game.round, voter)
+        case e.ClueGiven(storyteller, clue=clue):
+            return p.ClueGiven(*at, game.round, storyteller, clue)
+        case e.CardDrawn(player):
+            return p.CardDrawn(*at, game.round, player)
+        case e.CardsRevealed(table):
+            return p.CardsRevealed(*at, game.round, table)
+        case e.RoundScored(round, totals=totals):
+            assert game.reveal is not None
+            return p.RoundScored(*at, round, game.reveal, totals)
+        case e.PileShuffled():
+            return p.PileShuffled(*at, game.pile_size)
+        case e.CardsDealt():
+            return p.CardsDealt(*at, game.pile_size)
+        case e.RoundStarted(round, storyteller):
+            return p.RoundStarted(*at, round, storyteller)
+        case e.TurnPassed(storyteller):
+            return p.TurnPassed(*at, game.round, storyteller)
+        case e.ExplanationGiven(round, explanation):
+            return p.ExplanationGiven(*at, round, explanation)
+        case e.DeadlineSet(phase, deadline, grace):
+            return p.DeadlineSet(*at, phase, deadline, grace)
+        case e.DeadlinePassed(phase, late, forced):
+            return p.DeadlinePassed(*at, phase, late, forced)
+        case e.GameCreated(rules, deck):
+            return p.GameCreated(*at, game.id, rules, deck, seed_hash(game), game.tournament)
+        case e.RulesChanged(rules, deck):
+            return p.RulesChanged(*at, rules, deck)
+        case e.PlayerJoined(player, name, key):
+            return p.PlayerJoined(*at, player, name, not key, bool(key) and key == game.owner)
+        case e.PlayerLeft(player, reason):
+            return p.PlayerLeft(*at, player, reason)
+        case e.PlayerReturned(player):
+            return p.PlayerReturned(*at, player)
+        case e.SeatOffered(player):
+            return p.SeatOffered(*at, player)
+        case e.SeatTaken(player, name, key):
+            return p.SeatTaken(*at, player, name, key == game.owner)
+        case e.OwnerChanged(player):
+            return p.OwnerChanged(*at, player)
+        case e.GameStarted(storyteller):
+            return p.GameStarted(*at, storyteller)
+        case e.GamePaused(reason):
+            return p.GamePaused(*at, reason)
+        case e.GameResumed():
+            return p.GameResumed(*at)
+        case e.LastRoundCalled():
+            return p.LastRoundCalled(*at)
+        case e.GameEnded(reason, winners):
+            return p.GameEnded(*at, reason, winners, public_seed(game))
+        case e.RematchCreated(rematch):
+            return p.RematchCreated(*at, rematch)
+        case e.GameForked():
+            return p.GameForked(*at)
+        case _:
+            assert_never(event)

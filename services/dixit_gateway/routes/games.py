@@ -1,0 +1,83 @@
+"""The HTTP interface to games and decks."""
+
+from aiohttp import web
+from msgspec import json
+
+from dixit_gateway.context import GATEWAY, address_of, client_of, token_of
+from dixit_gateway.routes.answers import answer, body_of, number_in, refusal
+from dixit_schemas.chat import ChatPage
+from dixit_schemas.commands import CreateGame, GameCommand
+from dixit_schemas.decks import Decks
+from dixit_schemas.replies import try_again
+from dixit_schemas.requests import SayRequest
+
+routes = web.RouteTableDef()
+
+_CREATE = json.Decoder(CreateGame)
+_COMMAND = json.Decoder(GameCommand)
+_SAY = json.Decoder(SayRequest)
+_FOR_EVER = "public, max-age=31536000, immutable"
+
+
+@routes.get("/readyz")
+async def ready(request: web.Request) -> web.Response:
+    if await client_of(request).ready():
+        return answer({"ready": True})
+    return refusal(try_again("Not every service is running."))
+
+
+@routes.post("/api/games")
+async def create(request: web.Request) -> web.Response:
+    command = await body_of(request, _CREATE)
+    request.config_dict[GATEWAY].rates.command(address_of(request), command)
+    return answer(await client_of(request).create(command, token_of(request)))
+
+
+@routes.post("/api/games/{game}/commands")
+async def send(request: web.Request) -> web.Response:
+    command = await body_of(request, _COMMAND)
+    request.config_dict[GATEWAY].rates.command(address_of(request), command)
+    game = request.match_info["game"]
+    return answer(await client_of(request).send(game, command, token_of(request)))
+
+
+@routes.get("/api/games/{game}")
+async def view(request: web.Request) -> web.Response:
+    return answer(await client_of(request).view(request.match_info["game"], token_of(request)))
+
+
+@routes.get("/api/games/{game}/events")
+async def events(request: web.Request) -> web.Response:
+    after = number_in(request, "after")
+    return answer(await client_of(request).page(request.match_info["game"], after))
+
+
+@routes.get("/api/games/{game}/chat")
+async def chat(request: web.Request) -> web.Response:
+    after = number_in(request, "after")
+    return answer(ChatPage(tuple(await client_of(request).chat(request.match_info["game"], after))))
+
+
+@routes.post("/api/games/{game}/chat")
+async def say(request: web.Request) -> web.Response:
+    said, token = await body_of(request, _SAY), token_of(request)
+    request.config_dict[GATEWAY].rates.chat(address_of(request), token)
+    game = request.match_info["game"]
+    return answer(await client_of(request).say(game, said.text, token, name=said.name, id=said.id))
+
+
+@routes.get("/api/decks")
+async def decks(request: web.Request) -> web.Response:
+    return answer(Decks(await client_of(request).decks()))
+
+
+@routes.get("/api/decks/{deck}")
+async def deck(request: web.Request) -> web.Response:
+    return answer(await client_of(request).deck(request.match_info["deck"]))
+
+
+@routes.get("/api/decks/{deck}/cards/{card}")
+async def picture(request: web.Request) -> web.Response:
+    found = await client_of(request).picture(request.match_info["deck"], request.match_info["card"])
+    headers = {"Cache-Control": _FOR_EVER}
+    return web.Response(body=found.data, content_type=found.media_type, headers=headers)

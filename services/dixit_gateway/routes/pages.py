@@ -1,0 +1,104 @@
+"""The pages and their files, served from the installed package."""
+
+import re
+from pathlib import Path
+
+from aiohttp import web
+from msgspec import json
+
+from dixit_gateway.addresses import is_loopback, shared_url
+from dixit_gateway.context import GATEWAY, address_of
+from dixit_gateway.routes.answers import answer
+from dixit_schemas.ids import read_game_id
+
+routes = web.RouteTableDef()
+
+_WEB = Path(__file__).with_name("web").resolve()
+_STRINGS = _WEB / "strings"
+_LONGEST_LINK = 800
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+# Stated here because a system's own table may be wrong, and browsers then refuse a module.
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+    ".webp": "image/webp",
+    ".woff2": "font/woff2",
+}
+
+
+def page(name: str) -> web.FileResponse:
+    """A file under web/, such as "inspector/index.html", with the headers that every page needs."""
+    path = _WEB / name
+    headers = {
+        "Content-Type": _TYPES[path.suffix],
+        "Content-Security-Policy": _POLICY,
+        # Revalidated on each use, so that an upgrade never mixes old scripts with new.
+        "Cache-Control": "no-cache",
+    }
+    return web.FileResponse(path, headers=headers)
+
+
+@routes.get("/")
+async def home(request: web.Request) -> web.FileResponse:
+    return page("home/index.html")
+
+
+@routes.get("/g/{game}{part:(?:/screen)?}{slash:/?}")
+async def table(request: web.Request) -> web.FileResponse:
+    """A browser keeps a seat under the game's id, so each game has one spelling."""
+    game = read_game_id(request.match_info["game"])
+    if game and request.path != (path := f"/g/{game}{request.match_info['part']}"):
+        raise web.HTTPFound(path)
+    return page("table/index.html")
+
+
+@routes.get("/site")
+async def site(request: web.Request) -> web.Response:
+    """What links begin with, if not the page's own address. Only this machine needs a hint."""
+    settings = request.config_dict[GATEWAY].settings
+    local = request.url.host == "0.0.0.0" or is_loopback(request.url.host or "")
+    return answer({"url": shared_url(settings) if local else settings.public_url})
+
+
+@routes.post("/qr")
+async def qr_code(request: web.Request) -> web.Response:
+    """A QR code as an SVG path. The link comes in the body, since it may hold a token."""
+    import segno
+
+    request.config_dict[GATEWAY].rates.request(address_of(request), None)
+    link = await request.read()
+    if len(link) > _LONGEST_LINK:
+        raise web.HTTPBadRequest(text=f"A link is at most {_LONGEST_LINK} bytes.")
+    # Choosing the best mask would be most of the work, and a screen scans well with any.
+    rows = segno.make_qr(link, mask=2).matrix
+    dots = (f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, on in enumerate(row) if on)
+    return answer({"size": len(rows), "path": "".join(dots)})
+
+
+@routes.get(r"/static/{name:(?:[a-z0-9_-]{1,50}/){0,3}[a-z0-9_-]{1,50}\.[a-z0-9]{1,5}}")
+async def static(request: web.Request) -> web.FileResponse:
+    name = request.match_info["name"]
+    if Path(name).suffix not in _TYPES:
+        raise web.HTTPNotFound
+    return page(name)
+
+
+@routes.get("/strings/{name:[a-z]{1,50}}")
+async def strings(request: web.Request) -> web.Response:
+    """A catalogue in the reader's first language that has one. English fills its gaps."""
+    found = _STRINGS.glob(f"{request.match_info['name']}.*.json")
+    files = {path.suffixes[0][1:].lower(): path for path in found}
+    if "en" not in files:
+        raise web.HTTPNotFound
+    # Browsers list languages best first, so the weights add nothing.
+    tags = re.findall(
+        "(?:^|,) *(([a-z]+)[a-z0-9-]*)", request.headers.get("Accept-Language", "").lower()
+    )
+    language = next((tag for pair in tags for tag in pair if tag in files), "en")
+    merged = json.decode(files["en"].read_bytes()) | json.decode(files[language].read_bytes())
+    return answer({"language": language, "strings": merged})

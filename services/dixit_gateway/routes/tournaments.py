@@ -1,0 +1,229 @@
+"""Tournaments over HTTP, and their pages."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from aiohttp import web
+from cachetools import TTLCache
+from msgspec import ValidationError, convert, json
+
+from dixit_client import RefusedError
+from dixit_gateway.addresses import is_loopback, shared_url
+from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of, token_of
+from dixit_gateway.routes.answers import answer, body_of, number_in, parse
+from dixit_gateway.routes.pages import page
+from dixit_schemas import tournament_commands as c
+from dixit_schemas import tournament_views as v
+from dixit_schemas.ids import read_game_id
+from dixit_schemas.replies import Reason, Refused, malformed, try_again
+from dixit_schemas.subjects import WEB
+from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
+from dixit_tournament.calls import Tournaments
+from dixit_tournament.errors import TooFewError, TournamentError
+from dixit_tournament.files import exchange
+from dixit_tournament.files.roster import MAX_ROSTER_BYTES
+from dixit_tournament.files.spreadsheet import MEDIA_TYPES, Format
+from dixit_tournament.preview import Preview, preview
+
+T = TypeVar("T")
+
+routes = web.RouteTableDef()
+
+_CREATE = json.Decoder(c.CreateTournament)
+_COMMAND = json.Decoder(c.TournamentCommand)
+_SETUP = json.Decoder(Setup)
+_ONE = "/api/tournaments/{tournament}"
+
+_WAIT_SECONDS = 10
+_LOOK_SECONDS = 0.5
+# In a larger field, every result would send thousands of pages to ask again.
+_EVERY_EVENT_IS_NEWS_UP_TO = 100
+_HEAVY_JOBS_WAITING = 8
+_looks: TTLCache[str, asyncio.Task[v.TournamentView | None]] = TTLCache(1_000, _LOOK_SECONDS)
+
+
+class _Heavy:
+    """Reading, planning and writing files may take seconds, so one at a time gets a thread."""
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._waiting = 0
+
+    async def __call__(self, job: Callable[..., T], *arguments: Any) -> T:
+        if self._waiting >= _HEAVY_JOBS_WAITING:
+            raise RefusedError(try_again("The host is busy with other files."))
+        self._waiting += 1
+        try:
+            async with self._turn:
+                return await asyncio.to_thread(job, *arguments)
+        except TournamentError as error:
+            code = Reason.TOO_FEW_PLAYERS if isinstance(error, TooFewError) else Reason.MALFORMED
+            raise RefusedError(Refused(code, str(error))) from error
+        finally:
+            self._waiting -= 1
+
+
+_heavy = _Heavy()
+
+
+@routes.post("/api/tournaments")
+async def create(request: web.Request) -> web.Response:
+    command = await body_of(request, _CREATE)
+    request.config_dict[GATEWAY].rates.new_game(address_of(request))
+    return answer(await _service(request).create(command, token_of(request)))
+
+
+@routes.post(_ONE + "/commands")
+async def send(request: web.Request) -> web.Response:
+    command = await body_of(request, _COMMAND)
+    return answer(await _service(request).send(_id(request), command, token_of(request)))
+
+
+@routes.get(_ONE)
+async def view(request: web.Request) -> web.Response:
+    at_least = (
+        await _news(request, number_in(request, "after")) if "after" in request.query else None
+    )
+    query = c.TournamentQuery(token_of(request), at_least)
+    return answer(await _service(request).read(_id(request), v.TournamentView, query))
+
+
+@routes.get(_ONE + "/standings")
+async def standings(request: web.Request) -> web.Response:
+    return await _page(request, v.StandingsPage)
+
+
+@routes.get(_ONE + "/tables")
+async def tables(request: web.Request) -> web.Response:
+    return await _page(request, v.TablesPage)
+
+
+@routes.get(_ONE + "/entrants")
+async def entrants(request: web.Request) -> web.Response:
+    return await _page(request, v.EntrantsPage)
+
+
+@routes.get(_ONE + "/links")
+async def links(request: web.Request) -> web.Response:
+    return await _page(request, v.LinksPage)
+
+
+@routes.get(_ONE + "/standings.{format}")
+async def standings_file(request: web.Request) -> web.Response:
+    format = _format(request)
+    whole = await _service(request).read_all(_id(request), v.StandingsPage)
+    return _file("standings", format, await _heavy(exchange.standings_file, whole, format))
+
+
+@routes.get(_ONE + "/links.{format}")
+async def links_file(request: web.Request) -> web.Response:
+    id, format, query = _id(request), _format(request), c.TournamentQuery(token_of(request))
+    whole = await _service(request).read_all(id, v.LinksPage, query)
+    settings, local = request.config_dict[GATEWAY].settings, is_loopback(request.url.host or "")
+    url = (shared_url(settings) if local else settings.public_url) or str(request.url.origin())
+    return _file("links", format, await _heavy(exchange.links_file, whole, url, id, format))
+
+
+@routes.post(_ONE + "/roster")
+async def roster(request: web.Request) -> web.Response:
+    id, token, service = _id(request), token_of(request), _service(request)
+    # This refuses anyone but an organiser before the file is read.
+    await service.read(id, v.LinksPage, c.TournamentQuery(token, limit=1))
+    return answer(await service.enter(id, await _roster(request), token))
+
+
+@routes.post("/t/preview")
+async def preview_plan(request: web.Request) -> web.Response:
+    """For the roster in the body, or else for so many `entrants`."""
+    request.config_dict[GATEWAY].rates.new_game(address_of(request))
+    setup = parse(request.query.get("setup", "{}"), _SETUP)
+    if "filename" in request.query:
+        names = [entrant.name for entrant in await _roster(request)]
+    else:
+        names = list(map(str, range(min(number_in(request, "entrants"), MOST_ENTRANTS))))
+    deck = await client_of(request).deck(request.query.get("deck") or None)
+    plan: Preview = await _heavy(preview, names, setup, deck.info.size)
+    return answer(plan)
+
+
+@routes.get("/t/{tournament}{part:|/join|/me|/organise}")
+async def tournament_page(request: web.Request) -> web.FileResponse:
+    """Also /t/new, which is no id."""
+    id, part = read_game_id(request.match_info["tournament"]), request.match_info["part"]
+    if id and request.path != (path := f"/t/{id}{part}"):
+        raise web.HTTPFound(path)
+    return page("tournament/index.html")
+
+
+def _service(request: web.Request) -> Tournaments:
+    known = adapter_of(request)
+    adapter = known.registration.name if known else WEB
+    return Tournaments(request.config_dict[GATEWAY].nc, adapter, patience=0)
+
+
+def _id(request: web.Request) -> str:
+    if id := read_game_id(request.match_info["tournament"]):
+        return id
+    raise RefusedError(v.NO_SUCH_TOURNAMENT)
+
+
+async def _page(request: web.Request, kind: Any) -> web.Response:
+    asked = {k: request.query[k] for k in c.TournamentQuery.__struct_fields__ if k in request.query}
+    try:
+        query = convert(asked | {"token": token_of(request)}, c.TournamentQuery, strict=False)
+    except ValidationError as error:
+        raise RefusedError(malformed(error)) from error
+    return answer(await _service(request).read(_id(request), kind, query))
+
+
+async def _news(request: web.Request, after: int) -> int:
+    """Wait a while for news after that event, and return the number that an answer must show."""
+    id, give_up = _id(request), time.monotonic() + _WAIT_SECONDS
+
+    async def look() -> v.TournamentView | None:
+        try:
+            return await _service(request).read(id, v.TournamentView, c.TournamentQuery(at_least=0))
+        except RefusedError:
+            return None
+
+    while time.monotonic() < give_up:
+        # All who wait on one tournament share each look at it.
+        if (looking := _looks.get(id)) is None:
+            looking = _looks[id] = asyncio.create_task(look())
+        if (seen := await asyncio.shield(looking)) is None:
+            break
+        news = seen.number if seen.entrants <= _EVERY_EVENT_IS_NEWS_UP_TO else seen.bulletin
+        if news > after:
+            return news
+        await asyncio.sleep(_LOOK_SECONDS)
+    return 0
+
+
+async def _roster(request: web.Request) -> list[c.NewEntrant]:
+    most = f"A roster's file may have up to {MAX_ROSTER_BYTES // 10**6} MB."
+    too_large = RefusedError(Refused(Reason.TOO_LARGE, most))
+    if (request.content_length or 0) > MAX_ROSTER_BYTES:
+        raise too_large
+    data = bytearray()
+    async for chunk in request.content.iter_any():
+        data += chunk
+        if len(data) > MAX_ROSTER_BYTES:
+            raise too_large
+    return await _heavy(exchange.entrants_in, bytes(data), request.query.get("filename", ""))
+
+
+def _format(request: web.Request) -> Format:
+    if (format := request.match_info["format"]) not in MEDIA_TYPES:
+        raise RefusedError(Refused(Reason.NOT_FOUND, "The formats are csv, xlsx and json."))
+    return cast(Format, format)
+
+
+def _file(name: str, format: Format, content: bytes) -> web.Response:
+    headers = {
+        "Content-Type": MEDIA_TYPES[format],
+        "Content-Disposition": f'attachment; filename="{name}.{format}"',
+        "Cache-Control": "no-store",
+    }
+    return web.Response(body=content, headers=headers)

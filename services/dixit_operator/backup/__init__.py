@@ -1,0 +1,1 @@
+"""Backing a host up into one file, and restoring it."""

@@ -1,0 +1,1 @@
+"""Finding games and looking into them."""

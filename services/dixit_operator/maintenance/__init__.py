@@ -1,0 +1,1 @@
+"""Changing what is stored: archiving, copying, deleting, rebuilding and repairing."""

@@ -1,0 +1,130 @@
+"""Archiving finished games, and dropping those that the policy no longer keeps.
+
+The index only says where to look: each game's own log decides. Every step can be repeated, so a
+crash or a second janitor costs time and nothing else.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from datetime import datetime, timedelta
+from time import monotonic
+
+import structlog
+from msgspec import Struct
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import Unreadable
+from dixit_bus.runtime.waking import wake
+from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
+from dixit_bus.store.policy import read_policy
+from dixit_bus.store.settings import Settings
+from dixit_operator.inspect.standing import read_standing
+from dixit_operator.maintenance.delete import delete_game
+from dixit_operator.maintenance.index_scan import aged, newly_aged
+from dixit_operator.maintenance.tournament_needs import TournamentNeeds
+from dixit_schemas import limits
+from dixit_schemas.listing import IndexEntry
+
+# Room for clocks that differ, and for a command that is still on its way to the log.
+MARGIN = timedelta(minutes=10)
+ARCHIVE_AFTER = timedelta(seconds=limits.AFTERWORD_SECONDS) + MARGIN
+
+_DESERTED_A_PASS = 1_000
+_log = structlog.get_logger()
+
+
+class Swept(Struct):
+    archived: int = 0
+    deleted: int = 0
+    strays: int = 0
+
+
+async def sweep(nc: Nats, time: datetime) -> Swept:
+    """Do all that is due at that time."""
+    janitor = _Pass(nc, time)
+    policy = await read_policy(nc)
+    if policy.keep_finished_seconds is not None:
+        await janitor.drop_finished(timedelta(seconds=policy.keep_finished_seconds))
+    if policy.keep_deserted_seconds is not None:
+        await janitor.drop_deserted(timedelta(seconds=policy.keep_deserted_seconds))
+    await janitor.archive_finished()
+    await janitor.clear_strays()
+    return janitor.swept
+
+
+class _Pass:
+    def __init__(self, nc: Nats, time: datetime) -> None:
+        self.swept = Swept()
+        self._nc = nc
+        self._time = time
+        self._log, self._index, self._settings = GameLog(nc), Index(nc), Settings(nc)
+        self._tournaments = TournamentNeeds(nc)
+
+    async def drop_finished(self, keep: timedelta) -> None:
+        # What is dropped leaves the shelf, so this needs no place to go on from.
+        async for _, entry in aged(self._index, "over", self._time, keep):
+            await _gently(self._drop, entry, keep)
+
+    async def drop_deserted(self, keep: timedelta) -> None:
+        due = []
+        async with aclosing(self._index.scan("live")) as entries:
+            async for _, entry in entries:
+                old = entry.paused == "deserted" and self._time - entry.updated >= keep
+                if old and not await self._tournaments.needs(entry.tournament, self._time - keep):
+                    due.append(entry)
+                if len(due) == _DESERTED_A_PASS:
+                    break
+        for entry in due:
+            await _gently(self._drop, entry, keep)
+
+    async def archive_finished(self) -> None:
+        finished = newly_aged(self._index, self._settings, "over", self._time, ARCHIVE_AFTER)
+        async for entry in finished:
+            await _gently(self._archive, entry, ARCHIVE_AFTER)
+
+    async def clear_strays(self) -> None:
+        """A crash can leave an entry with no game, and it would count against the cap for good."""
+        async for entry in newly_aged(self._index, self._settings, "live", self._time, MARGIN):
+            if await self._log.last(entry.game) is None:
+                await self._index.remove(entry.game, "live")
+                self.swept.strays += 1
+            elif entry.awake:
+                await wake(self._nc, entry.game)
+
+    async def _drop(self, entry: IndexEntry, keep: timedelta) -> None:
+        if await self._tournaments.needs(entry.tournament, self._time - keep):
+            return
+        if standing := await read_standing(self._log, entry.game, entry.first_sequence):
+            game = standing.game
+            alike = game.ended is not None if entry.ending else game.paused == "deserted"
+            if not alike or standing.incomplete or self._time - standing.updated < keep:
+                return
+        await delete_game(self._nc, entry.game)
+        self.swept.deleted += 1
+        _log.info("game deleted by policy", game=entry.game)
+
+    async def _archive(self, entry: IndexEntry, after: timedelta) -> None:
+        id = entry.game
+        if await self._log.stream.last(self._log.subject(id)) is None:
+            return
+        standing = await read_standing(self._log, id, entry.first_sequence)
+        ended = standing.game.ended if standing and not standing.incomplete else None
+        if ended is None or self._time - ended < after:
+            return
+        if await self._log.move_to_archive(id, entry.first_sequence):
+            self.swept.archived += 1
+            _log.info("game archived", game=id)
+
+
+async def _gently(
+    chore: Callable[[IndexEntry, timedelta], Awaitable[None]], entry: IndexEntry, age: timedelta
+) -> None:
+    """Moves wait while the server purges, so rest as long as the chore took."""
+    began = monotonic()
+    try:
+        await chore(entry, age)
+    except Unreadable as error:
+        _log.error("log is unreadable, so it is left as it is", game=entry.game, error=str(error))
+    await asyncio.sleep(monotonic() - began)

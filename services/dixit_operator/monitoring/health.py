@@ -1,0 +1,104 @@
+"""A service as its operator sees it: its figures, and whether it still consumes the log."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct, json
+from nats.aio.client import Client as Nats
+from nats.aio.msg import Msg
+from prometheus_client import REGISTRY
+
+from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.runtime.follower import EVERY_PARTITION
+from dixit_bus.runtime.runtime import Runtime
+from dixit_bus.runtime.waking import WAKE
+from dixit_schemas.ids import GAME_ID
+
+STALL_SECONDS = 3
+
+_ONLY_OF_KEEPERS = {"dixit_following", "dixit_followed_sequence", "dixit_games_in_memory"}
+
+
+class Family(Struct, frozen=True):
+    name: str
+    type: str
+    help: str
+    samples: list[tuple[str, dict[str, str], float | None]]
+
+
+class Report(Struct, frozen=True):
+    """`lag` is in messages, for a service that follows a log."""
+
+    service: str
+    problem: str | None
+    lag: int | None = None
+    families: list[Family] = []
+
+
+async def report(service: str, nc: Nats, runtime: Runtime[Any, Any] | None) -> Report:
+    problem, lag = None if nc.is_connected else "cannot reach NATS", None
+    if runtime and not problem:
+        try:
+            lag, problem = await _progress(runtime)
+        except Unavailable as error:
+            problem = f"cannot read the log ({error})"
+    families = [
+        Family(
+            family.name,
+            family.type,
+            family.documentation,
+            [
+                (s.name, s.labels, s.value)
+                for s in family.samples
+                if not s.name.endswith("_created")
+            ],
+        )
+        for family in REGISTRY.collect()
+        if runtime or family.name not in _ONLY_OF_KEEPERS
+    ]
+    return Report(service, problem, lag, families)
+
+
+async def _progress(runtime: Runtime[Any, Any]) -> tuple[int, str | None]:
+    """A consumer can be connected and yet get nothing, so see that it moves when it should."""
+    stream, seen, lag = runtime.log.stream, runtime.followed_to, runtime.pending
+    if runtime.follower.partitions == EVERY_PARTITION:
+        # `pending` is only as fresh as the last delivery. Messages that were purged never come.
+        waiting = await stream.next(">", seen + 1)
+        lag = await stream.last_sequence() - seen if waiting else 0
+    if not runtime.following:
+        return lag, "is not following the log"
+    give_up = time.monotonic() + STALL_SECONDS
+    while lag and runtime.followed_to == seen:
+        if time.monotonic() > give_up:
+            return lag, "has stopped consuming the log"
+        await asyncio.sleep(0.02)
+    return lag, None
+
+
+def report_subject(group: str, service: str) -> str:
+    return f"dixit.ops.report.{group}.{service}"
+
+
+async def attend(
+    service: str, nc: Nats, runtime: Runtime[Any, Any] | None, group: str | None
+) -> None:
+    """Answer the operator's tools. `group` tells one `up`'s services from another's."""
+
+    async def send_report(message: Msg) -> None:
+        if message.reply.startswith(("_INBOX", "_R_.")):
+            await nc.publish(message.reply, json.encode(await report(service, nc, runtime)))
+
+    async def look_again(message: Msg) -> None:
+        id = message.subject.rpartition(".")[2]
+        if runtime and GAME_ID.fullmatch(id) and runtime.follower.covers(id):
+            with suppress(Unavailable, Unreadable):
+                async with runtime.open(id) as loaded:
+                    await loaded.catch_up()
+
+    if group:
+        await nc.subscribe(report_subject(group, service), cb=send_report)
+    if runtime:
+        await nc.subscribe(f"{WAKE}.*", cb=look_again)

@@ -1,0 +1,86 @@
+"""How a host is: its services, how far each is behind, and what it stores."""
+
+from collections.abc import Sequence
+
+import nats.errors
+from msgspec import Struct
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import Unavailable
+from dixit_bus.jetstream.server import version_of
+from dixit_bus.store import layout
+from dixit_operator.monitoring.instances import call_roll, is_alive
+
+
+class Instance(Struct, frozen=True):
+    """`lag` counts the messages that it has yet to receive, if it follows a log."""
+
+    instance: str
+    ready: bool
+    lag: int | None
+    in_memory: int
+
+
+class ServiceStatus(Struct, frozen=True):
+    service: str
+    alive: bool
+    instances: tuple[Instance, ...]
+
+
+class StreamStatus(Struct, frozen=True):
+    stream: str
+    messages: int
+    bytes: int
+    last_sequence: int
+    replicas: int
+
+
+class Status(Struct, frozen=True):
+    """`free_bytes` is known only where the host's own NATS keeps the streams."""
+
+    healthy: bool
+    nats_version: str
+    services: tuple[ServiceStatus, ...]
+    unfinished_games: int
+    finished_games: int
+    streams: tuple[StreamStatus, ...]
+    stored_bytes: int
+    free_bytes: int | None
+
+
+async def status(nc: Nats, services: Sequence[str], free_bytes: int | None) -> Status:
+    streams = {stream.stream: stream for stream in await _streams(nc)}
+    roll = await call_roll(nc, services)
+
+    found = tuple(
+        ServiceStatus(
+            name,
+            is_alive(roll, name),
+            tuple(Instance(h.instance, h.ready, h.lag, h.games) for h in answers),
+        )
+        for name, answers in roll.items()
+    )
+    return Status(
+        all(service.alive for service in found),
+        ".".join(map(str, version_of(nc))),
+        found,
+        streams[layout.LIVE].messages,
+        streams[layout.OVER].messages,
+        tuple(streams.values()),
+        sum(stream.bytes for stream in streams.values()),
+        free_bytes,
+    )
+
+
+async def _streams(nc: Nats) -> list[StreamStatus]:
+    try:
+        streams = await nc.jetstream().streams_info()
+    except (nats.errors.Error, TimeoutError) as error:
+        raise Unavailable(f"JetStream did not answer ({error})") from error
+    return [
+        StreamStatus(
+            name, s.state.messages, s.state.bytes, s.state.last_seq, s.config.num_replicas or 1
+        )
+        for s in streams
+        if (name := s.config.name or "").removeprefix("OBJ_").startswith("DIXIT_")
+    ]

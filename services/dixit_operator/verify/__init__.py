@@ -1,0 +1,1 @@
+"""Checking a game's log against the rules."""

@@ -1,0 +1,131 @@
+"""Answering requests for views and pages."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct, json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.runtime.runtime import now
+from dixit_bus.runtime.service import Handler
+from dixit_schemas import tournament_views as v
+from dixit_schemas.ids import GAME_ID
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.tournament_commands import TournamentQuery as Query
+from dixit_tournament.command_handler import identify
+from dixit_tournament.director import Director
+from dixit_tournament.rules.decide import NOT_ORGANISER
+from dixit_tournament.rules.links import token_of
+from dixit_tournament.rules.names import name_key
+from dixit_tournament.rules.scoresheet import Scoresheet
+from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
+from dixit_tournament.rules.views import entrant_view, slowness, table_view, view_for
+from dixit_tournament.standings_cache import Rankings
+from dixit_tournament.store import links_secret
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Struct)
+
+_PAGE_BYTES = 400_000
+
+
+class Reader:
+    def __init__(self, nc: Nats, director: Director) -> None:
+        self._nc = nc
+        self._director = director
+        self._rankings = Rankings()
+
+    def handler(
+        self, read: Callable[[Tournament, Caller, Query], Awaitable[Struct]]
+    ) -> Handler[Query]:
+        async def handle(adapter: str, id: str, query: Query) -> Struct:
+            caller = identify(adapter, query.token)
+            if isinstance(caller, Refused):
+                return caller
+            t = await self._current(id, query.at_least) if GAME_ID.fullmatch(id) else None
+            return await read(t, caller, query) if t else v.NO_SUCH_TOURNAMENT
+
+        return handle
+
+    async def view(self, t: Tournament, caller: Caller, query: Query) -> v.TournamentView:
+        you = t.by_key.get(caller.key or "")
+        if not (t.ended_at or (you and t.rounds)):
+            return view_for(t, caller, now(), None, None)
+        ranking = await self._rankings.of(t, query.at_least)
+        standing = ranking.of.get(you.id) if you else None
+        return view_for(t, caller, now(), standing, ranking.champion)
+
+    async def standings(self, t: Tournament, caller: Caller, query: Query) -> v.StandingsPage:
+        ranking = await self._rankings.of(t, query.at_least)
+        whole, find = ranking.standings, name_key(query.find)
+        found = [row for row in whole.rows if find in t.entrants[row.entrant].name_key]
+        rows = _page(found, query, lambda row: row)
+        return v.StandingsPage(
+            ranking.number, len(found), rows, whole.final, whole.tables_playing, ranking.champion
+        )
+
+    async def tables(self, t: Tournament, caller: Caller, query: Query) -> v.TablesPage | Refused:
+        round = t.round(len(t.rounds) if query.round is None else query.round)
+        if round is None:
+            return Refused(Reason.WRONG_ROUND, "That round has not been seated.")
+        floor, find = self._director.rounds.get(t.id), name_key(query.find)
+        tables = floor.tables if floor and floor.round is round else {}
+
+        def live(table: SeatedTable) -> tuple[Scoresheet | None, str | None]:
+            runner = tables.get(table.number) if table.scores is None else None
+            return (runner.sheet, runner.trouble) if runner else (None, None)
+
+        found = [
+            table
+            for table in round.tables
+            if find == str(table.number)
+            or any(find in t.entrants[id].name_key for id in table.entrants)
+        ]
+        if query.slow_first:
+            found.sort(key=lambda table: slowness(table, *live(table)))
+        rows = _page(found, query, lambda table: table_view(t, table, *live(table)))
+        byes = tuple(t.entrants[id].name for id in round.seating.byes)
+        return v.TablesPage(t.number, len(found), rows, round.number, byes)
+
+    async def entrants(
+        self, t: Tournament, caller: Caller, query: Query
+    ) -> v.EntrantsPage | Refused:
+        if not t.is_organiser(caller):
+            return NOT_ORGANISER
+        standings = (await self._rankings.of(t, query.at_least)).of if t.rounds else {}
+        found = _found(t, query)
+        rows = _page(found, query, lambda x: entrant_view(t, x, standings.get(x.id)))
+        return v.EntrantsPage(t.number, len(found), rows)
+
+    async def links(self, t: Tournament, caller: Caller, query: Query) -> v.LinksPage | Refused:
+        if not t.is_organiser(caller):
+            return NOT_ORGANISER
+        secret = await links_secret(self._nc)
+        found = [entrant for entrant in _found(t, query) if entrant.key]
+        rows = _page(found, query, lambda x: v.Link(x.name, token_of(secret, t, x), x.details))
+        return v.LinksPage(t.number, len(found), rows)
+
+    async def _current(self, id: str, at_least: int | None) -> Tournament | None:
+        # A replica in use is between commits, never in the middle of one.
+        known = self._director.in_memory.get(id)
+        if known and known.state and at_least is not None and at_least <= known.number:
+            return known.state
+        async with self._director.open(id) as held:
+            await held.catch_up()
+            return held.state
+
+
+def _found(t: Tournament, query: Query) -> list[Entrant]:
+    """Whoever has exactly that name comes first."""
+    find = name_key(query.find)
+    found = [entrant for entrant in t.entrants.values() if find in entrant.name_key]
+    return sorted(found, key=lambda entrant: entrant.name_key != find)
+
+
+def _page(found: Sequence[T], query: Query, row_of: Callable[[T], R]) -> tuple[R, ...]:
+    rows, size = [], 0
+    for item in found[query.offset :][: query.limit]:
+        rows.append(row_of(item))
+        if (size := size + len(json.encode(rows[-1]))) > _PAGE_BYTES:
+            break
+    return tuple(rows)

@@ -1,0 +1,196 @@
+"""The tables of a round in play. Each has a runner, who opens, directs and reports it.
+
+A runner keeps nothing that it cannot learn again from the tournament's log and the game's history.
+"""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import aclosing, contextmanager
+
+import structlog
+
+from dixit_bus.runtime.tasks import Tasks
+from dixit_client import Bookmark, Client, Event, RefusedError
+from dixit_schemas import commands as c
+from dixit_schemas.ids import GameId
+from dixit_schemas.public import EventPage
+from dixit_schemas.replies import Reason
+from dixit_schemas.tournament_events import TableFinished, TableOpened
+from dixit_tournament.rules.orders import must_stop, opening, orders
+from dixit_tournament.rules.scoresheet import Scoresheet
+from dixit_tournament.rules.state import SeatedTable, Tournament
+
+# Thousands of tables at once would fill the game service's queue ahead of people's moves.
+_CALLS_AT_ONCE = 32
+_RETRY_SECONDS = 1
+_TROUBLE_SECONDS = 10
+_UNREACHABLE = (Reason.NO_SUCH_GAME, Reason.UNREADABLE, Reason.INTERNAL)
+_log = structlog.get_logger()
+
+
+class Hall:
+    """What the tables of all tournaments share."""
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.calls = asyncio.Semaphore(_CALLS_AT_ONCE)
+        self.tables: dict[GameId, TableRunner] = {}
+        self._rounds = 0
+        self._following: asyncio.Task[None] | None = None
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """The feed checks the whole list of games now and then, so it is followed only in need."""
+        self._rounds += 1
+        self._following = self._following or asyncio.create_task(self._follow())
+        try:
+            yield
+        finally:
+            self._rounds -= 1
+            if not self._rounds and self._following:
+                self._following.cancel()
+                self._following = None
+
+    async def _follow(self) -> None:
+        while True:
+            try:
+                await self._hear_feed()
+            except Exception:
+                _log.exception("the feed of tables was lost")
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _hear_feed(self) -> None:
+        new = True
+        async with aclosing(self.client.marked_feed(Bookmark())) as feed:
+            async for news in feed:
+                if isinstance(news, EventPage):
+                    if runner := self.tables.get(news.game):
+                        runner.hear(news)
+                elif new:
+                    # A new feed says nothing of a game that ended just before it began.
+                    new = False
+                    for runner in self.tables.values():
+                        runner.doubt()
+
+
+class RoundRunner:
+    """`reports` wait there until they are in the log, and `notify` is called for each."""
+
+    def __init__(self, hall: Hall, t: Tournament, notify: Callable[[], None]) -> None:
+        self.hall = hall
+        self.tournament = t
+        self.directed = t.directed
+        self.round = t.rounds[-1]
+        self.reports: list[TableOpened | TableFinished] = []
+        self._notify = notify
+        self.tables = {
+            x.number: TableRunner(self, x) for x in self.round.tables if x.scores is None
+        }
+        self._closed = asyncio.Event()
+
+    async def run(self) -> None:
+        async with aclosing(Tasks()) as tasks:
+            for runner in self.tables.values():
+                tasks.start(runner.run())
+            with self.hall.in_use():
+                await self._closed.wait()
+
+    def report(self, event: TableOpened | TableFinished) -> None:
+        self.reports.append(event)
+        self._notify()
+
+    def direct(self) -> None:
+        self.directed = self.tournament.directed
+        for runner in self.tables.values():
+            runner.news.set()
+
+    def close(self) -> None:
+        self._closed.set()
+
+
+class TableRunner:
+    def __init__(self, floor: RoundRunner, table: SeatedTable) -> None:
+        self.sheet = Scoresheet()
+        self.trouble: str | None = None
+        self.news = asyncio.Event()
+        self._floor = floor
+        self._hall = floor.hall
+        self._t = floor.tournament
+        self._table = table
+        self._game = table.game
+        self._latest = 1
+        self._in_doubt = False
+        self._given: set[str | None] = set()
+
+    def hear(self, page: EventPage[Event]) -> None:
+        self.sheet.hear(page.events)
+        self._latest = max(self._latest, page.latest)
+        self.news.set()
+
+    def doubt(self) -> None:
+        self._in_doubt = True
+        self.news.set()
+
+    async def run(self) -> None:
+        try:
+            while not await self._look():
+                await self.news.wait()
+            table = self._table
+            scores = self.sheet.scores(table.entrants)
+            self._floor.report(TableFinished(table.round, table.number, scores))
+        finally:
+            if self._game and self._hall.tables.get(self._game) is self:
+                del self._hall.tables[self._game]
+
+    async def _look(self) -> bool:
+        """True once there is no more to wait for."""
+        self.news.clear()
+        seconds = _TROUBLE_SECONDS
+        try:
+            over = await self._see_to_table()
+        except RefusedError as error:
+            if error.retryable:
+                seconds = _RETRY_SECONDS
+            elif must_stop(self._t, self._table):
+                return True
+            else:
+                self.trouble = str(error)
+        except Exception:
+            _log.exception("a table cannot be followed", tournament=self._t.id, game=self._game)
+            self.trouble = "The host failed on this table. Tell the operator."
+        else:
+            self.trouble = None
+            return over
+        asyncio.get_running_loop().call_later(seconds, self.doubt)
+        return False
+
+    async def _see_to_table(self) -> bool:
+        table, hall = self._table, self._hall
+        if self._game is None:
+            async with hall.calls:
+                self._game = (await hall.client.create(opening(self._t, table), None)).game
+            self._floor.report(TableOpened(table.round, table.number, self._game))
+        # The feed comes here before the history is read, so nothing falls between the two.
+        hall.tables[self._game] = self
+        while self._in_doubt or self.sheet.number < self._latest:
+            self._in_doubt = False
+            async with hall.calls:
+                self.hear(await hall.client.page(self._game, self.sheet.number))
+        view = self.sheet.view
+        assert view is not None
+        if not view.ending:
+            for order in list(orders(self._t, table, view)):
+                if order.id not in self._given:
+                    await self._give(self._game, order)
+        return view.ending is not None
+
+    async def _give(self, game: GameId, order: c.OwnerCommand) -> None:
+        try:
+            async with self._hall.calls:
+                await self._hall.client.send(game, order, None)
+        except RefusedError as error:
+            # Any other refusal says that the game is past needing the order.
+            if error.retryable or error.code in _UNREACHABLE:
+                raise
+        self._given.add(order.id)
+        self.doubt()

@@ -1,0 +1,59 @@
+"""Standings for readers. Thousands of entrants take seconds to rank, so the result is kept."""
+
+import asyncio
+import time
+from dataclasses import dataclass
+
+from cachetools import TTLCache
+from msgspec.structs import replace
+
+from dixit_schemas.tournament_results import EntrantId, Standing
+from dixit_tournament.rules.rounds import rank, results_of
+from dixit_tournament.rules.standings import Standings
+from dixit_tournament.rules.state import Tournament
+
+# While results pour in, ranking gets a fifth of the service's time at most.
+_REST_FOR_EACH_SECOND = 4
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """As of event `number`."""
+
+    number: int
+    standings: Standings
+    of: dict[EntrantId, Standing]
+    fresh_until: float
+
+    @property
+    def champion(self) -> str | None:
+        return self.of[self.standings.champion].name if self.standings.champion else None
+
+
+class Rankings:
+    def __init__(self) -> None:
+        self._kept: TTLCache[str, asyncio.Task[Ranking]] = TTLCache(200, ttl=300)
+
+    async def of(self, t: Tournament, at_least: int | None) -> Ranking:
+        """One that shows that event, or every event, and is otherwise as fresh as is cheap."""
+        needed = t.scored if at_least is None or t.ended_at else min(at_least, t.scored)
+        while True:
+            task = self._kept.get(t.secret)
+            if task is None:
+                task = self._kept[t.secret] = asyncio.create_task(_rank(t))
+            waited = not task.done()
+            ranking = await asyncio.shield(task)
+            fresh = waited or ranking.number >= t.scored or time.monotonic() < ranking.fresh_until
+            if ranking.number >= needed and fresh:
+                return ranking
+            if self._kept.get(t.secret) is task:
+                del self._kept[t.secret]
+
+
+async def _rank(t: Tournament) -> Ranking:
+    began, number = time.monotonic(), t.number
+    standings = await asyncio.to_thread(rank, results_of(t), t.setup)
+    rows = {row.entrant: replace(row, name=t.entrants[row.entrant].name) for row in standings.rows}
+    now = time.monotonic()
+    standings = replace(standings, rows=tuple(rows.values()))
+    return Ranking(number, standings, rows, now + _REST_FOR_EACH_SECOND * (now - began))
