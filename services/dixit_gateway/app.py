@@ -17,7 +17,7 @@ from dixit_gateway.auth import cors
 from dixit_gateway.auth.credentials import Credentials
 from dixit_gateway.auth.rate_limits import Rates
 from dixit_gateway.context import GATEWAY, KNOWN, Gateway, address_of, token_of
-from dixit_gateway.routes import adapters, contracts, inspector, pages, sheets, tournaments
+from dixit_gateway.routes import adapters, contracts, games, inspector, pages, sheets, tournaments
 from dixit_gateway.routes.answers import typed_refusals
 from dixit_gateway.settings import Settings
 from dixit_gateway.sockets import game_socket

@@ -30,7 +30,7 @@ class Director(Runtime[Tournament, TournamentEvent]):
 
     def __init__(self, nc: Nats, hall: Hall) -> None:
         super().__init__(TournamentLog(nc))
-        self.rounds: dict[str, RoundRunner] = {}
+        self.runners: dict[str, RoundRunner] = {}
         self._hall = hall
         self._running = Running(nc)
         # What the index is known to say, of the tournaments in memory.
@@ -43,39 +43,39 @@ class Director(Runtime[Tournament, TournamentEvent]):
 
     async def resume(self) -> None:
         covers = self.follower.covers
-        for id in [id for id in self.rounds if not covers(id)]:
-            self.rounds.pop(id).close()
+        for id in [id for id in self.runners if not covers(id)]:
+            self.runners.pop(id).close()
         self._indexed = {id: running for id, running in self._indexed.items() if covers(id)}
         for id in filter(covers, await self._running.ids()):
             self.tasks.start(self.visit(id))
 
     def has_work(self, state: Tournament) -> bool:
-        floor = self.rounds.get(state.id)
+        runner = self.runners.get(state.id)
         return bool(
-            self._floor_is_wrong(state)
-            or (floor and (floor.reports or floor.directed != state.directed))
+            self._runner_is_wrong(state)
+            or (runner and (runner.reports or runner.directed != state.directed))
             or is_due(state, now())
             or self.alarms.when(state.id) != wake_at(state)
             or self._index_is_behind(state)
         )
 
     async def work(self, loaded: Held, state: Tournament) -> None:
-        id, floor = state.id, self.rounds.get(state.id)
-        if self._floor_is_wrong(state):
-            if floor:
-                self.rounds.pop(id).close()
+        id, runner = state.id, self.runners.get(state.id)
+        if self._runner_is_wrong(state):
+            if runner:
+                self.runners.pop(id).close()
             if self._round_to_run(state):
-                self.rounds[id] = RoundRunner(self._hall, state, lambda: self.wake(id))
-                self.tasks.start(self.rounds[id].run())
-        elif floor and floor.directed != state.directed:
-            floor.direct()
+                self.runners[id] = RoundRunner(self._hall, state, lambda: self.wake(id))
+                self.tasks.start(self.runners[id].run())
+        elif runner and runner.directed != state.directed:
+            runner.direct()
         elif is_due(state, time := now()):
             await self.commit(loaded, await asyncio.to_thread(due, state, time))
-        elif floor and floor.reports:
-            reports = floor.reports[:_REPORTS_A_COMMIT]
+        elif runner and runner.reports:
+            reports = runner.reports[:_REPORTS_A_COMMIT]
             if news := [report for report in reports if _is_news(state, report)]:
                 await self.commit(loaded, news)
-            del floor.reports[: len(reports)]
+            del runner.reports[: len(reports)]
         elif self._index_is_behind(state):
             await self._index(id, is_running(state))
         else:
@@ -95,9 +95,9 @@ class Director(Runtime[Tournament, TournamentEvent]):
             await self._index(loaded.id, True)
         return await loaded.append(self.service, events, now(), cause)
 
-    def _floor_is_wrong(self, t: Tournament) -> bool:
-        floor = self.rounds.get(t.id)
-        return (floor.round if floor else None) is not self._round_to_run(t)
+    def _runner_is_wrong(self, t: Tournament) -> bool:
+        runner = self.runners.get(t.id)
+        return (runner.round if runner else None) is not self._round_to_run(t)
 
     def _round_to_run(self, t: Tournament) -> SeatedRound | None:
         return t.playing if self.follower.covers(t.id) else None

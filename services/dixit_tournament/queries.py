@@ -68,8 +68,8 @@ class Reader:
         round = t.round(len(t.rounds) if query.round is None else query.round)
         if round is None:
             return Refused(Reason.WRONG_ROUND, "That round has not been seated.")
-        floor, find = self._director.rounds.get(t.id), name_key(query.find)
-        tables = floor.tables if floor and floor.round is round else {}
+        running, find = self._director.runners.get(t.id), name_key(query.find)
+        tables = running.tables if running and running.round is round else {}
 
         def live(table: SeatedTable) -> tuple[Scoresheet | None, str | None]:
             runner = tables.get(table.number) if table.scores is None else None

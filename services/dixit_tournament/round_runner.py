@@ -109,13 +109,13 @@ class RoundRunner:
 
 
 class TableRunner:
-    def __init__(self, floor: RoundRunner, table: SeatedTable) -> None:
+    def __init__(self, round: RoundRunner, table: SeatedTable) -> None:
         self.sheet = Scoresheet()
         self.trouble: str | None = None
         self.news = asyncio.Event()
-        self._floor = floor
-        self._hall = floor.hall
-        self._t = floor.tournament
+        self._round = round
+        self._hall = round.hall
+        self._t = round.tournament
         self._table = table
         self._game = table.game
         self._latest = 1
@@ -137,7 +137,7 @@ class TableRunner:
                 await self.news.wait()
             table = self._table
             scores = self.sheet.scores(table.entrants)
-            self._floor.report(TableFinished(table.round, table.number, scores))
+            self._round.report(TableFinished(table.round, table.number, scores))
         finally:
             if self._game and self._hall.tables.get(self._game) is self:
                 del self._hall.tables[self._game]
@@ -169,7 +169,7 @@ class TableRunner:
         if self._game is None:
             async with hall.calls:
                 self._game = (await hall.client.create(opening(self._t, table), None)).game
-            self._floor.report(TableOpened(table.round, table.number, self._game))
+            self._round.report(TableOpened(table.round, table.number, self._game))
         # The feed comes here before the history is read, so nothing falls between the two.
         hall.tables[self._game] = self
         while self._in_doubt or self.sheet.number < self._latest:
