@@ -53,7 +53,7 @@ cluster: .venv/run ## Three NATS nodes and two of every service, on loopback
 	@$(CURRENT_NATS) exec $(BIN)/python -m infra.cluster.local
 
 schemas: .venv/dev ## Generate the contracts in schemas/ afresh
-	$(BIN)/python -m infra.contract write
+	$(BIN)/python -m infra.contract
 
 pins: .venv/dev ## Pin the dependencies in pyproject.toml afresh
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

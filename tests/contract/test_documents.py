@@ -4,6 +4,7 @@ import sys
 import sysconfig
 import urllib.request
 import zipfile
+from functools import reduce
 from typing import get_args
 
 import pytest
@@ -18,7 +19,6 @@ from dixit_gateway.specs.shapes import Shapes
 from dixit_schemas import events, public
 from dixit_schemas.views import Phase
 from infra.contract import files, stored
-from infra.contract.promises import Message, promises, resolve
 from tests.contract import npm
 from tests.contract.documents import ROOT, definitions, load, nodes, validator
 from tests.support.hosts import environment, is_ready
@@ -42,20 +42,26 @@ def page(*events):
 
 def sent_nodes():
     """Every part of every schema of what the host sends."""
-    sent = [m for m in promises(files.generate()).values() if isinstance(m, Message) and m.sent]
-    reached, waiting = set(), [(m.document, m.schema) for m in sent]
+    http, channels = load("openapi.json"), load("asyncapi.json")
+    sent = [(http, node["responses"]) for node in nodes(http["paths"]) if "responses" in node]
+    for operation in channels["operations"].values():
+        if operation["action"] == "send":
+            sent.append((channels, operation["messages"]))
+        sent.append((channels, operation.get("reply")))
+    reached, waiting = set(), sent
     while waiting:
         document, schema = waiting.pop()
         for node in nodes(schema):
             yield node
             if "$ref" in node and (id(document), node["$ref"]) not in reached:
                 reached.add((id(document), node["$ref"]))
-                waiting.append((document, resolve(document, node)))
+                target = reduce(dict.get, node["$ref"].split("/")[1:], document)
+                waiting.append((document, target))
     assert "#/components/schemas/TableCard" in {ref for _, ref in reached}
 
 
 def test_the_committed_documents_are_not_stale():
-    assert files.stale() == [], "Run: python -m infra.contract write"
+    assert list(files.stale()) == [], "Run: make schemas"
 
 
 def test_the_openapi_document_is_valid():

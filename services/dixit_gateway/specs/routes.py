@@ -1,4 +1,4 @@
-"""The published HTTP routes. After adding one, run `python -m infra.contract write`."""
+"""The published HTTP routes. After adding one, run `make schemas`."""
 
 from datetime import datetime
 
