@@ -5,6 +5,10 @@ class Unavailable(Exception):
     """NATS or a service did not answer. A write may still have landed."""
 
 
+class NoSuchStream(Unavailable):
+    """The stream has not been created."""
+
+
 class Conflict(Exception):
     """Someone else appended first: catch up and decide again."""
 

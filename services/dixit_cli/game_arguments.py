@@ -71,7 +71,7 @@ async def deck_of(game: History, nc: Nats | None) -> Deck | None:
         return None
     if state.deck.id == default.deck.info.id:
         return default.deck
-    return await (await Library.open(nc, default)).find(state.deck.id) if nc else None
+    return await Library(nc, default).find(state.deck.id) if nc else None
 
 
 def read_file(file: IO[bytes]) -> History:

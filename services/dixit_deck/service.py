@@ -51,13 +51,9 @@ class Dealer(Worker[Cards]):
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    async def open_library() -> Library:
-        opened = await Library.open(service.nc, default, service.server.replicas)
-        await opened.keep(default)
-        return opened
-
     default = built_in()
-    library = await retry(open_library, START_SECONDS)
+    library = Library(service.nc, default, service.server.replicas)
+    await retry(lambda: library.keep(default), START_SECONDS)
 
     async def decks(adapter: str, _: str, request: EmptyRequest) -> Decks:
         return Decks(tuple(await library.offered()))

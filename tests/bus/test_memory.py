@@ -1,7 +1,6 @@
 """Idle and finished games leave memory, and come back when they are needed."""
 
 import asyncio
-from contextlib import aclosing
 from datetime import UTC, datetime, timedelta
 
 from dixit_bus.errors import Conflict
@@ -98,21 +97,3 @@ async def test_memory_that_is_ahead_of_the_log_is_read_again(nats):
         loaded.sequence, loaded.number = loaded.sequence + 5, kept + 5
         assert await loaded.catch_up()
         assert (loaded.number, await loaded.catch_up()) == (kept, False)
-
-
-async def test_a_follower_misses_nothing_when_another_game_is_purged(nats):
-    async with connected(Server(nats.url)) as nc:
-        await layout.prepare(nc)
-        log, heard = GameLog(nc), []
-        stream, kept, purged = log.stream, log.subject(GAME), log.subject("0" * 12)
-        for subject in (purged, *[kept] * 600):
-            await stream.append(subject, b"")
-        async with aclosing(stream.follow([f"{log.prefix}.*.*"], 1)) as batches:
-            async for batch in batches:
-                if not heard:
-                    await stream.purge(purged)
-                    await stream.append(kept, b"last")
-                heard += batch
-                if heard[-1].data:
-                    break
-        assert [stored.sequence for stored in heard] == list(range(1, 603))

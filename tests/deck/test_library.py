@@ -86,7 +86,7 @@ async def test_names_added_at_once_are_all_kept(nc, shelf):
 
 
 async def test_a_renamed_deck_keeps_its_id_and_shows_its_new_name(nc, client, shelf):
-    library = await Library.open(nc, built_in())
+    library = Library(nc, built_in())
     old, new = (pack(name, {b"renamed": Words()}) for name in ("Old", "New"))
     await library.keep(old)
     await library.keep(new)
@@ -102,5 +102,5 @@ async def test_the_wordiest_deck_still_travels_over_nats(nc, client):
         (widest * packing.CLUE_CHARACTERS,) * packing.MOST_CLUES,
     )
     wordy = pack("Wordy", {b"%d" % number: words for number in range(packing.CARDS_A_PAGE + 1)})
-    await (await Library.open(nc, built_in())).keep(wordy)
+    await Library(nc, built_in()).keep(wordy)
     assert await client.deck(wordy.deck.info.id) == wordy.deck

@@ -1,4 +1,4 @@
-"""One JetStream stream, through the few calls that behave alike on every supported server."""
+"""One JetStream stream, through the few calls that the host needs."""
 
 import asyncio
 import itertools
@@ -11,16 +11,16 @@ import nats.errors
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Conflict, Unavailable
+from dixit_bus.errors import Conflict, NoSuchStream, Unavailable
 from dixit_bus.jetstream.pull import TIMEOUT, Pull, Stored
 from dixit_bus.jetstream.requests import request
-from dixit_bus.jetstream.server import version_of
 
 # Told how many messages are still to come, or None while the stream is out of reach.
 Alive = Callable[[int | None], None]
 
 _CONFLICTS = {10071, 10164}
 _NO_MESSAGE = {10037, 10043, 10057}
+_NO_STREAM = 10059
 
 
 class _Error(Struct):
@@ -34,8 +34,10 @@ class _Message(Struct):
     data: bytes = b""
 
 
-class _State(Struct):
-    last_seq: int
+class State(Struct):
+    last_seq: int = 0
+    messages: int = 0
+    bytes: int = 0
     subjects: dict[str, int] = {}
 
 
@@ -45,7 +47,7 @@ class _Answer(Struct):
     name: str = ""
     num_pending: int = 0
     message: _Message | None = None
-    state: _State | None = None
+    state: State | None = None
 
 
 _decode_answer = json.Decoder(_Answer).decode
@@ -76,9 +78,11 @@ class Stream:
     async def purge(self, subject: str) -> None:
         await self._api("STREAM.PURGE", {"filter": subject})
 
+    async def state(self) -> State:
+        return (await self._api("STREAM.INFO", {})).state or State()
+
     async def last_sequence(self) -> int:
-        state = (await self._api("STREAM.INFO", {})).state
-        return state.last_seq if state else 0
+        return (await self.state()).last_seq
 
     async def subjects(self, pattern: str) -> list[str]:
         """The subjects that hold messages. The server names at most 100,000."""
@@ -106,11 +110,7 @@ class Stream:
     async def follow(
         self, subjects: Sequence[str], start: int, alive: Alive = lambda _: None
     ) -> AsyncGenerator[list[Stored], None]:
-        """Every message from `start` on, in order and once, through any outage.
-
-        Several subjects need nats-server 2.10: an older one sends everything.
-        """
-        pattern = subjects[0] if len(subjects) == 1 else ">"
+        """Every message from `start` on, in order and once, through any outage."""
         for attempt in itertools.count():
             try:
                 if attempt:
@@ -118,28 +118,11 @@ class Stream:
                     start = min(start, await self.last_sequence() + 1)
                 async with aclosing(self._consume(subjects, start, alive)) as batches:
                     async for batch in batches:
-                        if await self._skipped(pattern, start, batch):
-                            break
-                        if batch:
-                            start = batch[-1].sequence + 1
-                            yield batch
+                        start = batch[-1].sequence + 1
+                        yield batch
             except Unavailable:
                 alive(None)
                 await asyncio.sleep(0.1)
-
-    async def _skipped(self, pattern: str, start: int, batch: list[Stored]) -> bool:
-        """On nats-server 2.9, purging one subject sends every wider consumer to the stream's end.
-
-        An empty batch is a pull that found nothing.
-        """
-        if version_of(self.nc) >= (2, 10):
-            return False
-        for stored in batch:
-            found = await self.next(pattern, start) if stored.sequence > start else None
-            if found and found.sequence < stored.sequence:
-                return True
-            start = stored.sequence + 1
-        return not batch and await self.next(pattern, start) is not None
 
     async def _consume(
         self, subjects: Sequence[str], start: int | datetime, alive: Alive | None
@@ -166,9 +149,9 @@ class Stream:
             while alive or pull.pending:
                 if alive:
                     alive(pull.pending)
-                if (batch := await pull.take()) or (alive and pull.expired):
+                if batch := await pull.take():
                     yield batch
-                elif pull.expired and not await self._pending(consumer.name):
+                elif not alive and pull.expired and not await self._pending(consumer.name):
                     # What was pending has been removed since. A slow server looks the same.
                     return
         except nats.errors.Error as error:
@@ -201,4 +184,5 @@ class Stream:
             return answer
         if answer.error.err_code in _CONFLICTS:
             raise Conflict(subject)
-        raise Unavailable(f"{self.name}: {answer.error.description}")
+        failure = NoSuchStream if answer.error.err_code == _NO_STREAM else Unavailable
+        raise failure(f"{self.name}: {answer.error.description}")

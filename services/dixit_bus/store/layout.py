@@ -23,6 +23,7 @@ ARCHIVE = "DIXIT_ARCHIVE"
 SETTINGS = "DIXIT_SETTINGS"
 SNAPSHOTS = "DIXIT_SNAPSHOTS"
 ROLL = "DIXIT_ROLL"
+DECKS = "OBJ_DIXIT_DECKS"
 
 _NO_LEADER = nats.errors.TimeoutError, nats.js.errors.ServiceUnavailableError
 _MARK = "dixit-host format "

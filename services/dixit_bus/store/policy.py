@@ -4,12 +4,11 @@ import asyncio
 import time
 from hmac import compare_digest
 
-import nats.errors
-import nats.js.errors
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Unavailable
+from dixit_bus.errors import NoSuchStream
+from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 from dixit_bus.store.settings import Settings
 from dixit_schemas.ids import key_of
@@ -23,7 +22,7 @@ _NAME = "policy"
 _FRESH_SECONDS = 1
 _STORES = (
     *(layout.GAMES, layout.ARCHIVE, layout.TOURNAMENTS, layout.LIVE, layout.OVER, layout.CHAT),
-    *(layout.SNAPSHOTS, "OBJ_DIXIT_DECKS"),
+    *(layout.SNAPSHOTS, layout.DECKS),
 )
 _KEY_NEEDED = Refused(Reason.KEY_NEEDED, "This host needs a key to create games. Ask its operator.")
 _WRONG_KEY = Refused(Reason.KEY_NEEDED, "That is not this host's key. Ask its operator.")
@@ -97,9 +96,7 @@ class Gate:
 
 async def _size(nc: Nats, stream: str) -> tuple[int, int]:
     try:
-        state = (await nc.jetstream().stream_info(stream)).state
-    except nats.js.errors.NotFoundError:
+        state = await Stream(nc, stream).state()
+    except NoSuchStream:
         return 0, 0
-    except nats.errors.Error as error:
-        raise Unavailable(f"{stream} did not answer ({error})") from error
     return state.messages, state.bytes

@@ -166,7 +166,7 @@ def _with_library(target: Target, work: Callable[[Library], Awaitable[T]]) -> T:
     async def opened() -> T:
         async with reach(target, create=True) as nc:
             replicas = target.given.replicas if target.given else 1
-            return await work(await Library.open(nc, built_in(), replicas))
+            return await work(Library(nc, built_in(), replicas))
 
     return run(opened())
 

@@ -4,31 +4,24 @@ Whatever names something else is copied before it: settings, tournaments, games,
 in a backup points to what the backup lacks.
 """
 
-import asyncio
 import os
 import secrets
 import tempfile
-from base64 import urlsafe_b64decode
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import nats.errors
-import nats.js.errors
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import SetupError, Unavailable
-from dixit_bus.jetstream.stream import Stream
+from dixit_bus.errors import SetupError
 from dixit_bus.runtime.runtime import now
 from dixit_bus.store.game_log import unpacked
-from dixit_deck.library.store import BUCKET
+from dixit_bus.store.objects import Objects
 from dixit_operator.backup.file import Census, Contents, Kind, Record, Writer
 from dixit_operator.backup.locations import LOCAL, SETTINGS, Place, places
 from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_operator.backup.walk import name_in, walk
-
-_OBJECT_SECONDS = 60
 
 
 async def back_up(nc: Nats, path: Path) -> Contents:
@@ -93,22 +86,10 @@ async def _copy(kind: Kind, place: Place) -> AsyncIterator[Record]:
 
 
 async def _decks(nc: Nats) -> AsyncIterator[Record]:
-    try:
-        store = await nc.jetstream().object_store(BUCKET)
-    except nats.js.errors.BucketNotFoundError:
-        return
-    except nats.errors.Error as error:
-        raise Unavailable(f"the deck store did not answer ({error})") from error
-    # The store's own `list` takes a pause in delivery for the end.
-    async for stored in walk(Stream(nc, f"OBJ_{BUCKET}"), f"$O.{BUCKET}.M.>"):
-        name = urlsafe_b64decode(name_in(stored)).decode()
-        try:
-            found = await asyncio.wait_for(store.get(name), _OBJECT_SECONDS)
-        except nats.js.errors.ObjectNotFoundError:
-            continue
-        except (nats.errors.Error, TimeoutError) as error:
-            raise Unavailable(f"the deck store did not give {name} ({error!r})") from error
-        yield Record("deck", name, found.data or b"")
+    objects = Objects(nc)
+    async for name in objects.names():
+        if (data := await objects.get(name)) is not None:
+            yield Record("deck", name, data)
 
 
 @contextmanager

@@ -5,16 +5,15 @@ from collections.abc import Iterable
 from typing import IO
 
 import nats.errors
-import nats.js.errors
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import SetupError, Unavailable
+from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.pull import TIMEOUT
 from dixit_bus.store.game_log import packed
 from dixit_bus.store.index import Index
+from dixit_bus.store.objects import Objects
 from dixit_bus.store.settings import Settings
-from dixit_deck.library.store import BUCKET
 from dixit_operator.backup.file import Census, Header, Kind, Reader, Record
 from dixit_operator.backup.locations import SETTINGS, places
 from dixit_operator.backup.restore_mark import MARK, refuse_half_restored
@@ -92,7 +91,7 @@ async def _store(nc: Nats, records: Iterable[Record], replicas: int) -> None:
 
     for record in records:
         if record.kind == "deck":
-            await _store_object(nc, record, replicas)
+            await Objects(nc, replicas).put(record.name, record.data)
         elif record.kind == "archived":
             batch.append(record._replace(data=packed(record.data)))
         elif record.kind != "withdrawn":
@@ -100,15 +99,3 @@ async def _store(nc: Nats, records: Iterable[Record], replicas: int) -> None:
         if len(batch) == _MESSAGES_AT_ONCE or sum(len(r.data) for r in batch) > _BYTES_AT_ONCE:
             await flush()
     await flush()
-
-
-async def _store_object(nc: Nats, record: Record, replicas: int) -> None:
-    js = nc.jetstream()
-    try:
-        try:
-            store = await js.object_store(BUCKET)
-        except nats.js.errors.BucketNotFoundError:
-            store = await js.create_object_store(BUCKET, replicas=replicas)
-        await store.put(record.name, record.data)
-    except nats.errors.Error as error:
-        raise Unavailable(f"the deck store did not take {record.name} ({error})") from error

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import DecodeError, Struct, json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Conflict, SetupError, Unavailable, Unreadable
+from dixit_bus.errors import SetupError, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import GameLog
@@ -59,31 +59,17 @@ async def remove_foreign(nc: Nats, id: GameId, finding: Finding) -> None:
     log, index = GameLog(nc), Index(nc)
     if finding.foreign:
         await log.snapshots.remove(log.subject(id))
-        await _cut_out(log, log.subject(id), finding)
+        if finding.last_commit is None:
+            await log.stream.purge(log.subject(id))
+        else:
+            for stored in finding.foreign:
+                await log.stream.delete(stored.sequence)
     await reindex(nc, id, 1, Rebuilt())
     # The janitor passed over it while it was unreadable, and only looks at what is newly written.
     if (entry := await index.get(id)) and entry.state == "ended" and not entry.awake:
         await index.put(entry)
     await wake(nc, id)
     await nc.flush()
-
-
-async def _cut_out(log: GameLog, subject: str, finding: Finding) -> None:
-    foreign, last_commit = finding
-    if last_commit is None:
-        return await log.stream.purge(subject)
-    sequences = [stored.sequence for stored in foreign]
-    if sequences[-1] > last_commit.sequence:
-        # nats-server 2.9 takes a subject for empty once its last message has been deleted,
-        # so the last commit is moved behind the foreign messages.
-        try:
-            await log.stream.append(subject, last_commit.data, after=sequences[-1])
-        except Conflict as error:
-            raise Unavailable("Something is still writing to this game's subject") from error
-        sequences.append(last_commit.sequence)
-    for sequence in sequences:
-        await log.stream.delete(sequence)
-    return None
 
 
 def _may_be_a_move(stored: Stored, events_so_far: int) -> bool:

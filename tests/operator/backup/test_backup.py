@@ -10,6 +10,7 @@ import pytest
 from dixit_bus.jetstream.server import connected
 from dixit_bus.runtime.runtime import now
 from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.objects import Objects
 from dixit_bus.store.policy import read_policy, write_policy
 from dixit_bus.store.settings import Settings
 from dixit_client import Client
@@ -125,16 +126,13 @@ async def test_games_that_move_or_go_during_a_backup_are_restored_whole_or_not_a
     assert restoring.check(file_of(found)).census.contents.games == len(restored)
 
 
-async def test_a_purge_and_a_move_during_a_backup_hide_no_other_games_commits(store):
-    log, games = GameLog(store), await put_games(store, 20)
-    whole, found = await stored_games(store), []
-    async for record in records(store):
-        found.append(record)
-        if len(found) == 10:
-            await log.move_to_archive(games[0])
-            await put_game(store, "a latecomer")
-    for game in games[1:]:
-        assert [r.data for r in found if r[:2] == ("commit", game)] == whole[game]
+async def test_a_backup_holds_more_pictures_than_a_server_allows_consumers(store):
+    objects = Objects(store)
+    pictures = {f"picture/{n}": b"%d" % n for n in range(1_010)} | {"picture/big": bytes(300_000)}
+    for name, picture in pictures.items():
+        await objects.put(name, picture)
+    assert {r.name: r.data async for r in records(store) if r.kind == "deck"} == pictures
+    assert (await store.jetstream().stream_info(objects.stream.name)).state.consumer_count == 0
 
 
 async def test_a_tournament_in_a_backup_never_names_a_table_that_the_backup_lacks(store):

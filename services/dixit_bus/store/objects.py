@@ -1,0 +1,86 @@
+"""JetStream's object store, which holds decks and their pictures.
+
+nats-py only writes it. Its reading leaves a consumer behind for each object, of which a server
+allows 1,000, and waits for ever for a chunk that an outage lost.
+"""
+
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import AsyncIterator
+from hashlib import sha256
+
+import nats.errors
+import nats.js.errors
+from msgspec import Struct, json
+from nats.aio.client import Client as Nats
+
+from dixit_bus.errors import NoSuchStream, Unavailable, Unreadable
+from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.stream import Stream
+from dixit_bus.store import layout
+
+_BUCKET = layout.DECKS.removeprefix("OBJ_")
+_LABELS, _CHUNKS = f"$O.{_BUCKET}.M.", f"$O.{_BUCKET}.C."
+
+
+class _Label(Struct):
+    """What the object store calls an object's metadata."""
+
+    nuid: str
+    chunks: int = 0
+    digest: str = ""
+    deleted: bool = False
+
+
+class Objects:
+    """The bucket is made by the first write. Until then it reads as empty."""
+
+    def __init__(self, nc: Nats, replicas: int = 1) -> None:
+        self.stream = Stream(nc, layout.DECKS)
+        self._replicas = replicas
+
+    async def has(self, name: str) -> bool:
+        return await self._label(name) is not None
+
+    async def get(self, name: str) -> bytes | None:
+        if (label := await self._label(name)) is None:
+            return None
+        data, start = b"", 1
+        for _ in range(label.chunks):
+            if chunk := await self.stream.next(_CHUNKS + label.nuid, start):
+                data, start = data + chunk.data, chunk.sequence + 1
+        if sha256(data).digest() != urlsafe_b64decode(label.digest.partition("=")[2]):
+            raise Unreadable(f"{name} is damaged in the deck store")
+        return data
+
+    async def names(self) -> AsyncIterator[str]:
+        """In the order of writing."""
+        start = 1
+        while stored := await self._next_label(start):
+            start = stored.sequence + 1
+            if not json.decode(stored.data, type=_Label).deleted:
+                yield urlsafe_b64decode(stored.subject.removeprefix(_LABELS)).decode()
+
+    async def put(self, name: str, data: bytes) -> None:
+        js = self.stream.nc.jetstream()
+        try:
+            try:
+                bucket = await js.object_store(_BUCKET)
+            except nats.js.errors.BucketNotFoundError:
+                bucket = await js.create_object_store(_BUCKET, replicas=self._replicas)
+            await bucket.put(name, data)
+        except nats.errors.Error as error:
+            raise Unavailable(f"the deck store did not take {name} ({error})") from error
+
+    async def _label(self, name: str) -> _Label | None:
+        try:
+            stored = await self.stream.last(_LABELS + urlsafe_b64encode(name.encode()).decode())
+        except NoSuchStream:
+            return None
+        label = json.decode(stored.data, type=_Label) if stored else None
+        return None if label is None or label.deleted else label
+
+    async def _next_label(self, start: int) -> Stored | None:
+        try:
+            return await self.stream.next(f"{_LABELS}>", start)
+        except NoSuchStream:
+            return None
