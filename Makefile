@@ -3,22 +3,16 @@ export PYTHON
 BIN := .venv/bin
 NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
-CURRENT_NATS := DIXIT_NATS_SERVER=$$(infra/setup/current-nats) && export DIXIT_NATS_SERVER &&
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test test-current lint cards bench bench-history bench-scale chaos cluster schemas pins
+.PHONY: run test lint cards bench bench-history bench-scale chaos cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
-	@$(NEED) nats-server
 	@exec $(BIN)/dixit-host up $(ARGS)
 
 test: .venv/dev infra/web/node_modules ## Run every test, on a real NATS server and a real browser
-	@$(NEED) nats-server chromium node npm nginx openssl ps curl jq systemd-analyze
+	@$(NEED) chromium node npm nginx openssl ps curl jq systemd-analyze
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
-
-test-current: .venv/dev ## Run the tests of the bus again, on a current nats-server
-	$(CURRENT_NATS) $(BIN)/pytest -n 2 --dist loadfile tests/bus tests/credentials $(ARGS)
-	$(MAKE) chaos ARGS="--games 20 --faults 8"
 
 lint: .venv/dev infra/web/node_modules
 	$(BIN)/ruff check .
@@ -32,25 +26,21 @@ cards: .venv/run ## Render the built-in deck from infra/art; ARGS may name some 
 	$(BIN)/python infra/art/render.py $(ARGS)
 
 bench: .venv/dev infra/bench/driver/node_modules ## Measure against boardgame.io
-	@$(NEED) nats-server
 	@$(BIN)/python -m infra.bench.versus $(ARGS)
 
 bench-history: .venv/dev infra/bench/driver/node_modules ## Measure with 100,000 games stored
-	@$(NEED) nats-server
 	@$(BIN)/python -m infra.bench.turnover
 	@$(BIN)/python -m infra.bench.history $(ARGS)
-	@$(CURRENT_NATS) $(BIN)/python -m infra.bench.history $(ARGS)
 
 bench-scale: .venv/dev infra/bench/driver/node_modules ## Measure a flood, a second instance, a failover
-	@$(NEED) nats-server
 	@$(BIN)/python -m infra.bench.noisy
-	@$(CURRENT_NATS) $(BIN)/python -m infra.bench.instances $(ARGS)
+	@$(BIN)/python -m infra.bench.instances $(ARGS)
 
 chaos: .venv/dev ## Play on a cluster under faults, then check that nothing was lost
-	@$(CURRENT_NATS) $(BIN)/python -m infra.chaos $(ARGS)
+	@$(BIN)/python -m infra.chaos $(ARGS)
 
 cluster: .venv/run ## Three NATS nodes and two of every service, on loopback
-	@$(CURRENT_NATS) exec $(BIN)/python -m infra.cluster.local
+	@exec $(BIN)/python -m infra.cluster.local
 
 schemas: .venv/dev ## Generate the contracts in schemas/ afresh
 	$(BIN)/python -m infra.contract

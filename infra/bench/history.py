@@ -1,6 +1,6 @@
 """`make bench-history`: does the past slow the present? The last line is JSON.
 
-Run it once with each nats-server, named in DIXIT_NATS_SERVER. It needs 1 GB of disk.
+It needs 1 GB of disk.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from msgspec.structs import replace
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store.game_log import GameLog, archive_subject, packed
 from dixit_bus.store.index import Index
-from dixit_cli.supervisor.embedded import find_program
+from dixit_cli.supervisor.nats_program import find_program
 from dixit_client import Client, fold
 from dixit_schemas.ids import derived_id
 from infra.bench.rig import Game, Running, dixit_host, drive

@@ -1,7 +1,4 @@
-"""On a cluster: how two instances divide the work, and how soon one takes over. JSON last.
-
-It needs nats-server 2.11 or later, as `infra/setup/current-nats` names one.
-"""
+"""On a cluster: how two instances divide the work, and how soon one takes over. JSON last."""
 
 import argparse
 import asyncio

@@ -2,7 +2,7 @@
 name: dixit
 
 x-node: &node
-  image: nats:2.12
+  image: nats:2.15
   command: [-c, /etc/nats/node.conf]
   restart: unless-stopped
 

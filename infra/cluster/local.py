@@ -18,9 +18,9 @@ from dixit_cli.commands.serve import SERVICES
 from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
 from dixit_cli.supervisor.children import Child
-from dixit_cli.supervisor.embedded import find_program
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.hosting import take_turns
+from dixit_cli.supervisor.nats_program import find_program
 from dixit_cli.supervisor.ports import free_ports
 from dixit_client import Client, RefusedError
 from dixit_schemas.subjects import BOTS

@@ -3,7 +3,7 @@
 import functools
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,7 @@ class Target:
 
     folder: Folder
     given: Server | None
+    fsync: bool = True
 
     def find(self) -> Server | None:
         if self.given:
@@ -100,6 +101,25 @@ def target_options(command: Callback) -> Callback:
             help="Copies of each new stream, on a NATS cluster.",
         ),
     )
+
+
+def fsync_option(command: Callback) -> Callback:
+    """Goes below `target_options`, and adds --no-fsync to its `target`."""
+
+    @functools.wraps(command)
+    def with_fsync(target: Target, fsync: bool | None, **rest: Any) -> Any:
+        choice = os.environ.get("DIXIT_FSYNC") or "always"
+        if choice not in ("always", "off"):
+            raise click.UsageError("DIXIT_FSYNC can be `always` or `off`. Mend or unset it.")
+        fsync = choice == "always" if fsync is None else fsync
+        return command(target=replace(target, fsync=fsync), **rest)
+
+    return click.option(
+        "--fsync/--no-fsync",
+        default=None,
+        help="By default each move is on the disk before it is accepted. --no-fsync, or "
+        "DIXIT_FSYNC=off, is for throwaway hosts: a power cut can take the last two minutes.",
+    )(with_fsync)
 
 
 def gateway_options(command: Callback) -> Callback:

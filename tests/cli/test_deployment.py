@@ -17,11 +17,10 @@ import pytest
 
 from dixit_bus.jetstream.server import connected
 from dixit_cli.commands.serve import SERVICES
-from dixit_cli.supervisor.embedded import find_program
 from dixit_cli.supervisor.ports import free_port
 from dixit_client import new_token
-from tests.operator.hosts import cli, scrape
-from tests.support.hosts import Up, dixit_host
+from tests.operator.hosts import scrape
+from tests.support.hosts import Up
 from tests.support.waiting import PATIENCE, eventually, until
 
 INFRA = Path(__file__).parents[2] / "infra"
@@ -43,10 +42,6 @@ def swapped(text, changes):
     return text
 
 
-def can_fsync():
-    return find_program()[1] >= (2, 10)
-
-
 def listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
@@ -57,7 +52,6 @@ def deployed(tmp_path_factory):
     folder, metrics = tmp_path_factory.mktemp("deployed"), free_port()
     line = re.search("^ExecStart=(.*)", UNIT.replace("\\\n", ""), re.MULTILINE)[1]
     arguments = swapped(line, {f"{PROGRAM} up --port 8000": "", "9464": metrics})
-    arguments += " --fsync" * can_fsync()
     with Up(folder / "data", *shlex.split(arguments), DIXIT_RATE_LIMIT="on") as host:
         host.metrics = f"http://127.0.0.1:{metrics}"
         until(lambda: listens(metrics), "the metrics port")
@@ -183,14 +177,5 @@ def test_systemd_finds_no_fault_in_the_unit(tmp_path):
     assert verified.returncode == 0 and "dixit-host" not in verified.stdout + verified.stderr
 
 
-def test_fsync_reaches_a_server_that_has_it_and_is_refused_by_one_that_has_not(deployed, tmp_path):
-    if can_fsync():
-        assert '"sync_interval": "always"' in (deployed.folder / "nats-server.conf").read_text()
-    else:
-        refused = dixit_host("up", "--fsync", "--port", free_port(), DIXIT_DATA=tmp_path)
-        assert refused.returncode == 1 and "cannot fsync" in refused.stderr
-
-
-async def test_fsync_is_refused_where_it_would_do_nothing(tmp_path):
-    result = await cli("up", "--fsync", "--nats", "nats://127.0.0.1:1", "--data", tmp_path)
-    assert result.exit_code == 2 and "sync_interval: always" in result.stderr
+def test_the_embedded_server_syncs_with_no_option_set(deployed):
+    assert '"sync_interval": "always"' in (deployed.folder / "nats-server.conf").read_text()

@@ -97,7 +97,7 @@ def test_a_taken_port_gets_one_line(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("version", "advice"), [(None, "is no program"), ("2.2.6", "install 2.9.10 or later")]
+    ("version", "advice"), [(None, "is no program"), ("2.9.10", "cannot sync")]
 )
 def test_a_missing_or_too_old_server_gets_one_line(tmp_path, version, advice):
     program = tmp_path / "nats-server"

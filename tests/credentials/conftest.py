@@ -12,6 +12,7 @@ import pytest
 from dixit_bus.jetstream.server import Server
 from dixit_cli.supervisor import embedded
 from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.nats_program import find_program
 from dixit_cli.supervisor.ports import free_port
 from tests.support.hosts import Stack, Up
 from tests.support.waiting import until
@@ -55,7 +56,7 @@ def operators_own(tmp_path_factory):
         "DIXIT_BOTS_PASSWORD": "b4567def",
     }
     log = folder / "log"
-    command = [embedded.find_program()[0], "-c", folder / "nats-server.conf", "-p", str(port)]
+    command = [find_program()[0], "-c", folder / "nats-server.conf", "-p", str(port)]
     process = subprocess.Popen([*command, "-l", log], env=os.environ | variables)
     try:
         until(lambda: process.poll() or (log.exists() and "Server is ready" in log.read_text()))
@@ -67,9 +68,8 @@ def operators_own(tmp_path_factory):
             with (folder / "adapters.conf").open("a") as accounts:
                 for adapter in own.adapters.values():
                     print(adapter.nats_account, file=accounts)
-            for done in (1, 2):
-                process.send_signal(signal.SIGHUP)
-                until(lambda n=done: log.read_text().count("Reloaded server configuration") == n)
+            process.send_signal(signal.SIGHUP)
+            until(lambda: "Reloaded server configuration" in log.read_text())
             yield own.wait_until_ready()
     finally:
         process.kill()

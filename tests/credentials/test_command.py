@@ -1,6 +1,5 @@
 import asyncio
 import json
-import subprocess
 
 import nats
 import pytest
@@ -126,16 +125,3 @@ async def test_the_accounts_are_remade_from_the_settings_as_after_a_restore(tmp_
         await embedded.admit_adapters(folder, nc)
         async with Client.nats(url):
             pass
-
-
-def test_fsync_is_set_where_the_server_has_it_and_refused_where_not(tmp_path, monkeypatch):
-    monkeypatch.setenv("DIXIT_FSYNC", "always")
-    folder, (program, version) = Folder(tmp_path), embedded.find_program()
-    settled = embedded.settle(folder, None)
-    if version < (2, 10):
-        with pytest.raises(SetupError, match=r"2\.10 or later"):
-            embedded.write_config(folder, settled)
-    else:
-        config = embedded.write_config(folder, settled)
-        assert json.loads(config.read_text())["jetstream"]["sync_interval"] == "always"
-        subprocess.run([program, "-t", "-c", config], check=True)

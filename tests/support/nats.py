@@ -8,11 +8,11 @@ import os
 import socket
 import subprocess
 
-from dixit_cli.supervisor.embedded import find_program
+from dixit_cli.supervisor.nats_program import find_program
 from dixit_cli.supervisor.ports import free_port
 from tests.support.waiting import until
 
-IMAGE = os.environ.get("DIXIT_TEST_NATS_IMAGE", "nats:2.12")
+IMAGE = os.environ.get("DIXIT_TEST_NATS_IMAGE", "nats:2.15")
 
 
 @functools.cache

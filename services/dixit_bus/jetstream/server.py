@@ -14,7 +14,13 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError
 
-OLDEST = (2, 9, 10)
+Version = tuple[int, ...]
+
+# The first that can sync each message before it answers.
+OLDEST = (2, 10, 0)
+# Older servers rewrite a block after a purge without syncing it, and before 2.14 they ignore a
+# sync that fails.
+SYNCS_EVERYTHING = (2, 15, 0)
 # Older servers accept both of two racing appends on a replicated stream.
 OLDEST_FOR_REPLICAS = (2, 11, 0)
 
@@ -67,12 +73,18 @@ def version_of(nc: Nats) -> tuple[int, int, int]:
     return version.major, version.minor, version.patch
 
 
-def check_version(version: tuple[int, ...], replicas: int = 1) -> None:
+def dotted(version: Version) -> str:
+    return ".".join(map(str, version))
+
+
+def check_version(version: Version, replicas: int = 1) -> None:
     needed = OLDEST if replicas == 1 else OLDEST_FOR_REPLICAS
     if version < needed:
-        found, wanted = (".".join(map(str, parts)) for parts in (version, needed))
-        purpose = "" if replicas == 1 else " for replicas"
-        raise SetupError(f"nats-server {found} is too old{purpose}: install {wanted} or later.")
+        purpose = "to sync moves to the disk" if replicas == 1 else "for replicas"
+        raise SetupError(
+            f"nats-server {dotted(version)} is too old {purpose}: "
+            f"install {dotted(needed)} or later."
+        )
 
 
 def read_headers_quickly(nc: Nats) -> None:

@@ -77,7 +77,9 @@ async def _client(target: Target, console: Console) -> AsyncIterator[Client]:
         if server is None:
             console.print("No host is running, so a temporary one is starting.", style="dim")
             folder = Folder(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dixit-"))))
-            temporary = hosting(Target(folder, None), ("game", "deck", "scoring"), Settings())
+            temporary = hosting(
+                Target(folder, None, fsync=False), ("game", "deck", "scoring"), Settings()
+            )
             server = (await stack.enter_async_context(temporary)).server
         yield Client.on(await stack.enter_async_context(connected(server)), _ADAPTER)
 

@@ -9,9 +9,10 @@ import click
 
 from dixit_bus.jetstream.server import connected
 from dixit_cli.commands.serve import GROUP, SERVICES, Address
-from dixit_cli.options import Target, gateway_options, metrics_options, target_options
+from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.running import run_until_stopped
 from dixit_cli.supervisor.hosting import hosting
+from dixit_cli.supervisor.nats_program import find_program
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 
@@ -23,29 +24,19 @@ from dixit_gateway.settings import Settings
     type=click.IntRange(1, 65535),
     help="The embedded NATS server's port, on loopback; by default a free one, then remembered.",
 )
-@click.option(
-    "--fsync",
-    is_flag=True,
-    help="Write each move through to the disk before accepting it, so that a power cut loses "
-    "none. Slower, and needs nats-server 2.10.",
-)
 @metrics_options
 @target_options
-def up(
-    settings: Settings, nats_port: int | None, fsync: bool, metrics: Address | None, target: Target
-) -> None:
+@fsync_option
+def up(settings: Settings, nats_port: int | None, metrics: Address | None, target: Target) -> None:
     """Run a whole host, until Ctrl-C.
 
     Example, for the phones on your network: dixit-host up --host
     """
-    if fsync and target.given:
-        raise click.UsageError(
-            "--fsync is for the embedded NATS. In your own, set `sync_interval: always`."
-        )
     if metrics and metrics[1] in (settings.port, nats_port):
         raise click.UsageError("--metrics-port needs a port of its own.")
-    if fsync:
-        os.environ["DIXIT_FSYNC"] = "always"
+    if not target.given:
+        # Before the event loop takes over the signals, so that Ctrl-C ends a download.
+        find_program()
     os.environ[GROUP] = secrets.token_hex(8)
     run_until_stopped(_up(target, settings, nats_port, metrics))
 

@@ -1,15 +1,11 @@
-"""The system's nats-server, run as part of a host."""
+"""A nats-server, run as part of a host."""
 
 import asyncio
 import fcntl
 import hmac
 import os
-import re
 import secrets
-import shutil
 import signal
-import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -21,7 +17,7 @@ from msgspec.structs import replace
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError
-from dixit_bus.jetstream.server import Server, check_version, connect
+from dixit_bus.jetstream.server import Server, connect
 from dixit_cli.supervisor import accounts
 from dixit_cli.supervisor.accounts import Account
 from dixit_cli.supervisor.adapter_register import Register
@@ -33,7 +29,6 @@ _SETTINGS = "embedded.json"
 _CONFIG = "nats-server.conf"
 _PID = "nats-server.pid"
 LOG = "nats-server.log"
-_OLDEST_FOR_FSYNC = (2, 10, 0)
 _RELOAD_SECONDS = 60
 _PROBE = "dixit_probe"
 
@@ -53,29 +48,6 @@ class Embedded(Struct, frozen=True):
 
     def derived_password(self, purpose: bytes) -> str:
         return hmac.digest(self.password.encode(), purpose, "sha256").hex()
-
-
-def find_program() -> tuple[str, tuple[int, ...]]:
-    """The nats-server to embed, and its version."""
-    chosen = os.environ.get("DIXIT_NATS_SERVER")
-    search = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin"])
-    program = shutil.which(chosen or "nats-server", path=search)
-    if program is None and chosen:
-        raise SetupError(
-            f"DIXIT_NATS_SERVER names {chosen}, which is no program. Mend or unset it."
-        )
-    if program is None:
-        install = "brew install" if sys.platform == "darwin" else "sudo apt-get install"
-        raise SetupError(
-            f"nats-server is not installed. Run `{install} nats-server`, or use --nats URL."
-        )
-    said = subprocess.run([program, "-v"], capture_output=True, text=True, check=False).stdout
-    found = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
-    if found is None:
-        raise SetupError(f"{program} is no nats-server. Name one in DIXIT_NATS_SERVER.")
-    version = tuple(map(int, found.groups()))
-    check_version(version)
-    return program, version
 
 
 def settle(folder: Folder, port: int | None) -> Embedded:
@@ -105,18 +77,19 @@ def server_for_bots(folder: Folder, server: Server) -> Server:
     return embedded.server_for(BOTS, embedded.derived_password(BOTS.encode()))
 
 
-def write_config(folder: Folder, embedded: Embedded) -> Path:
+def write_config(folder: Folder, embedded: Embedded, fsync: bool) -> Path:
     """Loopback only, and no WebSocket, MQTT, leaf node or monitoring port."""
     # Adapters come back as soon as the server does, and some give up if it refuses them.
     earlier = _config(folder).get("accounts", {})
     adapters = {k: v for k, v in earlier.items() if k.startswith(accounts.ADAPTER_PREFIX)}
+    syncing = {"sync_interval": "always"} if fsync else {}
     config = {
         "listen": f"127.0.0.1:{embedded.port}",
         "log_file": str(folder.path / LOG),
         "logfile_size_limit": 10 * 2**20,
         "pid_file": str(folder.path / _PID),
         # By default the limit is a share of the free space, which shrinks as games are stored.
-        "jetstream": {"store_dir": str(folder.path), "max_file_store": 2**50} | _fsync(),
+        "jetstream": {"store_dir": str(folder.path), "max_file_store": 2**50} | syncing,
         "accounts": _accounts(embedded, adapters),
     }
     return folder.write(_CONFIG, json.format(json.encode(config)))
@@ -133,11 +106,9 @@ async def admit_adapters(folder: Folder, nc: Nats) -> None:
         adapters = dict(map(accounts.adapter, valid))
         if await _lets_in(_probe(embedded, adapters)):
             return
-        # nats-server 2.9 connects a new account's imports only at the reload after the first.
-        for final in (False, True):
-            config = _config(folder) | {"accounts": _accounts(embedded, adapters, final)}
-            folder.write(_CONFIG, json.format(json.encode(config)))
-            await _reload(folder, _probe(embedded, adapters, final))
+        config = _config(folder) | {"accounts": _accounts(embedded, adapters)}
+        folder.write(_CONFIG, json.format(json.encode(config)))
+        await _reload(folder, _probe(embedded, adapters))
 
 
 async def _reload(folder: Folder, probe: Server) -> None:
@@ -153,33 +124,19 @@ async def _reload(folder: Folder, probe: Server) -> None:
         await asyncio.sleep(0.05)
 
 
-def _probe(embedded: Embedded, adapters: dict[str, Account], final: bool = True) -> Server:
+def _probe(embedded: Embedded, adapters: dict[str, Account]) -> Server:
     """A reload has no answer. This user can do nothing, but gets in only once it is done."""
-    return embedded.server_for(_PROBE, embedded.derived_password(json.encode([adapters, final])))
+    return embedded.server_for(_PROBE, embedded.derived_password(json.encode(adapters)))
 
 
-def _accounts(
-    embedded: Embedded, adapters: dict[str, Account], final: bool = True
-) -> dict[str, Account]:
-    probe = {"user": _PROBE, "password": urlsplit(_probe(embedded, adapters, final).url).password}
+def _accounts(embedded: Embedded, adapters: dict[str, Account]) -> dict[str, Account]:
+    probe = {"user": _PROBE, "password": urlsplit(_probe(embedded, adapters).url).password}
     return {
         accounts.HOST: accounts.host(embedded.password),
         accounts.BOTS: accounts.bots(embedded.derived_password(BOTS.encode())),
         _PROBE: {"users": [probe | {"permissions": {"publish": {"deny": ">"}}}]},
         **adapters,
     }
-
-
-def _fsync() -> dict[str, str]:
-    choice = os.environ.get("DIXIT_FSYNC")
-    if not choice:
-        return {}
-    if choice != "always":
-        raise SetupError("DIXIT_FSYNC can only be `always`. Mend or unset it.")
-    if (version := find_program()[1]) < _OLDEST_FOR_FSYNC:
-        found = ".".join(map(str, version))
-        raise SetupError(f"nats-server {found} cannot fsync each move: install 2.10 or later.")
-    return {"sync_interval": choice}
 
 
 def _stored(folder: Folder) -> Embedded | None:

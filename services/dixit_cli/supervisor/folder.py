@@ -32,16 +32,15 @@ class Folder:
         self._note = self.path / "running.json"
 
     def write(self, name: str, content: bytes) -> Path:
-        """Whole or not at all, and for this user's eyes only."""
+        """Whole or not at all, on the disk, and for this user's eyes only."""
         target, draft = self.path / name, self.path / f"{name}.new"
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            return draft.replace(target)
+            draft.write_bytes(content)
+            sync(draft)
+            sync(draft.replace(target).parent)
+            return target
         except OSError as error:
             raise self._unusable(error) from error
 
@@ -96,6 +95,15 @@ class Folder:
             f"Cannot use the data folder {self.path} ({error.strerror}). "
             "Mend that, or choose another folder with --data."
         )
+
+
+def sync(path: Path) -> None:
+    """Put a file's content, or a folder's list of names, on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -16,6 +16,7 @@ from dixit_cli.options import Target, arguments_for, environment_for
 from dixit_cli.supervisor import embedded
 from dixit_cli.supervisor.children import Child
 from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.nats_program import find_program
 from dixit_cli.supervisor.ports import check_port
 from dixit_client import Client
 from dixit_gateway.addresses import local_url, shared_url
@@ -52,9 +53,9 @@ async def nats_of(target: Target, port: int | None = None) -> AsyncIterator[Host
         if target.given:
             yield Hosting(folder, target.given, ())
             return
-        program, _ = embedded.find_program()
+        program, _ = find_program()
         settled = embedded.settle(folder, port)
-        config = embedded.write_config(folder, settled)
+        config = embedded.write_config(folder, settled, target.fsync)
         nats = Child("nats-server", [program, "-c", str(config)], inherit=[lock])
         stack.push_async_callback(nats.stop)
         hint = f"Its log is {folder.path / embedded.LOG}."
