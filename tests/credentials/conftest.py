@@ -68,8 +68,9 @@ def operators_own(tmp_path_factory):
             with (folder / "adapters.conf").open("a") as accounts:
                 for adapter in own.adapters.values():
                     print(adapter.nats_account, file=accounts)
-            process.send_signal(signal.SIGHUP)
-            until(lambda: "Reloaded server configuration" in log.read_text())
+            for done in (1, 2):
+                process.send_signal(signal.SIGHUP)
+                until(lambda n=done: log.read_text().count("Reloaded server configuration") == n)
             yield own.wait_until_ready()
     finally:
         process.kill()

@@ -108,7 +108,7 @@ async def _add(target: Target, name: str, all_games: bool, as_json: bool) -> Non
     click.echo(f"  HTTP         {http or 'the gateway'}, with them in the header Dixit-Adapter")
     click.echo(f"  NATS         {nats.replace('://', f'://{name}:{secret}@')}")
     if account:
-        click.echo("\nFor NATS, add this to your server's accounts, and reload it:\n")
+        click.echo("\nFor NATS, add this to your server's accounts, and reload it twice:\n")
         click.echo(account)
     return None
 

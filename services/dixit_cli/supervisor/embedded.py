@@ -106,9 +106,11 @@ async def admit_adapters(folder: Folder, nc: Nats) -> None:
         adapters = dict(map(accounts.adapter, valid))
         if await _lets_in(_probe(embedded, adapters)):
             return
-        config = _config(folder) | {"accounts": _accounts(embedded, adapters)}
-        folder.write(_CONFIG, json.format(json.encode(config)))
-        await _reload(folder, _probe(embedded, adapters))
+        # nats-server connects a new account's imports only at the reload after the first.
+        for final in (False, True):
+            config = _config(folder) | {"accounts": _accounts(embedded, adapters, final)}
+            folder.write(_CONFIG, json.format(json.encode(config)))
+            await _reload(folder, _probe(embedded, adapters, final))
 
 
 async def _reload(folder: Folder, probe: Server) -> None:
@@ -124,13 +126,15 @@ async def _reload(folder: Folder, probe: Server) -> None:
         await asyncio.sleep(0.05)
 
 
-def _probe(embedded: Embedded, adapters: dict[str, Account]) -> Server:
+def _probe(embedded: Embedded, adapters: dict[str, Account], final: bool = True) -> Server:
     """A reload has no answer. This user can do nothing, but gets in only once it is done."""
-    return embedded.server_for(_PROBE, embedded.derived_password(json.encode(adapters)))
+    return embedded.server_for(_PROBE, embedded.derived_password(json.encode([adapters, final])))
 
 
-def _accounts(embedded: Embedded, adapters: dict[str, Account]) -> dict[str, Account]:
-    probe = {"user": _PROBE, "password": urlsplit(_probe(embedded, adapters).url).password}
+def _accounts(
+    embedded: Embedded, adapters: dict[str, Account], final: bool = True
+) -> dict[str, Account]:
+    probe = {"user": _PROBE, "password": urlsplit(_probe(embedded, adapters, final).url).password}
     return {
         accounts.HOST: accounts.host(embedded.password),
         accounts.BOTS: accounts.bots(embedded.derived_password(BOTS.encode())),
