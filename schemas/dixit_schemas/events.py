@@ -137,11 +137,15 @@ class ExplanationGiven(Event, frozen=True):
 
 
 class DeadlineSet(Event, frozen=True):
-    """`grace` marks the extra time that follows an outage."""
+    """`grace` marks the extra time that follows an outage.
+
+    `moved` marks the same moment as before, by a clock that has been set back.
+    """
 
     phase: Wait
     at: datetime
     grace: bool = False
+    moved: bool = False
 
 
 class DeadlinePassed(Event, frozen=True):
@@ -187,6 +191,10 @@ class GameForked(Event, frozen=True):
     keys: dict[PlayerId, Key]
 
 
+class NothingChanged(Event, frozen=True):
+    """A command found all as it wanted. The commit is the receipt that answers a retry."""
+
+
 GameEvent = (
     GameCreated
     | RulesChanged
@@ -216,4 +224,5 @@ GameEvent = (
     | GameEnded
     | RematchCreated
     | GameForked
+    | NothingChanged
 )

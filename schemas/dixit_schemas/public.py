@@ -213,6 +213,10 @@ class GameForked(PublicEvent, frozen=True):
     """From here on this game is an operator's copy of another."""
 
 
+class NothingChanged(PublicEvent, frozen=True):
+    """A command was accepted and had nothing to change, such as joining twice."""
+
+
 KnownEvent = (
     GameCreated
     | RulesChanged
@@ -242,6 +246,7 @@ KnownEvent = (
     | GameEnded
     | RematchCreated
     | GameForked
+    | NothingChanged
 )
 
 

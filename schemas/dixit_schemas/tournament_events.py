@@ -136,6 +136,16 @@ class TournamentEnded(Event, frozen=True):
     """Every result is in. Penalties and corrections may still follow."""
 
 
+class ClockSetBack(Event, frozen=True):
+    """The round's limit, or the break after it, keeps its length."""
+
+    seconds: float
+
+
+class NothingChanged(Event, frozen=True):
+    """A command found all as it wanted. The commit is the receipt that answers a retry."""
+
+
 TournamentEvent = (
     TournamentCreated
     | SetupChanged
@@ -159,4 +169,6 @@ TournamentEvent = (
     | ResultCorrected
     | EndCalled
     | TournamentEnded
+    | ClockSetBack
+    | NothingChanged
 )

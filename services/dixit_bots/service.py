@@ -34,5 +34,5 @@ async def setup(service: Service) -> AsyncIterator[None]:
     metrics.IN_MEMORY.set_function(lambda: len(bots.games))
     service.answer(subjects.health("*", service.name), EmptyRequest, health, every=True)
     async with aclosing(minds), aclosing(Tasks()) as tasks:
-        tasks.start(bots.run())
+        tasks.see_through(bots.run)
         yield

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import now
 from dixit_bus.runtime.game_runtime import Worker
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.retry import START_SECONDS, retry
-from dixit_bus.runtime.runtime import now
 from dixit_bus.runtime.service import Service
 from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due

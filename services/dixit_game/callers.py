@@ -1,10 +1,8 @@
 """From a request's token to who is asking."""
 
-import hashlib
 import re
 
-from msgspec import json
-
+from dixit_bus.runtime import commands
 from dixit_game.rules.state import Caller
 from dixit_schemas import limits
 from dixit_schemas.commands import Command
@@ -32,7 +30,4 @@ def identify(adapter: str, token: str | None, seat: PlayerId | None = None) -> C
 
 
 def cause_of(caller: Caller, command: Command) -> Cause:
-    digest = hashlib.sha256(json.encode(command)).hexdigest()[:16] if command.id else None
-    return Cause(
-        type(command).__name__, caller.adapter, command.id, digest, caller.key, caller.seat
-    )
+    return commands.cause_of(command, caller.adapter, caller.key, caller.seat)

@@ -6,8 +6,8 @@ from cachetools import TTLCache
 from msgspec import json
 from msgspec.structs import replace
 
+from dixit_bus.clock import now
 from dixit_bus.jetstream.stream import Stream
-from dixit_bus.runtime.runtime import now
 from dixit_bus.store import layout
 from dixit_game.callers import identify
 from dixit_game.feed import audience

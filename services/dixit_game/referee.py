@@ -1,23 +1,28 @@
-"""The host of every table: it writes what is due, publishes the feed and keeps the index."""
+"""The referee of every table: it writes what is due, publishes the feed and keeps the index."""
 
 import asyncio
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import elapsed, now
+from dixit_bus.cluster.gateways import Gateways
+from dixit_bus.runtime.commands import CommandRuntime
 from dixit_bus.runtime.game_runtime import GameRuntime
 from dixit_bus.runtime.loaded_stream import LoadedStream
-from dixit_bus.runtime.runtime import now
 from dixit_game import feed
 from dixit_game.index_entries import describes, entry_for, needs_a_service
+from dixit_game.rules.deadlines import move_deadline
 from dixit_game.rules.decide import due
 from dixit_game.rules.fold import begin, evolve_all
-from dixit_game.rules.record import Record
+from dixit_game.rules.record import Record, answer
 from dixit_game.rules.state import Game
 from dixit_schemas.commit import Cause, Commit
-from dixit_schemas.events import GameCreated, GameEvent
+from dixit_schemas.events import DeadlinePassed, GameCreated, GameEvent, NothingChanged
 from dixit_schemas.listing import IndexEntry
+from dixit_schemas.replies import Accepted
+from dixit_schemas.subjects import WEB
 
 _FINISHED_STAY_SECONDS = 5
 # The longest that the feed waits for a commit that is on its way.
@@ -40,12 +45,14 @@ class LiveGame(Record):
 Held = LoadedStream[LiveGame, GameEvent]
 
 
-class Referee(GameRuntime[LiveGame]):
+class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepted]):
     service = "game"
+    nothing_changed = NothingChanged()
 
     def __init__(self, nc: Nats) -> None:
         super().__init__(nc)
         self.nc = nc
+        self.gateways = Gateways(nc)
 
     def fold(self, id: str, state: LiveGame | None, commit: Commit[GameEvent]) -> LiveGame:
         if state is None:
@@ -54,17 +61,25 @@ class Referee(GameRuntime[LiveGame]):
         state.last_commit = commit.number
         return state
 
+    def answer(
+        self, state: LiveGame, number: int, events: Sequence[GameEvent], cause: Cause
+    ) -> Accepted:
+        return answer(state.game, number, events[0], cause)
+
     async def load(self, loaded: Held) -> None:
         entry = await self.load_indexed(loaded)
         if table := loaded.state:
             table.entry = entry
+            self._set_alarm(table)
             # A crash may have come between a commit and the feed. Publishing the last one
             # again shows every reader how far the game has got.
             table.published = max(entry.published if entry else 0, table.last_commit - 1)
 
     def resume_sleeper(self, entry: IndexEntry) -> None:
-        if entry.game not in self.in_memory:
-            self.alarms.set(entry.game, entry.wake_at)
+        if entry.game in self.in_memory:
+            self.tasks.start(self.visit(entry.game))
+        elif self.alarms.when(entry.game) != entry.wake_at:
+            self.alarms.set(entry.game, entry.wake_at, entry.updated)
 
     def reconnected(self) -> None:
         for loaded in self.in_memory.values():
@@ -79,17 +94,22 @@ class Referee(GameRuntime[LiveGame]):
             self._feed_is_behind(state)
             or self.alarms.when(state.game.id) != state.game.deadline
             or self._index_is_behind(state)
-            or self._due(state.game, now())
+            or self._unasked(state.game, now())
         )
 
     async def work(self, loaded: Held, state: LiveGame) -> None:
-        game, time = state.game, now()
-        if events := self._due(game, time):
-            await self.commit(loaded, events, time)
+        game = state.game
+        if events := self._unasked(game, time := now()):
+            if isinstance(events[0], DeadlinePassed):
+                # The gateway may have frozen since it was last asked.
+                await self.gateways.ask()
+                events = self._unasked(game, time := now())
+            if events:
+                await self.commit(loaded, events, time)
         elif self._feed_is_behind(state):
             await self._tell(state)
         elif self.alarms.when(game.id) != game.deadline:
-            self.alarms.set(game.id, game.deadline)
+            self._set_alarm(state)
         else:
             await self._write_entry(loaded, state, awake=game.phase != "ended")
 
@@ -134,9 +154,28 @@ class Referee(GameRuntime[LiveGame]):
         await self._tell(loaded.state)
         return commit
 
+    def _set_alarm(self, table: LiveGame) -> None:
+        if self.alarms.when(table.game.id) != table.game.deadline:
+            self.alarms.set(table.game.id, table.game.deadline, table.updated)
+
+    def _unasked(self, game: Game, time: datetime) -> list[GameEvent]:
+        """What to write although no command has come."""
+        if game.deadline:
+            if self.alarms.when(game.id) == game.deadline and (by := self.alarms.set_back(game.id)):
+                return move_deadline(game, game.deadline - by)
+            if time < game.deadline or self._since_outage(game) is None:
+                return []
+        return self._due(game, time)
+
     def _due(self, game: Game, time: datetime) -> list[GameEvent]:
-        # Until the log is in reach again, the end of the outage is not known.
-        return due(game, time, self.back_since if self.following else time)
+        return due(game, time, time - (self._since_outage(game) or timedelta()))
+
+    def _since_outage(self, game: Game) -> timedelta | None:
+        """How long its players have been able to move, or None while they cannot."""
+        gateways_back = self.gateways.back_since(needed=WEB in game.adapters)
+        if gateways_back is None or not self.following:
+            return None
+        return timedelta(seconds=elapsed() - max(self.back_since, gateways_back))
 
     def _index_is_behind(self, table: LiveGame) -> bool:
         entry = table.entry

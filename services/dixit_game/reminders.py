@@ -10,7 +10,7 @@ from datetime import timedelta
 
 import nats.errors
 
-from dixit_bus.runtime.runtime import now
+from dixit_bus.clock import now
 from dixit_bus.runtime.waking import wake
 from dixit_game.index_entries import needs_a_service
 from dixit_game.referee import Referee

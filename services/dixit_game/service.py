@@ -31,5 +31,6 @@ async def setup(service: Service) -> AsyncIterator[None]:
     service.answer(bots_membership.SUBJECT, bots_membership.Signature, sign)
     service.report_health(host)
     async with host.running():
-        host.tasks.start(remind(host))
+        host.tasks.see_through(host.gateways.watch)
+        host.tasks.see_through(lambda: remind(host))
         yield

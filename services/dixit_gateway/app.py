@@ -10,6 +10,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from nats.aio.client import Client as Nats
 
+from dixit_bus.jetstream.hanging_up import hung_up_on
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
 from dixit_gateway import health
@@ -46,8 +47,8 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 async def _follow_the_host(app: web.Application) -> AsyncIterator[None]:
     async with aclosing(Tasks()) as tasks:
-        tasks.start(app[GATEWAY].credentials.follow())
-        tasks.start(app[GATEWAY].rooms.watch())
+        tasks.see_through(app[GATEWAY].credentials.follow)
+        tasks.see_through(app[GATEWAY].rooms.watch)
         yield
 
 
@@ -84,6 +85,11 @@ async def serve(nc: Nats, settings: Settings) -> None:
     await runner.setup()
     try:
         await web.TCPSite(runner, settings.host, settings.port, backlog=2048).start()
-        await stop.wait()
+        async with aclosing(Tasks()) as tasks:
+            closed = tasks.start(hung_up_on(nc))
+            closed.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+            if closed.done():
+                raise closed.result()
     finally:
         await runner.cleanup()

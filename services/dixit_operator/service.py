@@ -7,8 +7,8 @@ from contextlib import aclosing, asynccontextmanager
 import structlog
 from prometheus_client import Gauge
 
+from dixit_bus.clock import now
 from dixit_bus.errors import Unavailable
-from dixit_bus.runtime.runtime import now
 from dixit_bus.runtime.service import Service
 from dixit_bus.runtime.tasks import Tasks
 from dixit_operator.maintenance.janitor import sweep

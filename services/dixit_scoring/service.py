@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from dixit_bus.clock import now
 from dixit_bus.runtime.game_runtime import Worker
 from dixit_bus.runtime.loaded_stream import LoadedStream
-from dixit_bus.runtime.runtime import now
 from dixit_bus.runtime.service import Service
 from dixit_schemas.events import GameEvent
 from dixit_scoring.tally import Tally, due, evolve

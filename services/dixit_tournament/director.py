@@ -2,18 +2,24 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import now
+from dixit_bus.runtime.commands import CommandRuntime
 from dixit_bus.runtime.loaded_stream import LoadedStream
-from dixit_bus.runtime.runtime import Runtime, now
 from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.tournament_events import (
+    ClockSetBack,
+    EntrantAdded,
+    NothingChanged,
     RoundSeated,
     TableFinished,
     TableOpened,
     TournamentEvent,
 )
+from dixit_schemas.tournament_views import TournamentAccepted
 from dixit_tournament.round_runner import Hall, RoundRunner
 from dixit_tournament.rules.fold import fold
 from dixit_tournament.rules.rounds import due, is_due, wake_at
@@ -25,8 +31,9 @@ Held = LoadedStream[Tournament, TournamentEvent]
 _REPORTS_A_COMMIT = 250
 
 
-class Director(Runtime[Tournament, TournamentEvent]):
+class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
     service = "tournament"
+    nothing_changed = NothingChanged()
 
     def __init__(self, nc: Nats, hall: Hall) -> None:
         super().__init__(TournamentLog(nc))
@@ -41,6 +48,12 @@ class Director(Runtime[Tournament, TournamentEvent]):
     ) -> Tournament:
         return fold(id, state, commit)
 
+    def answer(
+        self, state: Tournament, number: int, events: Sequence[TournamentEvent], cause: Cause
+    ) -> TournamentAccepted:
+        added = sum(isinstance(event, EntrantAdded) for event in events)
+        return TournamentAccepted(state.id, number, added)
+
     async def resume(self) -> None:
         covers = self.follower.covers
         for id in [id for id in self.runners if not covers(id)]:
@@ -54,6 +67,7 @@ class Director(Runtime[Tournament, TournamentEvent]):
         return bool(
             self._runner_is_wrong(state)
             or (runner and (runner.reports or runner.directed != state.directed))
+            or self._set_back(state)
             or is_due(state, now())
             or self.alarms.when(state.id) != wake_at(state)
             or self._index_is_behind(state)
@@ -69,17 +83,19 @@ class Director(Runtime[Tournament, TournamentEvent]):
                 self.tasks.start(self.runners[id].run())
         elif runner and runner.directed != state.directed:
             runner.direct()
+        elif self.alarms.when(id) != wake_at(state):
+            self.alarms.set(id, wake_at(state), loaded.updated)
+        elif back := self._set_back(state):
+            await self.commit(loaded, [ClockSetBack(back.total_seconds())], now())
         elif is_due(state, time := now()):
-            await self.commit(loaded, await asyncio.to_thread(due, state, time))
+            await self.commit(loaded, await asyncio.to_thread(due, state, time), now())
         elif runner and runner.reports:
             reports = runner.reports[:_REPORTS_A_COMMIT]
             if news := [report for report in reports if _is_news(state, report)]:
-                await self.commit(loaded, news)
+                await self.commit(loaded, news, now())
             del runner.reports[: len(reports)]
         elif self._index_is_behind(state):
             await self._index(id, is_running(state))
-        else:
-            self.alarms.set(id, wake_at(state))
 
     async def rest(self, loaded: Held, state: Tournament) -> bool:
         if state.playing:
@@ -88,12 +104,19 @@ class Director(Runtime[Tournament, TournamentEvent]):
         return True
 
     async def commit(
-        self, loaded: Held, events: Sequence[TournamentEvent], cause: Cause | None = None
+        self,
+        loaded: Held,
+        events: Sequence[TournamentEvent],
+        time: datetime,
+        cause: Cause | None = None,
     ) -> Commit[TournamentEvent]:
         # After a crash, only the index can say that this tournament needs looking at.
         if isinstance(events[0], RoundSeated):
             await self._index(loaded.id, True)
-        return await loaded.append(self.service, events, now(), cause)
+        return await loaded.append(self.service, events, time, cause)
+
+    def _set_back(self, t: Tournament) -> timedelta | None:
+        return self.alarms.set_back(t.id) if self.alarms.when(t.id) == wake_at(t) else None
 
     def _runner_is_wrong(self, t: Tournament) -> bool:
         runner = self.runners.get(t.id)

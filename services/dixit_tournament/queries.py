@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.runtime.runtime import now
+from dixit_bus.clock import now
 from dixit_bus.runtime.service import Handler
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import GAME_ID

@@ -1,12 +1,12 @@
 """Standings for readers. Thousands of entrants take seconds to rank, so the result is kept."""
 
 import asyncio
-import time
 from dataclasses import dataclass
 
 from cachetools import TTLCache
 from msgspec.structs import replace
 
+from dixit_bus.clock import elapsed
 from dixit_schemas.tournament_results import EntrantId, Standing
 from dixit_tournament.rules.rounds import rank, results_of
 from dixit_tournament.rules.standings import Standings
@@ -32,7 +32,7 @@ class Ranking:
 
 class Rankings:
     def __init__(self) -> None:
-        self._kept: TTLCache[str, asyncio.Task[Ranking]] = TTLCache(200, ttl=300)
+        self._kept: TTLCache[str, asyncio.Task[Ranking]] = TTLCache(200, ttl=300, timer=elapsed)
 
     async def of(self, t: Tournament, at_least: int | None) -> Ranking:
         """One that shows that event, or every event, and is otherwise as fresh as is cheap."""
@@ -43,7 +43,7 @@ class Rankings:
                 task = self._kept[t.secret] = asyncio.create_task(_rank(t))
             waited = not task.done()
             ranking = await asyncio.shield(task)
-            fresh = waited or ranking.number >= t.scored or time.monotonic() < ranking.fresh_until
+            fresh = waited or ranking.number >= t.scored or elapsed() < ranking.fresh_until
             if ranking.number >= needed and fresh:
                 return ranking
             if self._kept.get(t.secret) is task:
@@ -51,9 +51,9 @@ class Rankings:
 
 
 async def _rank(t: Tournament) -> Ranking:
-    began, number = time.monotonic(), t.number
+    began, number = elapsed(), t.number
     standings = await asyncio.to_thread(rank, results_of(t), t.setup)
     rows = {row.entrant: replace(row, name=t.entrants[row.entrant].name) for row in standings.rows}
-    now = time.monotonic()
+    now = elapsed()
     standings = replace(standings, rows=tuple(rows.values()))
     return Ranking(number, standings, rows, now + _REST_FOR_EACH_SECOND * (now - began))

@@ -1,6 +1,5 @@
 """Where tournaments are kept: their logs, the index of running ones, and the secret of links."""
 
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import datetime
@@ -9,6 +8,7 @@ import structlog
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
+from dixit_bus.chance import random_hex
 from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.runtime.loaded_stream import LoadedStream
@@ -62,7 +62,7 @@ async def links_secret(nc: Nats) -> str:
     settings = Settings(nc)
     while (found := await settings.get(_LINKS, _Secret)) is None:
         with suppress(Conflict):
-            made = json.encode(_Secret(secrets.token_hex(32)))
+            made = json.encode(_Secret(random_hex(32)))
             await settings.stream.append(f"dixit.settings.{_LINKS}", made, after=0)
     return found.secret
 

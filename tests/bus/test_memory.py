@@ -89,11 +89,11 @@ async def test_a_move_that_comes_before_the_log_is_followed_again_fires_no_deadl
 async def test_memory_that_is_ahead_of_the_log_is_read_again(nats):
     async with connected(Server(nats.url)) as nc:
         await layout.prepare(nc)
-        await store(nc, Table().commits[:2])
+        commits = Table().commits[:3]
+        await store(nc, commits)
         loaded = LoadedStream(GAME, GameLog(nc), Referee(nc).fold)
         await loaded.catch_up()
-        kept = loaded.number
-        # As if the server had acknowledged more before a power cut.
-        loaded.sequence, loaded.number = loaded.sequence + 5, kept + 5
+        # As if the server had lost the last commit.
+        await GameLog(nc).stream.delete(loaded.sequence)
         assert await loaded.catch_up()
-        assert (loaded.number, await loaded.catch_up()) == (kept, False)
+        assert (loaded.number, await loaded.catch_up()) == (commits[1].last_number, False)

@@ -1,4 +1,4 @@
-"""The bots' account may not use JetStream, so the game service signs the roll for them."""
+"""The bots' account may not use JetStream, so the game service renews their entries."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ import nats.errors
 from msgspec import Meta, Struct, json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.cluster.sharing import StreamMembership
+from dixit_bus.cluster.membership import StreamMembership
 from dixit_bus.errors import Unavailable
 from dixit_bus.jetstream.requests import request
 from dixit_schemas.replies import Refused

@@ -1,116 +1,151 @@
-"""One log's state in one service's memory."""
+"""One game's or tournament's log, in memory."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import aclosing
+from collections.abc import Sequence
+from contextlib import aclosing, suppress
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.runtime import metrics
 from dixit_bus.store.log import Log
+from dixit_bus.store.replay import Fold, Replay
 from dixit_schemas.commit import FORMAT, Cause, Commit
 
 S = TypeVar("S")
 E = TypeVar("E")
 
+# A cluster's deposed leader answers from an old copy until it learns that it was deposed.
+STALE_SECONDS = 2.5
+_READS_WHILE_STALE = 25
 
-class LoadedStream(Generic[S, E]):
+
+class LoadedStream(Replay[S, E]):
     """It may be behind the log: the guard on every append is what makes that safe."""
 
-    def __init__(self, id: str, log: Log[E], fold: Callable[[str, S | None, Commit[E]], S]) -> None:
-        self.id = id
+    def __init__(self, id: str, log: Log[E], fold: Fold[S, E]) -> None:
         self.lock = asyncio.Lock()
         self.users = 0
         self.touched = 0.0
         self.heard: list[Stored] = []
+        # The log is known to have reached this sequence.
+        self.reached = 0
         self._log = log
-        self._fold = fold
-        self.forget()
+        super().__init__(id, fold)
 
     def forget(self) -> None:
-        self.state: S | None = None
-        self.loaded = False
+        super().forget()
         self.first_sequence = 1
         self.sequence = 0
-        self.number = 0
-        self.incomplete = False
-        # Whether commits may have gone unheard.
-        self.in_doubt = False
+        self._last: Stored | None = None
+        self._may_have_missed = False
+        self._connection = self._log.connection
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether commits may have gone unheard, or the log may have been replaced."""
+        return self._may_have_missed or self._connection != self._log.connection
+
+    def doubt(self) -> None:
+        self._may_have_missed = True
+
+    def hear(self, stored: Stored) -> None:
+        self.heard.append(stored)
+        self.reached = max(self.reached, stored.sequence)
+
+    def take_heard(self) -> None:
+        """Fold what was heard, as far as that needs no reading."""
+        while self.heard and not self.in_doubt and self._take(self.heard[0]):
+            del self.heard[0]
+
+    async def refresh(self) -> None:
+        """Fold all that was heard, and read whatever is missing."""
+        with suppress(Unreadable):
+            self.take_heard()
+        while self.heard or self.in_doubt:
+            await self.catch_up()
+            self.take_heard()
 
     async def append(
         self, service: str, events: Sequence[E], now: datetime, cause: Cause | None = None
     ) -> Commit[E]:
         commit = Commit(FORMAT, self.number + 1, now, service, tuple(events), cause)
         try:
-            self._apply(await self._log.append(self.id, commit, after=self.sequence), commit)
+            stored = await self._log.store(self.id, commit, after=self.sequence)
         except Conflict:
             metrics.CONFLICTS.inc()
+            self.reached = max(self.reached, self.sequence + 1)
             raise
+        self._apply(stored, commit)
         return commit
 
     async def catch_up(self) -> bool:
-        """Read to the log's end. True if there was anything new."""
+        """Read to the log's end. True if the state has changed."""
+        before = self._last
         try:
-            return await self._read_on()
-        except Unreadable:
-            if not self.sequence and self.first_sequence == 1:
-                raise
-        # What was remembered may be the fault: a log can be archived, deleted, imported again or
-        # cut short by a power cut, and the index that gave its first sequence is only a cache.
-        self.forget()
-        try:
-            await self._read_on()
+            try:
+                await self._read_on()
+            except Unreadable:
+                if before is None and self.first_sequence == 1:
+                    raise
+                # What was remembered may be the fault: a log can be archived, deleted, imported
+                # again or restored, and the index that gave its first sequence is only a cache.
+                self.forget()
+                before = None
+                await self._read_on()
+                return True
         except BaseException:
-            self.forget()
+            # Half a history is a past state, and nothing may be answered from it.
+            if before is None:
+                self.forget()
+            self.doubt()
             raise
-        return True
+        return self._last is not before
 
-    async def _read_on(self) -> bool:
-        self.in_doubt = False
-        try:
-            return await self._read_to(await self._log.last(self.id))
-        except BaseException:
-            self.in_doubt = True
-            raise
-
-    async def _read_to(self, last: Stored | None) -> bool:
-        if last is None and self.sequence:
-            self.forget()
-            return True
-        if last is None or last.sequence == self.sequence:
-            return False
-        if last.sequence < self.sequence:
-            raise Unreadable("the log has lost its end")
-        if not self.take(last):
+    async def _read_on(self) -> None:
+        connection, self._may_have_missed = self._log.connection, False
+        last = await self._read_last()
+        if self._last and last != self._last:
+            gone = last is None or last.sequence <= self.sequence
+            if gone or (connection != self._connection and not await self._log.has(self._last)):
+                raise Unreadable("the log has gone back")
+        if last and not self._take(last):
             start = max(self.sequence + 1, self.first_sequence)
             async with aclosing(self._log.between(start, last)) as missed:
                 async for stored in missed:
-                    if not self.take(stored):
-                        raise Unreadable(
-                            f"message {stored.sequence} does not follow event {self.number}"
-                        )
-        return True
+                    self._apply(stored, self._log.decode(stored))
+        self._connection = connection
 
-    def take(self, stored: Stored) -> bool:
+    async def _read_last(self) -> Stored | None:
+        """An answer that falls short of what is known is believed only if it stays the same."""
+        for _ in range(_READS_WHILE_STALE):
+            reached = self.reached
+            last = await self._log.last(self.id)
+            if (last.sequence if last else 0) >= reached:
+                return last
+            await asyncio.sleep(STALE_SECONDS / _READS_WHILE_STALE)
+        self.believe_next_read()
+        return await self._log.last(self.id)
+
+    def believe_next_read(self) -> None:
+        """For a log that is known to have been deleted or replaced."""
+        self.reached = 0
+        self.heard.clear()
+
+    def _take(self, stored: Stored) -> bool:
         """Fold a message if it is the next one. False if others must be read first."""
         if stored.sequence <= self.sequence:
             return True
         commit = self._log.decode(stored)
         if commit.number != self.number + 1:
             return False
-        self._apply(stored.sequence, commit)
+        self._apply(stored, commit)
         return True
 
-    def _apply(self, sequence: int, commit: Commit[E]) -> None:
-        try:
-            self.state = self._fold(self.id, self.state, commit)
-        except Exception as error:
-            raise Unreadable(f"event {commit.number} makes no sense here ({error!r})") from error
+    def _apply(self, stored: Stored, commit: Commit[E]) -> None:
+        self.add(commit)
         if commit.number == 1:
-            self.first_sequence = sequence
-        self.loaded = True
-        self.sequence = sequence
-        self.number = commit.last_number
-        self.incomplete = commit.incomplete
+            self.first_sequence = stored.sequence
+        self._last, self.sequence = stored, stored.sequence
+        self.reached = max(self.reached, stored.sequence)

@@ -13,6 +13,7 @@ _REQUEST_SECONDS = Histogram(
 REFUSALS = Counter("dixit_refusals", "Refused requests, by code.", ["code"])
 CONFLICTS = Counter("dixit_append_conflicts", "Appends that lost a race and were decided again.")
 UNREADABLE = Counter("dixit_unreadable_logs", "Times that a game's log could not be read.")
+FAILED_TASKS = Counter("dixit_failed_tasks", "Background tasks that failed.")
 FOLLOWING = Gauge("dixit_following", "1 while this instance follows the log.")
 FOLLOWED_TO = Gauge("dixit_followed_sequence", "The last stream sequence that this instance saw.")
 IN_MEMORY = Gauge("dixit_games_in_memory", "Games that this instance holds in memory.")

@@ -1,20 +1,22 @@
 """Following a log and doing the work that follows from its state.
 
-A keeper never acts on a message. It folds, then asks whether anything is due, so a redelivery, a
+A runtime never acts on a message. It folds, then asks whether anything is due, so a redelivery, a
 restart or a second instance needs no special case.
 """
 
 import asyncio
-import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime, timedelta
 from typing import Generic, TypeVar
 
+import nats.errors
 import structlog
+from nats.aio.msg import Msg
 
-from dixit_bus.cluster.sharing import Sharing, StreamMembership
+from dixit_bus import clock
+from dixit_bus.cluster.membership import StreamMembership
+from dixit_bus.cluster.sharing import Sharing
 from dixit_bus.errors import Conflict, Unavailable, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.runtime import metrics
@@ -22,20 +24,18 @@ from dixit_bus.runtime.alarms import Alarms
 from dixit_bus.runtime.follower import Follower
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.tasks import Tasks
+from dixit_bus.runtime.waking import WAKE
 from dixit_bus.store.log import Log
 from dixit_schemas.commit import Commit
+from dixit_schemas.ids import GAME_ID
 
 S = TypeVar("S")
 E = TypeVar("E")
 
 _RETRY_SECONDS = 0.5
-_RETRY_FAULT = timedelta(seconds=30)
+_RETRY_FAULT_SECONDS = 30
 _LOADS_AT_ONCE = 16
 _log = structlog.get_logger()
-
-
-def now() -> datetime:
-    return datetime.now(UTC)
 
 
 class Runtime(ABC, Generic[S, E]):
@@ -45,13 +45,13 @@ class Runtime(ABC, Generic[S, E]):
     def __init__(self, log: Log[E]) -> None:
         self.log = log
         self.in_memory: dict[str, LoadedStream[S, E]] = {}
-        self.follower = Follower(log, self._hear, self._came_back)
-        self._roll = StreamMembership(log.stream.nc, self.service)
-        self.sharing = Sharing(self._roll)
-        # When the log last came within reach.
-        self.back_since = now()
+        self.follower = Follower(log, self._hear, self._came_back, self.resume)
+        self._membership = StreamMembership(log.stream.nc, self.service)
+        self.sharing = Sharing(self._membership)
+        # When the log last came within reach, by `clock.elapsed`.
+        self.back_since = clock.elapsed()
         self.tasks = Tasks()
-        self.alarms = Alarms(self.wake)
+        self.alarms = Alarms(self._ring)
         self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     @property
@@ -80,6 +80,9 @@ class Runtime(ABC, Generic[S, E]):
     async def resume(self) -> None:
         """Wake whatever, in this instance's share, may have had work due before it followed."""
 
+    def new_stream(self, id: str) -> LoadedStream[S, E]:
+        return LoadedStream(id, self.log, self.fold)
+
     async def load(self, loaded: LoadedStream[S, E]) -> None:
         await loaded.catch_up()
 
@@ -95,12 +98,16 @@ class Runtime(ABC, Generic[S, E]):
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        self.tasks.start(self._roll.answer_pings(self.sharing.instance))
-        self.tasks.start(self.sharing.run(self._follow_share))
-        self.tasks.start(self._sweep())
+        wakes = await self.log.stream.nc.subscribe(f"{WAKE}.*", cb=self._look_again)
+        self.tasks.see_through(lambda: self._membership.answer_pings(self.sharing.instance))
+        self.tasks.see_through(lambda: self.sharing.run(self._follow_share))
+        self.tasks.see_through(self.alarms.watch_clock)
+        self.tasks.see_through(self._sweep)
         try:
             yield
         finally:
+            with suppress(nats.errors.Error):
+                await wakes.unsubscribe()
             await self.tasks.aclose()
             self.alarms.clear()
 
@@ -122,23 +129,36 @@ class Runtime(ABC, Generic[S, E]):
     async def visit(self, id: str) -> None:
         """Catch up with a log and do what is due."""
         loaded = self._hold(id)
-        loaded.in_doubt = True
+        loaded.doubt()
         await self._attend(loaded)
 
     def wake(self, id: str) -> None:
         self.tasks.start(self._attend(self._hold(id)))
 
+    def _ring(self, id: str) -> None:
+        # Whoever holds it will see what is due.
+        if not ((loaded := self.in_memory.get(id)) and loaded.users):
+            self.wake(id)
+
+    async def _look_again(self, message: Msg) -> None:
+        """An operator's tool has changed this log behind the follower's back."""
+        id = message.subject.rpartition(".")[2]
+        if loaded := self.in_memory.get(id):
+            loaded.believe_next_read()
+        if loaded or (GAME_ID.fullmatch(id) and self.follower.covers(id)):
+            self.tasks.start(self.visit(id))
+
     async def _follow_share(self) -> None:
         self.follower.partitions = self.sharing.mine
         self.alarms.clear(keep=self.follower.covers)
-        await self.follower.run(self.resume)
+        await self.follower.run()
 
     def _hold(self, id: str) -> LoadedStream[S, E]:
         loaded = self.in_memory.get(id)
         if loaded is None:
-            loaded = self.in_memory[id] = LoadedStream(id, self.log, self.fold)
+            loaded = self.in_memory[id] = self.new_stream(id)
         loaded.users += 1
-        loaded.touched = time.monotonic()
+        loaded.touched = clock.elapsed()
         return loaded
 
     def _hear(self, stored: Stored) -> None:
@@ -147,7 +167,7 @@ class Runtime(ABC, Generic[S, E]):
         if known and stored.sequence <= known.sequence and not known.in_doubt:
             return
         loaded = self._hold(id)
-        loaded.heard.append(stored)
+        loaded.hear(stored)
         loaded.users -= 1
         self._review(loaded)
 
@@ -156,8 +176,7 @@ class Runtime(ABC, Generic[S, E]):
         if loaded.users:
             return
         with suppress(Unreadable):
-            while loaded.heard and not loaded.in_doubt and loaded.take(loaded.heard[0]):
-                del loaded.heard[0]
+            loaded.take_heard()
         if loaded.heard or self._is_due(loaded):
             self.wake(loaded.id)
         elif loaded.state is None:
@@ -168,20 +187,12 @@ class Runtime(ABC, Generic[S, E]):
         return state is not None and not loaded.incomplete and self.has_work(state)
 
     async def _refresh(self, loaded: LoadedStream[S, E]) -> None:
-        if not loaded.loaded:
-            try:
-                async with self._loading:
-                    await self.load(loaded)
-            except BaseException:
-                # Half a history is a past state, and nothing may be answered from it.
-                loaded.forget()
-                raise
-        if loaded.in_doubt:
-            await loaded.catch_up()
-        while loaded.heard:
-            if not loaded.take(loaded.heard[0]):
-                await loaded.catch_up()
-            del loaded.heard[0]
+        if loaded.state is None:
+            async with self._loading:
+                await self.load(loaded)
+        await loaded.refresh()
+        if loaded.state is None:
+            self.alarms.set(loaded.id, None)
 
     async def _attend(self, loaded: LoadedStream[S, E]) -> None:
         """Holds the replica until its work is done, through any outage."""
@@ -194,10 +205,15 @@ class Runtime(ABC, Generic[S, E]):
             _log.exception("work failed", game=loaded.id)
             loaded.forget()
             loaded.heard.clear()
-            self.alarms.set(loaded.id, now() + _RETRY_FAULT)
+            self.alarms.set(loaded.id, None)
+            self.tasks.start(self._visit_later(loaded.id))
         finally:
             loaded.users -= 1
         self._review(loaded)
+
+    async def _visit_later(self, id: str) -> None:
+        await asyncio.sleep(_RETRY_FAULT_SECONDS)
+        await self.visit(id)
 
     async def _try_work(self, loaded: LoadedStream[S, E]) -> bool:
         async with loaded.lock:
@@ -217,13 +233,14 @@ class Runtime(ABC, Generic[S, E]):
     def _give_up(self, loaded: LoadedStream[S, E], error: Unreadable) -> None:
         metrics.UNREADABLE.inc()
         _log.error("log is unreadable, so this game has stopped", game=loaded.id, error=str(error))
+        self.alarms.set(loaded.id, None)
         loaded.forget()
         loaded.heard.clear()
 
     def _came_back(self) -> None:
-        self.back_since = now()
+        self.back_since = clock.elapsed()
         for loaded in self.in_memory.values():
-            loaded.in_doubt = True
+            loaded.doubt()
         self.reconnected()
 
     async def _sweep(self) -> None:
@@ -237,7 +254,7 @@ class Runtime(ABC, Generic[S, E]):
     def _is_idle(self, loaded: LoadedStream[S, E]) -> bool:
         if loaded.users or loaded.state is None or self.in_memory.get(loaded.id) is not loaded:
             return False
-        idle = time.monotonic() - loaded.touched
+        idle = clock.elapsed() - loaded.touched
         return not self.follower.covers(loaded.id) or idle >= self.idle_limit(loaded.state)
 
     async def _evict(self, loaded: LoadedStream[S, E]) -> None:

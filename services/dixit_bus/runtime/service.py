@@ -1,31 +1,29 @@
-"""Running one service under FastStream, and answering requests."""
+"""Answering a service's requests."""
 
-import secrets
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import nats.errors
 import structlog
-from faststream import FastStream
-from faststream.nats import NatsBroker
-from faststream.nats.security import NatsCredentials, NatsSecurity
 from msgspec import DecodeError, Struct, json
 from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 
-from dixit_bus.cluster.sharing import Sharing, direct_subject
+from dixit_bus import clock
+from dixit_bus.chance import random_hex
+from dixit_bus.cluster.membership import direct_subject
+from dixit_bus.cluster.sharing import Sharing
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.jetstream import requests
 from dixit_bus.jetstream.pull import TIMEOUT
-from dixit_bus.jetstream.server import STAY_CONNECTED, Server, connected, read_headers_quickly
+from dixit_bus.jetstream.server import Server
 from dixit_bus.runtime import metrics
 from dixit_bus.runtime.backpressure import Backpressure
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.runtime.tasks import Tasks
-from dixit_bus.store import layout
 from dixit_schemas import limits, subjects
 from dixit_schemas.listing import Health
 from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed, try_again
@@ -45,36 +43,25 @@ _REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
 _log = structlog.get_logger()
 
 
-class Service:
+class Service(ABC):
     nc: Nats
 
     def __init__(self, name: str, server: Server) -> None:
         self.name = name
-        self.instance = secrets.token_hex(4)
+        self.instance = random_hex(4)
         self.server = server
-        tls = server.tls()
-        self._broker = NatsBroker(
-            server.urls,
-            name=f"dixit-{name}",
-            security=NatsCredentials(server.creds, ssl_context=tls)
-            if server.creds
-            else NatsSecurity(ssl_context=tls),
-            apply_types=False,
-            serializer=None,
-            decoder=_raw_message,
-            logger=None,
-            error_cb=_note_error,
-            graceful_timeout=2,
-            drain_timeout=2,
-            **STAY_CONNECTED,
-        )
-        self._requests = Tasks()
-        self._fairness = Backpressure()
+        self.runtime: Runtime[Any, Any] | None = None
+        self.requests = Tasks()
+        self._backpressure = Backpressure()
+
+    @abstractmethod
+    def listen(self, subject: str, queue: str, receive: Receiver) -> None:
+        """Subscribe, once the service is set up."""
 
     def answer(self, subject: str, kind: type[R], handler: Handler[R], every: bool = False) -> None:
         """Each request runs as a task of its own. With `every`, all instances answer."""
         receive = self._receiver(partial(self._handle, json.Decoder(kind).decode, handler))
-        self._broker.subscriber(subject, queue="" if every else self.name, no_reply=True)(receive)
+        self.listen(subject, "" if every else self.name, receive)
 
     async def answer_shared(
         self,
@@ -107,44 +94,26 @@ class Service:
             figures = runtime.followed_to, len(runtime.in_memory), runtime.pending
             return Health(self.name, self.instance, runtime.following, *figures)
 
+        self.runtime = runtime
         metrics.FOLLOWING.set_function(lambda: runtime.following)
         metrics.FOLLOWED_TO.set_function(lambda: runtime.followed_to)
         metrics.IN_MEMORY.set_function(lambda: len(runtime.in_memory))
         self.answer(subjects.health("*", self.name), EmptyRequest, health, every=True)
-
-    async def run(self, setup: Callable[["Service"], AbstractAsyncContextManager[None]]) -> None:
-        """Serve until SIGINT or SIGTERM. `setup` registers the answers and holds the rest open."""
-        # The broker would retry a wrong address or password for ever, and say nothing.
-        async with connected(self.server) as nc:
-            # The bots' narrow account has no JetStream.
-            if self.name != subjects.BOTS:
-                await layout.prepare(nc, self.server.replicas)
-
-        @asynccontextmanager
-        async def lifespan() -> AsyncIterator[None]:
-            self.nc = await self._broker.connect()
-            read_headers_quickly(self.nc)
-            async with setup(self):
-                yield
-                await self._requests.aclose()
-
-        with suppress(nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
-            await FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None).run()
 
     def _receiver(self, handle: Callable[[Msg], Coroutine[Any, Any, None]]) -> Receiver:
         async def serve(message: Msg, adapter: str, game: str | None) -> None:
             try:
                 await handle(message)
             finally:
-                self._fairness.leave(adapter, game)
+                self._backpressure.leave(adapter, game)
 
         async def receive(message: Msg) -> None:
             adapter, _, game = _parts(message.subject)
             # A reply to any other subject could be stored in a stream, or pass for the feed.
             if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
                 _log.warning("request ignored: its reply subject is no inbox")
-            elif self._fairness.enter(adapter, game):
-                self._requests.start(serve(message, adapter, game))
+            elif self._backpressure.enter(adapter, game):
+                self.requests.start(serve(message, adapter, game))
             else:
                 await self._reply(message, _BUSY)
 
@@ -175,7 +144,7 @@ class Service:
             return await self._reply(message, request)
         adapter, what, last = _parts(message.subject)
         reply: Struct
-        began = time.perf_counter()
+        began = clock.elapsed()
         try:
             reply = await handler(adapter, last or what, request)
         except Unavailable as error:
@@ -186,7 +155,7 @@ class Service:
         except Exception:
             _log.exception("request failed", subject=message.subject)
             reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
-        metrics.request_seconds(what).observe(time.perf_counter() - began)
+        metrics.request_seconds(what).observe(clock.elapsed() - began)
         return await self._reply(message, reply)
 
     async def _reply(self, message: Msg, reply: Struct) -> None:
@@ -211,13 +180,3 @@ def _read(data: bytes, decode: Callable[[bytes], R]) -> R | Refused:
         return decode(data or b"{}")
     except (DecodeError, UnicodeError, RecursionError) as error:
         return malformed(error)
-
-
-async def _raw_message(message: Any) -> Any:
-    return message.raw_message
-
-
-async def _note_error(error: Exception) -> None:
-    # Failed reconnections come four times a second, and the health check already shows them.
-    if not isinstance(error, OSError | nats.errors.UnexpectedEOF):
-        _log.warning("NATS error", error=str(error) or type(error).__name__)

@@ -1,26 +1,43 @@
 """Background tasks that end with their owner and never fail in silence."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 import structlog
 
+from dixit_bus.runtime import metrics
+
+_RESTART_SECONDS = 1
 _log = structlog.get_logger()
 
 
 class Tasks:
     def __init__(self) -> None:
-        self._running: set[asyncio.Task[Any]] = set()
+        self._running: dict[asyncio.Task[Any], None] = {}
 
     def __len__(self) -> int:
         return len(self._running)
 
     def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
-        self._running.add(task)
+        self._running[task] = None
         task.add_done_callback(self._finished)
         return task
+
+    def see_through(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> asyncio.Task[Any]:
+        """For work that a service cannot do without: it is started again whenever it fails."""
+
+        async def again_and_again() -> None:
+            while True:
+                try:
+                    await work()
+                    return
+                except Exception as error:
+                    _report(error)
+                await asyncio.sleep(_RESTART_SECONDS)
+
+        return self.start(again_and_again())
 
     async def aclose(self) -> None:
         while self._running:
@@ -30,6 +47,11 @@ class Tasks:
             await asyncio.wait(self._running, timeout=0.05)
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
-        self._running.discard(task)
+        del self._running[task]
         if not task.cancelled() and (error := task.exception()):
-            _log.error("task failed", exc_info=error)
+            _report(error)
+
+
+def _report(error: BaseException) -> None:
+    metrics.FAILED_TASKS.inc()
+    _log.error("task failed", exc_info=error)

@@ -65,9 +65,21 @@ class Log(Generic[E]):
         except Unreadable as error:
             raise Unreadable(f"message {stored.sequence}: {error}") from error
 
+    @property
+    def connection(self) -> int:
+        """It changes with each reconnection. The server may have come back with another history."""
+        return int(self.stream.nc.stats["reconnects"])
+
     async def append(self, id: str, commit: Commit[E], after: int) -> int:
         """`after` is the sequence that the decision was made on, or 0 for a new log."""
-        return await self.stream.append(self.subject(id), json.encode(commit), after)
+        return (await self.store(id, commit, after)).sequence
+
+    async def store(self, id: str, commit: Commit[E], after: int) -> Stored:
+        subject, data = self.subject(id), json.encode(commit)
+        return Stored(subject, await self.stream.append(subject, data, after), data)
+
+    async def has(self, stored: Stored) -> bool:
+        return await self.stream.at(stored.sequence) == stored
 
     async def last(self, id: str) -> Stored | None:
         return await self.stream.last(self.subject(id))

@@ -5,8 +5,8 @@ from msgspec import json
 from nats.aio.client import Client as Nats
 
 from dixit_adapters.plain_text import plain
+from dixit_bus.clock import now
 from dixit_bus.errors import Unreadable
-from dixit_bus.runtime.runtime import now
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
 from dixit_cli.options import Target, game_id, target_options

@@ -3,7 +3,7 @@
 import click
 
 from dixit_adapters.plain_text import plain
-from dixit_bus.runtime.runtime import now
+from dixit_bus.clock import now
 from dixit_cli.commands.serve import SERVICES
 from dixit_cli.game_arguments import deck_of, game_id, json_option, print_json, stored_game
 from dixit_cli.options import Target, target_options

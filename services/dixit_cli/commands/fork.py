@@ -3,7 +3,7 @@
 import click
 
 from dixit_adapters.plain_text import plain
-from dixit_bus.runtime.runtime import now
+from dixit_bus.clock import now
 from dixit_cli import game_arguments
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run

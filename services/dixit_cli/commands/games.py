@@ -6,7 +6,7 @@ from typing import get_args
 import click
 
 from dixit_adapters.plain_text import plain
-from dixit_bus.runtime.runtime import now
+from dixit_bus.clock import now
 from dixit_bus.store.index import Index
 from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Target, target_options

@@ -47,16 +47,10 @@ def serve(name: str, settings: Settings, metrics: Address | None, target: Target
 
 
 async def _service(name: str, server: Server, metrics: Address | None) -> None:
+    from dixit_bus.runtime.process import ServiceProcess
     from dixit_bus.runtime.service import Service
 
-    class Watched(Service):
-        watched: Runtime[Any, Any] | None = None
-
-        def report_health(self, runtime: Runtime[Any, Any]) -> None:
-            super().report_health(runtime)
-            self.watched = runtime
-
-    service = Watched(name, server)
+    service = ServiceProcess(name, server)
     own_setup = import_module(f"dixit_{name}.service").setup
 
     @asynccontextmanager
@@ -64,7 +58,7 @@ async def _service(name: str, server: Server, metrics: Address | None) -> None:
         # The bots may not read settings, and can do nothing without the game service.
         if name != "bots":
             await retry(lambda: refuse_half_restored(service.nc), START_SECONDS)
-        async with own_setup(service), _watched(name, service.nc, service.watched, metrics):
+        async with own_setup(service), _watched(name, service.nc, service.runtime, metrics):
             yield
 
     await service.run(setup)

@@ -49,6 +49,13 @@ def watch_clock(
     return end_wait(game, wait, now, forced=False)
 
 
+def move_deadline(game: Game, at: datetime) -> list[e.GameEvent]:
+    """After the clock was set back: `at` is the present deadline, as the clock now reads."""
+    wait = present_wait(game)
+    earlier = game.deadline is not None and at < game.deadline
+    return [e.DeadlineSet(wait[0], at, moved=True)] if wait and earlier else []
+
+
 def end_wait(game: Game, wait: e.Wait, now: datetime, forced: bool) -> list[e.GameEvent]:
     passed = e.DeadlinePassed(wait, game.awaited, forced)
     if wait == "lobby":

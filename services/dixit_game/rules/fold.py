@@ -104,6 +104,8 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
             return replace(game, rematch=rematch)
         case e.GameForked():
             return _forked(game, event)
+        case e.NothingChanged():
+            return game
         case e.GameCreated():
             raise ValueError("a game is created only once")
         case _:

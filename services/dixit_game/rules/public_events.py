@@ -79,5 +79,7 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
             return p.RematchCreated(*at, rematch)
         case e.GameForked():
             return p.GameForked(*at)
+        case e.NothingChanged():
+            return p.NothingChanged(*at)
         case _:
             assert_never(event)

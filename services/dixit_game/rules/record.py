@@ -1,4 +1,4 @@
-"""A game's commits, folded: its state, its public history, and the answers already given."""
+"""A game's commits, folded: its state and its public history."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -7,11 +7,12 @@ from msgspec import json
 
 from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.public_events import public_event
-from dixit_game.rules.state import Game
+from dixit_game.rules.state import Caller, Game
 from dixit_schemas import events as e
+from dixit_schemas.commands import Rematch
 from dixit_schemas.commit import Cause, Commit
 from dixit_schemas.ids import GameId
-from dixit_schemas.replies import Accepted, Reason, Refused
+from dixit_schemas.replies import Accepted
 
 _SEATINGS = e.PlayerJoined, e.SeatTaken, e.PlayerReturned
 
@@ -33,18 +34,16 @@ def steps(
 class Record:
     """`history` holds the public events as JSON: it is small, and ready to send."""
 
-    __slots__ = ("_foreseen", "_receipts", "game", "history", "updated")
+    __slots__ = ("_foreseen", "game", "history", "updated")
 
     game: Game
     updated: datetime
 
     def __init__(self, id: GameId, first: Commit[e.GameEvent]) -> None:
         self.history: list[bytes] = []
-        self._receipts: dict[str, tuple[str | None, Accepted]] = {}
         self._foreseen: tuple[e.GameEvent, Game] | None = None
         for number, event, game in steps(id, None, first):
             self._note(number, event, game, first.time)
-        self._close(first)
 
     def foresee(self, event: e.GameEvent, time: datetime) -> Game:
         """The state after that event, which is kept in case it is the next one added."""
@@ -56,36 +55,19 @@ class Record:
             foreseen, self._foreseen = self._foreseen, None
             known = foreseen[1] if foreseen and foreseen[0] is event else None
             self._note(number, event, known or evolve(self.game, event, commit.time), commit.time)
-        self._close(commit)
 
     def _note(self, number: int, event: e.GameEvent, after: Game, time: datetime) -> None:
         self.history.append(json.encode(public_event(after, event, number, time)))
-        self.game = after
-
-    def _close(self, commit: Commit[e.GameEvent]) -> None:
-        self.updated = commit.time
-        if (cause := commit.cause) and cause.id:
-            self._receipts[_sender_and_id(cause)] = cause.digest, answer(self.game.id, commit)
-
-    def earlier_answer(self, cause: Cause) -> Accepted | Refused | None:
-        receipt = self._receipts.get(_sender_and_id(cause)) if cause.id else None
-        if receipt is None:
-            return None
-        digest, accepted = receipt
-        if digest != cause.digest:
-            return Refused(Reason.ID_REUSED, "That id belongs to another command. Use a new one.")
-        return accepted
+        self.game, self.updated = after, time
 
 
-def answer(id: GameId, commit: Commit[e.GameEvent]) -> Accepted:
-    first, number = commit.events[0], commit.last_number
+def answer(game: Game, number: int, first: e.GameEvent, cause: Cause) -> Accepted:
+    """`first` is the first event that the command led to, and `game` the state after them all."""
+    if cause.command == Rematch.__name__:
+        return Accepted(game.id, number, rematch=game.rematch)
     if isinstance(first, _SEATINGS):
-        return Accepted(id, number, first.player)
-    if isinstance(first, e.RematchCreated):
-        return Accepted(id, number, rematch=first.game)
-    return Accepted(id, number)
-
-
-def _sender_and_id(cause: Cause) -> str:
-    sender = cause.key[:24] if cause.key else f"{cause.adapter}/{cause.seat}"
-    return f"{sender} {cause.id}"
+        return Accepted(game.id, number, first.player)
+    if isinstance(first, e.NothingChanged):
+        seat = game.seat_of(Caller(cause.adapter, cause.key, cause.seat))
+        return Accepted(game.id, number, seat.id if seat else None)
+    return Accepted(game.id, number)

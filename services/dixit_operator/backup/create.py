@@ -14,8 +14,8 @@ from typing import IO
 
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import now
 from dixit_bus.errors import SetupError
-from dixit_bus.runtime.runtime import now
 from dixit_bus.store.game_log import unpacked
 from dixit_bus.store.objects import Objects
 from dixit_operator.backup.file import Census, Contents, Kind, Record, Writer

@@ -11,6 +11,7 @@ from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.store.game_log import GAME_COMMITS, GameLog
 from dixit_bus.store.index import Index
 from dixit_bus.store.log import decode_commit
+from dixit_bus.store.replay import Replay
 from dixit_game.rules.record import steps
 from dixit_game.rules.state import Game
 from dixit_schemas.commit import Commit
@@ -72,16 +73,21 @@ def walk(
     id: GameId, commits: Iterable[Commit[GameEvent]], last: Step | None = None
 ) -> Iterator[Step]:
     """Each event that follows `last`."""
-    number, game = (last.number, last.game) if last else (0, None)
+    taken: list[Step] = []
+
+    def fold(id: GameId, game: Game | None, commit: Commit[GameEvent]) -> Game:
+        for number, event, after in steps(id, game, commit):
+            taken.append(Step(number, event, commit, game, after))
+            game = after
+        return taken[-1].game
+
+    replay = Replay(id, fold)
+    if last:
+        replay.state, replay.number = last.game, last.number
     for commit in commits:
-        if commit.number != number + 1:
-            raise Unreadable(f"Event {number} is followed by event {commit.number}.")
-        try:
-            for number, event, after in steps(id, game, commit):
-                yield Step(number, event, commit, game, after)
-                game = after
-        except (LookupError, ValueError, AssertionError) as error:
-            raise Unreadable(f"Event {number + 1} makes no sense here ({error!r}).") from error
+        replay.add(commit)
+        yield from taken
+        taken.clear()
 
 
 def from_messages(game: GameId, placed: Iterable[tuple[str, bytes]]) -> History:

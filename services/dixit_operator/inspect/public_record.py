@@ -97,6 +97,7 @@ def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) ->
             | e.LastRoundCalled()
             | e.GameEnded()
             | e.RematchCreated()
+            | e.NothingChanged()
         ):
             return event
         case _:

@@ -2,34 +2,31 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import datetime
-from typing import NamedTuple
 
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.replay import Replay
 from dixit_game.rules.record import steps
 from dixit_game.rules.state import Game
+from dixit_schemas.commit import Commit
+from dixit_schemas.events import GameEvent
 from dixit_schemas.ids import GameId
 
 
-class Standing(NamedTuple):
-    game: Game
-    number: int
-    updated: datetime
-    incomplete: bool
+class Standing(Replay[Game, GameEvent]):
+    """A game after its commits so far, of which there is at least one."""
+
+    @property
+    def game(self) -> Game:
+        assert self.state is not None
+        return self.state
 
 
 def advance(log: GameLog, id: GameId, before: Standing | None, stored: Stored) -> Standing:
-    commit = log.decode(stored)
-    game, number = (before.game, before.number) if before else (None, 0)
-    if commit.number != number + 1:
-        raise Unreadable(f"message {stored.sequence} does not follow event {number}")
-    try:
-        *_, (number, _, after) = steps(id, game, commit)
-    except Exception as error:
-        raise Unreadable(f"event {commit.number} makes no sense here ({error!r})") from error
-    return Standing(after, number, commit.time, commit.incomplete)
+    standing = before or Standing(id, _fold)
+    standing.add(log.decode(stored))
+    return standing
 
 
 def standing_of(log: GameLog, id: GameId, messages: Iterable[Stored]) -> Standing | None:
@@ -37,6 +34,11 @@ def standing_of(log: GameLog, id: GameId, messages: Iterable[Stored]) -> Standin
     for stored in messages:
         standing = advance(log, id, standing, stored)
     return standing
+
+
+def _fold(id: GameId, game: Game | None, commit: Commit[GameEvent]) -> Game:
+    *_, (_, _, after) = steps(id, game, commit)
+    return after
 
 
 async def read_standing(log: GameLog, id: GameId, start: int = 1) -> Standing | None:

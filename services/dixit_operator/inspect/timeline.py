@@ -165,6 +165,8 @@ def _tell(event: p.KnownEvent, names: _Names) -> str:
             return f"The game is over: {ENDINGS[event.reason]}.{won_by}"
         case p.RematchCreated():
             return f"A rematch opens as game {event.game}."
+        case p.NothingChanged():
+            return "A command was accepted, and had nothing to change."
         case p.GameForked():
             return "From here on, this is an operator's fork."
         case _:

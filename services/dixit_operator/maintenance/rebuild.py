@@ -10,8 +10,8 @@ from datetime import timedelta
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import now
 from dixit_bus.errors import Unavailable, Unreadable
-from dixit_bus.runtime.runtime import now
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import ARCHIVED, GameLog
 from dixit_bus.store.index import Index

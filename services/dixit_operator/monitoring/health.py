@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, json
@@ -10,15 +9,13 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from prometheus_client import REGISTRY
 
-from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.errors import Unavailable
 from dixit_bus.runtime.follower import EVERY_PARTITION
 from dixit_bus.runtime.runtime import Runtime
-from dixit_bus.runtime.waking import WAKE
-from dixit_schemas.ids import GAME_ID
 
 STALL_SECONDS = 3
 
-_ONLY_OF_KEEPERS = {"dixit_following", "dixit_followed_sequence", "dixit_games_in_memory"}
+_ONLY_OF_RUNTIMES = {"dixit_following", "dixit_followed_sequence", "dixit_games_in_memory"}
 
 
 class Family(Struct, frozen=True):
@@ -56,7 +53,7 @@ async def report(service: str, nc: Nats, runtime: Runtime[Any, Any] | None) -> R
             ],
         )
         for family in REGISTRY.collect()
-        if runtime or family.name not in _ONLY_OF_KEEPERS
+        if runtime or family.name not in _ONLY_OF_RUNTIMES
     ]
     return Report(service, problem, lag, families)
 
@@ -91,14 +88,5 @@ async def attend(
         if message.reply.startswith(("_INBOX", "_R_.")):
             await nc.publish(message.reply, json.encode(await report(service, nc, runtime)))
 
-    async def look_again(message: Msg) -> None:
-        id = message.subject.rpartition(".")[2]
-        if runtime and GAME_ID.fullmatch(id) and runtime.follower.covers(id):
-            with suppress(Unavailable, Unreadable):
-                async with runtime.open(id) as loaded:
-                    await loaded.catch_up()
-
     if group:
         await nc.subscribe(report_subject(group, service), cb=send_report)
-    if runtime:
-        await nc.subscribe(f"{WAKE}.*", cb=look_again)

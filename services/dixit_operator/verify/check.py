@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from dixit_deck import cards, dealing
 from dixit_game.rules import lobby
-from dixit_game.rules.deadlines import watch_clock
+from dixit_game.rules.deadlines import move_deadline, watch_clock
 from dixit_game.rules.decide import due
 from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
@@ -102,6 +102,10 @@ class _Referee:
             self._opening(first)
         elif isinstance(first, e.GameForked):
             self._fork(first)
+        elif isinstance(first, e.NothingChanged):
+            self._expect([first])
+        elif isinstance(first, e.DeadlineSet) and first.moved:
+            self._expect(move_deadline(self._game, first.at))
         elif owed and not commands.is_unasked(first):
             self._expect(owed)
         elif commit.service == "deck":

@@ -7,20 +7,29 @@ from typing import assert_never
 
 from dixit_schemas import tournament_events as e
 from dixit_schemas.commands import AssignedSeat
-from dixit_schemas.commit import Cause, Commit
-from dixit_schemas.replies import Reason, Refused
-from dixit_schemas.tournament_views import Announcement, Ruling, TournamentAccepted
+from dixit_schemas.commit import Commit
+from dixit_schemas.tournament_views import Announcement, Ruling
 from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.rules.state import Entrant, SeatedRound, SeatedTable, Tournament
 from dixit_tournament.seating.tables import Round
 
 _TO_ALL = e.RoundSeated | e.TimeCalled | e.TournamentPaused | e.TournamentResumed | e.EndCalled
-_BULLETINS = _TO_ALL | e.SetupChanged | e.RoundExtended | e.Announced | e.TournamentEnded
+_BULLETINS = (
+    _TO_ALL | e.ClockSetBack | e.SetupChanged | e.RoundExtended | e.Announced | e.TournamentEnded
+)
 _DIRECTIONS = (
     _TO_ALL | e.EntrantWithdrew | e.LinkReissued | e.TablePaused | e.TableResumed | e.TableStopped
 )
-_UNSCORED = e.TableOpened | e.Announced | e.LinkReissued | e.TablePaused | e.TableResumed
+_UNSCORED = (
+    e.ClockSetBack
+    | e.NothingChanged
+    | e.TableOpened
+    | e.Announced
+    | e.LinkReissued
+    | e.TablePaused
+    | e.TableResumed
+)
 
 
 def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> Tournament:
@@ -38,25 +47,7 @@ def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> To
         t.directed = number if isinstance(event, _DIRECTIONS) else t.directed
         t.scored = t.scored if isinstance(event, _UNSCORED) else number
     assert t is not None
-    if commit.cause and commit.cause.id:
-        t.receipts[_sender_and_id(commit.cause)] = commit.cause.digest, answer(id, commit)
     return t
-
-
-def answer(id: str, commit: Commit[e.TournamentEvent]) -> TournamentAccepted:
-    added = sum(isinstance(event, e.EntrantAdded) for event in commit.events)
-    return TournamentAccepted(id, commit.last_number, added)
-
-
-def earlier_answer(t: Tournament, cause: Cause) -> TournamentAccepted | Refused | None:
-    receipt = t.receipts.get(_sender_and_id(cause)) if cause.id else None
-    if receipt and receipt[0] != cause.digest:
-        return Refused(Reason.ID_REUSED, "That id belongs to another command. Use a new one.")
-    return receipt[1] if receipt else None
-
-
-def _sender_and_id(cause: Cause) -> str:
-    return f"{cause.key or cause.adapter} {cause.id}"
 
 
 def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
@@ -110,6 +101,12 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
             t.end_called = True
         case e.TournamentEnded():
             t.ended_at, t.paused_at = time, None
+        case e.ClockSetBack(seconds):
+            last, back = t.rounds[-1], timedelta(seconds=seconds)
+            last.ends_at = last.ends_at and last.ends_at - back
+            last.finished_at = last.finished_at and last.finished_at - back
+        case e.NothingChanged():
+            pass
         case e.TournamentCreated():
             raise ValueError("a tournament is created only once")
         case _:

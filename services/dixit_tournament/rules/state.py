@@ -15,7 +15,7 @@ from dixit_schemas.subjects import OPERATOR
 from dixit_schemas.tournament_events import TournamentEvent
 from dixit_schemas.tournament_results import EntrantId, Score, Stage
 from dixit_schemas.tournament_setup import Setup
-from dixit_schemas.tournament_views import Announcement, Ruling, TournamentAccepted
+from dixit_schemas.tournament_views import Announcement, Ruling
 from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.seating.tables import Round
@@ -110,7 +110,6 @@ class Tournament:
     corrections: list[Correction] = field(default_factory=list)
     rulings: list[Ruling] = field(default_factory=list)
     announcements: list[Announcement] = field(default_factory=list)
-    receipts: dict[str, tuple[str | None, TournamentAccepted]] = field(default_factory=dict)
 
     # How many have not left, and how many of those have checked in.
     staying: int = 0

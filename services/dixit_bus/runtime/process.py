@@ -1,0 +1,82 @@
+"""Running one service as a process, under FastStream."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
+from typing import Any
+
+import nats.errors
+import structlog
+from faststream import FastStream
+from faststream.nats import NatsBroker
+from faststream.nats.security import NatsCredentials, NatsSecurity
+
+from dixit_bus.errors import SetupError
+from dixit_bus.jetstream.hanging_up import hung_up_on
+from dixit_bus.jetstream.server import STAY_CONNECTED, Server, connected, read_headers_quickly
+from dixit_bus.runtime.service import Receiver, Service
+from dixit_bus.runtime.tasks import Tasks
+from dixit_bus.store import layout
+from dixit_schemas import subjects
+
+_log = structlog.get_logger()
+
+
+class ServiceProcess(Service):
+    def __init__(self, name: str, server: Server) -> None:
+        super().__init__(name, server)
+        tls = server.tls()
+        self._broker = NatsBroker(
+            server.urls,
+            name=f"dixit-{name}",
+            security=NatsCredentials(server.creds, ssl_context=tls)
+            if server.creds
+            else NatsSecurity(ssl_context=tls),
+            apply_types=False,
+            serializer=None,
+            decoder=_raw_message,
+            logger=None,
+            error_cb=_note_error,
+            graceful_timeout=2,
+            drain_timeout=2,
+            **STAY_CONNECTED,
+        )
+
+    def listen(self, subject: str, queue: str, receive: Receiver) -> None:
+        self._broker.subscriber(subject, queue=queue, no_reply=True)(receive)
+
+    async def run(self, setup: Callable[[Service], AbstractAsyncContextManager[None]]) -> None:
+        """Serve until SIGINT or SIGTERM. `setup` registers the answers and holds the rest open."""
+        # The broker would retry a wrong address or password for ever, and say nothing.
+        async with connected(self.server) as nc:
+            # The bots' narrow account has no JetStream.
+            if self.name != subjects.BOTS:
+                await layout.prepare(nc, self.server.replicas)
+
+        @asynccontextmanager
+        async def lifespan() -> AsyncIterator[None]:
+            self.nc = await self._broker.connect()
+            read_headers_quickly(self.nc)
+            async with setup(self), aclosing(self.requests), aclosing(Tasks()) as tasks:
+                tasks.start(stop_when_hung_up_on())
+                yield
+
+        async def stop_when_hung_up_on() -> None:
+            reasons.append(await hung_up_on(self.nc))
+            app.exit()
+
+        reasons: list[SetupError] = []
+        app = FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None)
+        with suppress(nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
+            await app.run()
+        if reasons:
+            raise reasons[0]
+
+
+async def _raw_message(message: Any) -> Any:
+    return message.raw_message
+
+
+async def _note_error(error: Exception) -> None:
+    # Failed reconnections come four times a second, and the health check already shows them.
+    if not isinstance(error, OSError | nats.errors.UnexpectedEOF):
+        _log.warning("NATS error", error=str(error) or type(error).__name__)
