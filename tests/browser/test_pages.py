@@ -13,7 +13,7 @@ from dixit_gateway.routes import pages
 from dixit_schemas.replies import Reason
 from dixit_schemas.scores import Why
 
-STRINGS = Path(pages.__file__).with_name("web") / "strings"
+STRINGS = Path(pages.__file__).parents[1] / "web" / "strings"
 
 
 @pytest.fixture

@@ -41,7 +41,7 @@ def test_the_checks_notice_a_leak(monkeypatch):
     def leaky(game, event, number, time):
         if isinstance(event, e.SeatOffered):
             return p.SeatOffered(number, time, game.seats[event.player].hand[0])
-        return public_events.twin(game, event, number, time)
+        return public_events.public_event(game, event, number, time)
 
     monkeypatch.setattr(table, "public_event", leaky)
     with pytest.raises(AssertionError, match="a secret card is public"):

@@ -99,7 +99,8 @@ def test_the_seed_decides_the_plan_and_the_order_of_the_roster_does_not():
 
 def test_a_searched_plan_is_the_same_in_every_process_and_release():
     code = (
-        "import json; from dixit_tournament import seating, tables;"
+        "import json; from dixit_tournament import seating;"
+        "from dixit_tournament.seating import tables;"
         "plan = seating.plan_mixer('abcdefghijklmn', tables.TableSizes(), rounds=3, seed='7');"
         "print(json.dumps([' '.join(map(''.join, r.tables)) for r in plan]))"
     )

@@ -13,7 +13,7 @@ from dixit_schemas.ids import read_game_id
 
 routes = web.RouteTableDef()
 
-_WEB = Path(__file__).with_name("web").resolve()
+_WEB = (Path(__file__).parents[1] / "web").resolve()
 _STRINGS = _WEB / "strings"
 _LONGEST_LINK = 800
 _POLICY = (

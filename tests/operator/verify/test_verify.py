@@ -91,7 +91,27 @@ def test_a_true_game_passes_at_every_commit(copy):
 
 
 def test_every_kind_of_event_is_doctored_here():
-    assert {*DOCTORINGS, e.GameForked} == set(get_args(e.GameEvent))
+    # The other two have tests of their own.
+    assert {*DOCTORINGS, e.GameForked, e.NothingChanged} == set(get_args(e.GameEvent))
+
+
+def test_a_receipt_passes_unless_it_carries_a_move_or_another_service_wrote_it():
+    table = Logged(4)
+    table._commit("game", [e.NothingChanged()])
+    *before, receipt = table.commits
+    assert verify(GAME, table.commits) is None
+    with_move = replace(receipt, events=(*receipt.events, e.GamePaused("owner")))
+    assert verify(GAME, [*before, with_move]).number == receipt.number + 1
+    assert verify(GAME, [*before, replace(receipt, service="deck")]).number == receipt.number
+
+
+@pytest.mark.parametrize(("hours", "passes"), [(-1, True), (1, False)])
+def test_a_deadline_moves_only_back_with_the_clock(hours, passes):
+    table = Logged(4, clue_seconds=60)
+    at = table.game.deadline + timedelta(hours=hours)
+    table.now += timedelta(hours=hours)
+    table._commit("game", [e.DeadlineSet("clue", at, moved=True)])
+    assert (verify(GAME, table.commits) is None) == passes
 
 
 @pytest.mark.parametrize("copy", COPIES)
