@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, field
 
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import Reason, Refused
-from dixit_schemas.requests import Count
+from dixit_schemas.requests import Count, Stamp
 from dixit_schemas.socket import ToHost
 
 # Its value is `NAME:SECRET`. `Authorization` stays free for the token of the person acted for.
@@ -34,9 +34,10 @@ class Adapter(Struct, frozen=True, tag=True):
 
 
 class Follow(ToHost, frozen=True):
-    """The first message on the feed socket. `seen` and `since` say where to go on from.
+    """The first message on the feed socket. It says where to go on from.
 
-    `seen` holds the last handled number of each game, and `since` is that of the last `CaughtUp`.
+    `seen` holds the last handled number of each game, `stamps` the `stamp` of that page, and
+    `since` is that of the last `CaughtUp`.
     `credentials` is for callers that cannot set a header. `all_games` needs the operator's grant.
     """
 
@@ -44,10 +45,17 @@ class Follow(ToHost, frozen=True):
     since: Annotated[datetime, Meta(tz=True)] | None = None
     all_games: bool = False
     credentials: Annotated[str, Meta(max_length=200)] | None = None
+    stamps: dict[GameId, Stamp] = field(default_factory=dict)
 
 
 class CaughtUp(Struct, frozen=True, tag=True):
-    """Everything up to `since` has been sent. Keep that time, and drop `forget` from `seen`."""
+    """Everything up to `since` has been sent. Keep that time, and drop the games in `forget`.
+
+    Those also in `gone` no longer exist: they were deleted, or lost in a restore. `stamps` has the
+    stamps that you lacked.
+    """
 
     since: datetime
     forget: tuple[GameId, ...]
+    gone: tuple[GameId, ...] = ()
+    stamps: dict[GameId, str] = {}

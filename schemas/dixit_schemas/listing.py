@@ -38,8 +38,8 @@ class IndexEntry(Struct, frozen=True, omit_defaults=True):
 class GameSummary(Struct, frozen=True):
     """One of an adapter's games: `lobby`, `playing`, `paused` or `ended`.
 
-    `latest` is the last event's number if the game has ended or is idle. For a busy one it is null,
-    and `updated` may lag.
+    `latest` is the last event's number if the game has ended or is idle, and `stamp` is that of the
+    last page. For a busy game both are null, and `updated` may lag.
     """
 
     game: GameId
@@ -48,6 +48,7 @@ class GameSummary(Struct, frozen=True):
     updated: datetime
     ref: str | None = None
     latest: int | None = None
+    stamp: str | None = None
 
 
 class GamesPage(Struct, frozen=True, tag=True):

@@ -266,6 +266,10 @@ class EventPage(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
 
     `ref` and `seat_refs` are the reading adapter's own references. In history, `on_feed` is false
     if that adapter neither created nor joined the game, so that it must ask for more.
+
+    `stamp` names the history up to the page's end, and `follows` the history before its start. If
+    that is not the `stamp` you hold, the game has gone back, as after a restore: read it again from
+    event 1. The feed socket does that for you, and sets `went_back` on the first page.
     """
 
     game: GameId
@@ -274,3 +278,6 @@ class EventPage(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
     ref: str | None = None
     seat_refs: dict[PlayerId, str] | None = None
     on_feed: bool = True
+    follows: str | None = None
+    stamp: str | None = None
+    went_back: bool = False

@@ -9,6 +9,7 @@ from dixit_schemas.commands import CreateGame, CreateTable, GameCommand, Name, T
 from dixit_schemas.ids import PlayerId
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
+Stamp = Annotated[str, Meta(max_length=64)]
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from dixit_schemas.commands import GameCommand, Name, Text
 from dixit_schemas.replies import Accepted, Refused
-from dixit_schemas.requests import Count
+from dixit_schemas.requests import Count, Stamp
 from dixit_schemas.views import View
 
 
@@ -15,11 +15,15 @@ class ToHost(Struct, frozen=True, tag=True, forbid_unknown_fields=True, omit_def
 
 
 class Hello(ToHost, frozen=True):
-    """The first message. Events resume after `after`; chat comes only with `chat_after`."""
+    """The first message. Events resume after `after`; chat comes only with `chat_after`.
+
+    With `after`, give the `stamp` of the last `Update`, so that you learn if the game went back.
+    """
 
     token: str | None = None
     after: Count = 0
     chat_after: Count | None = None
+    stamp: Stamp | None = None
 
 
 class Send(ToHost, frozen=True):
@@ -43,11 +47,16 @@ class Ping(ToHost, frozen=True):
 E = TypeVar("E")
 
 
-class Update(Struct, Generic[E], frozen=True, tag=True):
-    """The next events, and a view that shows at least those."""
+class Update(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
+    """The next events, and a view that shows at least those. `stamp` names the history so far.
+
+    With `went_back` the host has lost events that you had, and these begin again at number 1.
+    """
 
     events: tuple[E, ...]
     view: View
+    stamp: str | None = None
+    went_back: bool = False
 
 
 class Said(Struct, frozen=True, tag=True):

@@ -17,7 +17,7 @@ J = TypeVar("J")
 
 
 class SeatNews(Struct, Generic[J], frozen=True):
-    """Events `first` to `last`, and the view after event `shown`.
+    """Events `first` to `last`, and the view after event `shown`. The stamps are `EventPage`'s.
 
     A caller's view is three JSON objects as one: `shared`, its key's entry in `own`, and its
     adapter's entry in `refs`.
@@ -30,6 +30,8 @@ class SeatNews(Struct, Generic[J], frozen=True):
     shared: J
     own: dict[Key, J]
     refs: dict[str, J]
+    follows: str | None = None
+    stamp: str | None = None
 
 
 def subject(game: GameId) -> str:

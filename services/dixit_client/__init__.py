@@ -1,7 +1,7 @@
 """The Python client for adapters. Only the names listed here are public."""
 
-from dixit_client._bookmark import Bookmark
-from dixit_client._calls import new_token
+from dixit_client._bookmark import Bookmark, Place
+from dixit_client._calls import game_id, new_token
 from dixit_client._client import Client
 from dixit_client._fold import apply, fold
 from dixit_client._seats import NotNowError, Seat, Table
@@ -12,10 +12,12 @@ __all__ = [
     "Client",
     "Event",
     "NotNowError",
+    "Place",
     "RefusedError",
     "Seat",
     "Table",
     "apply",
     "fold",
+    "game_id",
     "new_token",
 ]

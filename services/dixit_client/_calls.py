@@ -1,8 +1,6 @@
 """One request, one answer: the calls that the client is built from."""
 
-import asyncio
 import secrets
-import time
 from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import TypeVar
@@ -10,8 +8,10 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dixit_client._bookmark import Place
 from dixit_client._transport import Transport
 from dixit_client._wire import Event, Page, RefusedError, read
+from dixit_client.retry import retry
 from dixit_schemas import requests as r
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.commands import (
@@ -26,7 +26,7 @@ from dixit_schemas.decks import Deck, DeckInfo, Decks, Picture
 from dixit_schemas.ids import CardId, DeckId, GameId, PlayerId, read_game_id
 from dixit_schemas.listing import GamesPage, GameSummary
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import NO_SUCH_GAME, Accepted, Reason
+from dixit_schemas.replies import NO_SUCH_GAME, Accepted
 from dixit_schemas.subjects import AboutGame, AboutHost
 from dixit_schemas.views import View
 
@@ -40,6 +40,7 @@ def new_token() -> str:
 
 
 def game_id(typed: str) -> GameId:
+    """The id that a person meant, safe to put in a subject or path, or else a `RefusedError`."""
     game = read_game_id(typed)
     if game is None:
         raise RefusedError(NO_SUCH_GAME)
@@ -52,11 +53,6 @@ def _with_id(command: C) -> C:
 
 def _with_token(accepted: Accepted, made: str | None) -> Accepted:
     return replace(accepted, token=made) if made else accepted
-
-
-def pause_after(error: RefusedError, usual: float) -> float:
-    """An outage is often over at once, but a rate limit means what it says."""
-    return (error.code == Reason.RATE_LIMITED and error.refused.retry_after) or usual
 
 
 class Calls:
@@ -108,14 +104,27 @@ class Calls:
         """Some of the public events after number `after`."""
         return await self._ask("events", game, r.EventsRequest(after), EventPage)
 
+    async def page_after(self, game: GameId, place: Place) -> Page:
+        """The next page, or the first with `went_back` if the game no longer has that place."""
+        while True:
+            page = await self.page(game, place.number)
+            if place.number <= page.latest and place.stamp in (None, page.follows):
+                return page
+            first = await self.page(game)
+            # Unless the first answer only came from an instance that was behind.
+            if not page.latest < place.number <= first.latest:
+                return replace(first, went_back=True)
+
     async def history(self, game: GameId, after: int = 0) -> list[Event]:
         """All the public events so far after number `after`."""
-        events: list[Event] = []
-        while True:
-            page = await self.page(game, after + len(events))
+        page = await self.page(game, after)
+        events = list(page.events)
+        while (place := Place.after(page)).number < page.latest:
+            page = await self.page_after(game, place)
+            if page.went_back:
+                return await self.history(game, after)
             events += page.events
-            if after + len(events) >= page.latest:
-                return events
+        return events
 
     async def games(self, ended_since: datetime | None = None) -> AsyncIterator[GameSummary]:
         """This adapter's unfinished games, and those that ended since that time."""
@@ -178,14 +187,12 @@ class Calls:
         self, what: AboutHost | AboutGame, game: GameId | None, request: r.Request, kind: type[T]
     ) -> T:
         game = None if game is None else game_id(game)
-        give_up, pause = time.monotonic() + self._patience, 0.05
-        while True:
-            try:
-                return read(await self._transport.ask(what, game, request), kind)
-            except RefusedError as error:
-                wait = pause_after(error, pause)
-                if not error.retryable or time.monotonic() + wait > give_up:
-                    error.request = request
-                    raise
-                await asyncio.sleep(wait)
-                pause = min(2 * pause, 1)
+
+        async def ask() -> T:
+            return read(await self._transport.ask(what, game, request), kind)
+
+        try:
+            return await retry(ask, self._patience)
+        except RefusedError as error:
+            error.request = request
+            raise

@@ -1,13 +1,17 @@
 """Following all of an adapter's games, from wherever it left off."""
 
-import time
-from collections.abc import AsyncGenerator, Iterator, Mapping, MutableMapping
-from contextlib import aclosing, contextmanager
-from datetime import UTC, datetime, timedelta
+import asyncio
+from collections.abc import AsyncGenerator, MutableMapping
+from contextlib import aclosing
+from datetime import datetime, timedelta
+from functools import partial
 
-from dixit_client._bookmark import Bookmark
-from dixit_client._following import Following, insist, silence
-from dixit_client._wire import News, Page, RefusedError
+from dixit_client._bookmark import Bookmark, Place
+from dixit_client._following import Following
+from dixit_client._transport import Inbox
+from dixit_client._wire import News, Page, RefusedError, now
+from dixit_client.missed_news import silence
+from dixit_client.retry import retry
 from dixit_schemas.adapters import CaughtUp
 from dixit_schemas.ids import GameId
 from dixit_schemas.limits import AFTERWORD_SECONDS
@@ -19,16 +23,11 @@ _CLOCKS_MAY_DIFFER = timedelta(minutes=10)
 _AFTERWORD = timedelta(seconds=AFTERWORD_SECONDS) + _CLOCKS_MAY_DIFFER
 # A busy feed is never silent, but it too can lose a game's last message.
 _CHECK_SECONDS = 300
-
-
-@contextmanager
-def _skipping_a_lost_game() -> Iterator[None]:
-    """A deleted or damaged game must not stop the others."""
-    try:
-        yield
-    except RefusedError as error:
-        if error.code not in (Reason.NO_SUCH_GAME, Reason.UNREADABLE, Reason.INTERNAL):
-            raise
+# Each check moves a bookmark's `since`, so its reader has seen no event much later than that.
+_SEEN_AFTER_SINCE = timedelta(seconds=_CHECK_SECONDS + 60) + _CLOCKS_MAY_DIFFER
+_STAMP_OF_NO_EVENT = "-"
+# A deleted or damaged game must not stop the others.
+_LOST = (Reason.NO_SUCH_GAME, Reason.UNREADABLE, Reason.INTERNAL)
 
 
 class Feeding(Following):
@@ -39,8 +38,8 @@ class Feeding(Following):
     ) -> AsyncGenerator[Page, None]:
         """New events of all this adapter's games, a page at a time. It never ends.
 
-        Give it a `Bookmark`, or a bookmark's two parts. The bookmark moves past a page when the
-        next is asked for, so whenever you store it, no unhandled event lies behind it.
+        Give it a `Bookmark`, or a bookmark's `seen` and `since`. The bookmark moves past a page
+        when the next is asked for, so whenever you store it, no unhandled event lies behind it.
         """
         if not isinstance(seen, Bookmark):
             seen = Bookmark({} if seen is None else seen, since)
@@ -55,50 +54,79 @@ class Feeding(Following):
             async for news in stream:
                 if isinstance(news, CaughtUp):
                     bookmark.since = news.since
+                    bookmark.stamps.update(news.stamps)
                     for game in news.forget:
-                        bookmark.seen.pop(game, None)
+                        bookmark.forget(game)
                     yield news
-                else:
+                elif news.events:
                     yield news
-                    bookmark.seen[news.game] = news.events[-1].number
+                    bookmark.move(news.game, Place.after(news))
 
     async def _all_news(self, bookmark: Bookmark) -> AsyncGenerator[Page | CaughtUp, None]:
-        began = bookmark.since - _CLOCKS_MAY_DIFFER if bookmark.since else datetime.now(UTC)
+        clock = asyncio.get_running_loop().time
+        began = bookmark.since - _CLOCKS_MAY_DIFFER if bookmark.since else now()
         bookmark.since = bookmark.since or began
         async with self._transport.listen(None) as inbox:
             while True:
-                async for news in self._catch_up(bookmark.seen, began, bookmark.since):
+                async for news in self._catch_up(bookmark, began, bookmark.since, inbox):
                     yield news
-                check_at = time.monotonic() + _CHECK_SECONDS
-                while time.monotonic() < check_at and (arrived := await inbox.take(silence())):
-                    async for page in self._heard(bookmark.seen, arrived):
+                check_at = clock() + _CHECK_SECONDS
+                while clock() < check_at and (arrived := await inbox.take(silence())):
+                    async for page in self._heard(bookmark, arrived, inbox):
                         yield page
 
     async def _heard(
-        self, seen: Mapping[GameId, int], arrived: list[News]
+        self, bookmark: Bookmark, arrived: list[News], inbox: Inbox
     ) -> AsyncGenerator[Page, None]:
-        for news in arrived:
-            if isinstance(news, EventPage):
-                with _skipping_a_lost_game():
-                    async for page in self._next(news, seen.get(news.game, 0)):
-                        yield page
+        game = arrived[0].game
+        pages = [news for news in arrived if isinstance(news, EventPage)]
+        try:
+            async for page in self._next(pages, bookmark.place(game), inbox):
+                yield page
+        except RefusedError as error:
+            if error.code not in _LOST:
+                raise
+            if error.code == Reason.NO_SUCH_GAME and game in bookmark.seen:
+                # It is the next `CaughtUp` that tells the reader.
+                inbox.doubt()
 
     async def _catch_up(
-        self, seen: Mapping[GameId, int], began: datetime, since: datetime
+        self, bookmark: Bookmark, began: datetime, since: datetime, inbox: Inbox
     ) -> AsyncGenerator[Page | CaughtUp, None]:
-        async def list_games() -> list[GameSummary]:
-            return [summary async for summary in self.games(since - _AFTERWORD)]
+        async def list_games() -> dict[GameId, GameSummary]:
+            return {summary.game: summary async for summary in self.games(since - _AFTERWORD)}
 
-        checked = datetime.now(UTC)
-        listed = await insist(list_games)
-        unfinished = [s.game for s in listed if s.state != "ended" or s.updated >= began]
-        # Reading an idle game would only bring it back into the host's memory.
-        unchanged = {s.game for s in listed if s.latest == seen.get(s.game, 0)}
-        for game in dict.fromkeys([*seen, *unfinished]):
-            if game in unchanged:
-                continue
-            with _skipping_a_lost_game():
-                async for page in self._pages(game, seen.get(game, 0)):
-                    if page.events:
+        checked, seen_until = now(), since + _SEEN_AFTER_SINCE
+        listed = await retry(list_games)
+        unfinished = [s.game for s in listed.values() if s.state != "ended" or s.updated >= began]
+        gone: dict[GameId, None] = {}
+        stamps: dict[GameId, str] = {}
+        for game in dict.fromkeys([*bookmark.seen, *unfinished]):
+            place, summary = bookmark.place(game), listed.get(game)
+            try:
+                if place.number and not place.stamp:
+                    place = await self._stamped(game, place.number, summary, seen_until)
+                # Reading an idle game would only bring it back into the host's memory.
+                if summary is None or place != (summary.latest, summary.stamp):
+                    async for page in self._pages(game, place, inbox):
                         yield page
-        yield CaughtUp(checked, tuple(seen.keys() - {summary.game for summary in listed}))
+            except RefusedError as error:
+                if error.code not in _LOST:
+                    raise
+                if error.code == Reason.NO_SUCH_GAME and game in bookmark.seen:
+                    gone[game] = None
+            if place.stamp and bookmark.place(game) == (place.number, None):
+                stamps[game] = place.stamp
+        forget = tuple(game for game in bookmark.seen if game in gone or game not in listed)
+        yield CaughtUp(checked, forget, tuple(gone), stamps)
+
+    async def _stamped(
+        self, game: GameId, number: int, summary: GameSummary | None, seen_until: datetime
+    ) -> Place:
+        """With no stamp to go by, the event is taken for the one seen, unless it is too new."""
+        if summary and summary.latest == number and summary.updated <= seen_until:
+            return Place(number, summary.stamp)
+        events = (await retry(partial(self.page, game, number - 1))).events
+        if not events or events[0].time > seen_until:
+            return Place(number, _STAMP_OF_NO_EVENT)
+        return Place(number, (await retry(partial(self.page, game, number))).follows)

@@ -21,8 +21,11 @@ def fold(events: Iterable[Event], view: View | None = None) -> View:
 
 
 def apply(view: View | None, event: Event) -> View:
-    """The view after one more event. An event seen before changes nothing; a gap is an error."""
-    if view is None:
+    """The view after one more event. An event seen before changes nothing; a gap is an error.
+
+    The first event starts afresh, since that is how a game that went back is delivered.
+    """
+    if view is None or event.number == 1:
         if not isinstance(event, p.GameCreated):
             raise ValueError(f"events 1 to {event.number - 1} are missing")
         return View(

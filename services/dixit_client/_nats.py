@@ -1,6 +1,5 @@
 """The host over NATS."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import cast
@@ -11,10 +10,11 @@ from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
-from dixit_bus.jetstream import requests
+from dixit_client import nats_requests
 from dixit_client._nats_connection import forbids, lost_for_good
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read
+from dixit_client.missed_news import ConnectionWatch
 from dixit_schemas import subjects
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
@@ -54,7 +54,7 @@ class NatsTransport:
         # What the host's own callers may list is the host's to decide.
         self._lister = adapter if adapter in subjects.RESERVED else self._feed
         self._readers: dict[GameId | None, _Readers] = {}
-        self._watch: asyncio.TimerHandle | None = None
+        self._watch = ConnectionWatch(nc, self._doubt)
 
     async def ask(
         self, what: AboutHost | AboutGame, game: GameId | None, request: Request
@@ -81,10 +81,8 @@ class NatsTransport:
     async def listen(self, game: GameId | None) -> AsyncIterator[Inbox]:
         first = game not in self._readers
         readers = self._readers.setdefault(game, _Readers())
-        if self._watch is None:
-            self._watch_connection(self._nc.stats["reconnects"])
         try:
-            with readers.inbox(game) as inbox:
+            with readers.inbox(game) as inbox, self._watch.needed():
                 if first:
                     subject = subjects.whole_feed(self._feed, game or "*")
                     # The reader's first request says why, if the connection is closed.
@@ -98,22 +96,16 @@ class NatsTransport:
                     with suppress(nats.errors.Error):
                         await readers.subscription.unsubscribe()
 
-    def _watch_connection(self, seen: int) -> None:
-        """The connection may be the caller's own, so its callbacks are not ours to set."""
-        reconnects = self._nc.stats["reconnects"] if self._nc.is_connected else seen
-        if reconnects != seen or lost_for_good(self._nc):
-            for readers in self._readers.values():
-                readers.doubt()
-        loop = asyncio.get_running_loop()
-        again = self._watch_connection
-        self._watch = loop.call_later(0.25, again, reconnects) if self._readers else None
+    def _doubt(self) -> None:
+        for readers in self._readers.values():
+            readers.doubt()
 
     async def _request(self, subject: str, data: bytes) -> bytes:
         # While it reconnects, nats-py would hold the request until it timed out.
         if not self._nc.is_connected:
             raise RefusedError(lost_for_good(self._nc) or try_again("NATS cannot be reached."))
         try:
-            return await requests.request(self._nc, subject, data, _TIMEOUT)
+            return await nats_requests.request(self._nc, subject, data, _TIMEOUT)
         except nats.errors.MaxPayloadError as error:
             raise RefusedError(TOO_LARGE) from error
         except (nats.errors.Error, OSError) as error:

@@ -1,23 +1,25 @@
 """The host through its gateway: calls over HTTP, and news over WebSockets."""
 
 import asyncio
-import random
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
-from datetime import UTC, datetime
+from functools import partial
+from typing import TypeAlias
 
 from aiohttp import WSMsgType
 from msgspec import DecodeError, Raw, Struct, json
+from msgspec.structs import replace
 
 from dixit_client._bookmark import Bookmark
 from dixit_client._http import NETWORK_ERRORS, Http
 from dixit_client._transport import Inbox, Readers
-from dixit_client._wire import Page, RefusedError, read, read_event
+from dixit_client._wire import Page, RefusedError, now, read, read_event
+from dixit_client.retry import retry
 from dixit_schemas.adapters import CaughtUp, Follow
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import Refused
+from dixit_schemas.replies import Refused, try_again
 from dixit_schemas.requests import Request, ViewRequest
 from dixit_schemas.socket import Hello, ToHost
 from dixit_schemas.subjects import AboutGame, AboutHost
@@ -25,26 +27,17 @@ from dixit_schemas.views import View
 
 _HEARTBEAT_SECONDS = 10
 _HANDSHAKE_SECONDS = 15
-_LONGEST_PAUSE_SECONDS = 3
+_BROKEN = try_again("The socket has closed.")
 
 
 class _Tagged(Struct):
     type: str
     events: tuple[Raw, ...] = ()
+    stamp: str | None = None
+    went_back: bool = False
 
 
-class _Pauses:
-    """Longer and longer, and not in step with every other client of a host that has come back."""
-
-    def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
-        self._seconds = 0.1
-
-    async def wait(self) -> None:
-        await asyncio.sleep(self._seconds * random.uniform(0.5, 1))
-        self._seconds = min(2 * self._seconds, _LONGEST_PAUSE_SECONDS)
+_Message: TypeAlias = tuple[_Tagged, bytes]
 
 
 class GatewayTransport:
@@ -73,7 +66,10 @@ class GatewayTransport:
         assert game is not None, "the gateway itself follows all of an adapter's games"
         if game not in self._games:
             readers = Readers()
-            self._games[game] = readers, asyncio.create_task(self._relay(game, readers))
+            self._games[game] = (
+                readers,
+                asyncio.create_task(retry(partial(self._relay, game, readers))),
+            )
         readers, relay = self._games[game]
         try:
             with readers.inbox(game) as inbox:
@@ -92,49 +88,54 @@ class GatewayTransport:
 
     async def feed(self, bookmark: Bookmark) -> AsyncGenerator[Page | CaughtUp, None]:
         """The reader moves the bookmark, and each new socket starts from there."""
-        pauses = _Pauses()
+
+        async def follow() -> tuple[_Message | None, AsyncGenerator[_Message, None]]:
+            seen, stamps = dict(bookmark.seen), dict(bookmark.stamps)
+            opening = Follow(seen, bookmark.since, self._http.all_games, stamps=stamps)
+            bookmark.since = bookmark.since or now()
+            messages = self._messages("/api/feed", opening)
+            if first := await anext(messages, None):
+                return first, messages
+            # A refused handshake does not say why.
+            await self._http.call("/api/adapter")
+            raise RefusedError(_BROKEN)
+
         while True:
-            follow = Follow(dict(bookmark.seen), bookmark.since, self._http.all_games)
-            bookmark.since = bookmark.since or datetime.now(UTC)
-            try:
-                async with aclosing(self._messages("/api/feed", follow)) as messages:
-                    async for tagged, data in messages:
-                        pauses.reset()
-                        if tagged.type == "EventPage":
-                            yield read(data, EventPage)
-                        elif tagged.type == "CaughtUp":
-                            yield read(data, CaughtUp)
-                # A refused handshake does not say why.
-                await self._http.call("/api/adapter")
-            except RefusedError as error:
-                if not error.retryable:
-                    raise
-            await pauses.wait()
+            message, messages = await retry(follow)
+            async with aclosing(messages):
+                while message:
+                    tagged, data = message
+                    if tagged.type == "EventPage":
+                        yield read(data, EventPage)
+                    elif tagged.type == "CaughtUp":
+                        yield read(data, CaughtUp)
+                    message = None
+                    # A refusal that lasts is met again by the next socket.
+                    with suppress(RefusedError):
+                        message = await anext(messages, None)
 
     async def _relay(self, game: GameId, readers: Readers) -> None:
-        pauses = _Pauses()
-        while True:
-            # Readers meet the same refusal when they read the history.
-            with suppress(RefusedError, DecodeError):
-                number = read(await self._http.ask(game, ViewRequest()), View).number
-                hello, first = Hello(after=number, chat_after=0), True
-                async with aclosing(self._messages(f"/api/games/{game}/socket", hello)) as messages:
-                    async for tagged, data in messages:
-                        if first:
+        """One socket's news, until it breaks."""
+        # Readers meet the same refusal when they read the history.
+        with suppress(RefusedError, DecodeError):
+            number = read(await self._http.ask(game, ViewRequest()), View).number
+            hello, first, follows = Hello(after=number, chat_after=0), True, None
+            async with aclosing(self._messages(f"/api/games/{game}/socket", hello)) as messages:
+                async for tagged, data in messages:
+                    if tagged.type == "ChatMessage":
+                        readers.put(read(data, ChatMessage))
+                    elif tagged.type == "Update":
+                        if first or tagged.went_back or not tagged.events:
                             readers.doubt()
-                            pauses.reset()
-                            first = False
-                        if tagged.type == "Update" and tagged.events:
+                        else:
                             events = tuple(map(read_event, tagged.events))
-                            readers.put(EventPage(game, events, events[-1].number))
-                        elif tagged.type == "ChatMessage":
-                            readers.put(read(data, ChatMessage))
-            readers.doubt()
-            await pauses.wait()
+                            page = EventPage(game, events, events[-1].number)
+                            readers.put(replace(page, follows=follows, stamp=tagged.stamp))
+                        first, follows = False, tagged.stamp
+        readers.doubt()
+        raise RefusedError(_BROKEN)
 
-    async def _messages(
-        self, path: str, opening: ToHost
-    ) -> AsyncGenerator[tuple[_Tagged, bytes], None]:
+    async def _messages(self, path: str, opening: ToHost) -> AsyncGenerator[_Message, None]:
         """What one socket brings, until it breaks."""
         with suppress(*NETWORK_ERRORS):
             async with asyncio.timeout(_HANDSHAKE_SECONDS):

@@ -1,11 +1,14 @@
 """What the client needs from a way of reaching the host."""
 
 import asyncio
+from collections import OrderedDict
 from collections.abc import Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from typing import Protocol
 
+from dixit_client._bookmark import Place
 from dixit_client._wire import News
+from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
 from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
@@ -19,40 +22,57 @@ class Inbox:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._news: list[News] = []
+        self._count = 0
+        self._news: OrderedDict[GameId, list[News]] = OrderedDict()
         self._in_doubt = False
         self._ready = asyncio.Event()
 
     def put(self, news: News) -> None:
-        if len(self._news) >= self._size:
+        if self._count >= self._size:
             self.doubt()
-        self._news.append(news)
+        self._news.setdefault(news.game, []).append(news)
+        self._count += 1
         self._ready.set()
 
     def doubt(self) -> None:
         """Something may have been missed."""
-        self._news.clear()
         self._in_doubt = True
+        self._empty()
         self._ready.set()
 
+    def discard(self, game: GameId, up_to: int) -> None:
+        """The reader has these events from the history. Met later, they would look like a loss."""
+        waiting = self._news.pop(game, [])
+        self._count -= len(waiting)
+        for news in waiting:
+            if isinstance(news, ChatMessage) or Place.after(news).number > up_to:
+                self.put(news)
+
     async def take(self, patience: float) -> list[News] | None:
-        """None if something may have been missed, as after `patience` seconds of silence."""
-        try:
-            async with asyncio.timeout(patience):
-                await self._ready.wait()
-        except TimeoutError:
-            self.doubt()
-        self._ready.clear()
-        news, self._news = self._news, []
-        in_doubt, self._in_doubt = self._in_doubt, False
-        return None if in_doubt else news
+        """One game's news. None if some may have been missed, as after so much silence."""
+        if not (self._news or self._in_doubt):
+            self._ready.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(patience):
+                    await self._ready.wait()
+        if self._in_doubt or not self._news:
+            self._in_doubt = False
+            self._empty()
+            return None
+        _, news = self._news.popitem(last=False)
+        self._count -= len(news)
+        return news
+
+    def _empty(self) -> None:
+        self._news.clear()
+        self._count = 0
 
 
 class Readers:
     """The inboxes that one subscription or socket fills."""
 
     def __init__(self) -> None:
-        self._inboxes: set[Inbox] = set()
+        self._inboxes: list[Inbox] = []
 
     def __len__(self) -> int:
         return len(self._inboxes)
@@ -60,7 +80,7 @@ class Readers:
     @contextmanager
     def inbox(self, game: GameId | None) -> Iterator[Inbox]:
         inbox = Inbox(_INBOX_OF_ONE_GAME if game else _INBOX_OF_ALL_GAMES)
-        self._inboxes.add(inbox)
+        self._inboxes.append(inbox)
         try:
             yield inbox
         finally:

@@ -1,5 +1,7 @@
 """Reading what a host sends, also a later release's."""
 
+import time
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -42,6 +44,10 @@ class RefusedError(Exception):
     @property
     def retryable(self) -> bool:
         return self.refused.retry_after is not None
+
+
+def now() -> datetime:
+    return datetime.fromtimestamp(time.time(), UTC)
 
 
 @cache

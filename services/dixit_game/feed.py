@@ -1,9 +1,11 @@
 """Public events, as pages of history and on the feed, and the gateways' news of each seat."""
 
+import hashlib
+from datetime import UTC, datetime
 from typing import Any
 
-from msgspec import Raw, json
-from msgspec.structs import asdict
+from msgspec import Raw, Struct, json
+from msgspec.structs import asdict, replace
 from nats.aio.client import Client as Nats
 
 from dixit_bus import seat_news
@@ -20,22 +22,39 @@ _READ_ALL = {subjects.ALL, subjects.WEB, subjects.OPERATOR}
 _NOT_SHARED = Own.__struct_fields__ + Refs.__struct_fields__
 
 
+class _Timed(Struct):
+    time: datetime
+
+
+_TIMED = json.Decoder(_Timed)
+
+
 def audience(game: Game) -> list[str]:
-    return [subjects.ALL, *(game.adapters - _READ_ALL)]
+    return [subjects.ALL, *sorted(game.adapters - _READ_ALL)]
+
+
+def stamp(number: int, time: datetime) -> str:
+    """Names a game's history up to the event with that number and time.
+
+    An event that takes a lost one's number has another time. Readers store stamps, so they are made
+    only of what every copy of a log keeps and every release reads alike, and of nothing secret.
+    """
+    moment = time.astimezone(UTC).isoformat(timespec="microseconds")
+    return hashlib.sha256(f"{number} {moment}".encode()).hexdigest()[:12]
 
 
 def page(record: Record, after: int, adapter: str) -> EventPage[Raw]:
-    return _page(record, _events(record, after), adapter)
+    return _for_adapter(_page(record, after), record.game, adapter)
 
 
 async def publish(nc: Nats, record: Record, after: int) -> int:
     """Publish one page to each adapter, and return the number of its last event."""
-    game, events = record.game, _events(record, after)
-    await nc.publish(seat_news.subject(game.id), json.encode(_seat_news(record, after, events)))
+    game, news = record.game, _page(record, after)
+    await nc.publish(seat_news.subject(game.id), json.encode(_seat_news(game, after, news)))
     for adapter in audience(game):
-        news = _page(record, events, adapter)
-        await nc.publish(subjects.feed(adapter, game.id), json.encode(news))
-    return after + len(events)
+        own = _for_adapter(news, game, adapter)
+        await nc.publish(subjects.feed(adapter, game.id), json.encode(own))
+    return after + len(news.events)
 
 
 def _events(record: Record, after: int) -> tuple[Raw, ...]:
@@ -47,19 +66,32 @@ def _events(record: Record, after: int) -> tuple[Raw, ...]:
     return tuple(events)
 
 
-def _page(record: Record, events: tuple[Raw, ...], adapter: str) -> EventPage[Raw]:
-    refs = refs_of(record.game, adapter)
-    on_feed = adapter in record.game.adapters or adapter in _READ_ALL
-    latest = len(record.history)
-    return EventPage(record.game.id, events, latest, refs.ref, refs.seat_refs or None, on_feed)
+def _stamp_at(record: Record, number: int) -> str | None:
+    if not 0 < number <= len(record.history):
+        return None
+    return stamp(number, _TIMED.decode(record.history[number - 1]).time)
 
 
-def _seat_news(record: Record, after: int, events: tuple[Raw, ...]) -> SeatNews[Any]:
-    game, latest = record.game, len(record.history)
+def _page(record: Record, after: int) -> EventPage[Raw]:
+    events = _events(record, after)
+    follows, last = _stamp_at(record, after), _stamp_at(record, after + len(events))
+    return EventPage(record.game.id, events, len(record.history), follows=follows, stamp=last)
+
+
+def _for_adapter(page: EventPage[Raw], game: Game, adapter: str) -> EventPage[Raw]:
+    refs = refs_of(game, adapter)
+    on_feed = adapter in game.adapters or adapter in _READ_ALL
+    return replace(page, ref=refs.ref, seat_refs=refs.seat_refs or None, on_feed=on_feed)
+
+
+def _seat_news(game: Game, after: int, page: EventPage[Raw]) -> SeatNews[Any]:
+    events, latest = page.events, page.latest
     shared = {"type": "View", **asdict(spectators_view(game, latest))}
     for name in _NOT_SHARED:
         del shared[name]
     refs = {adapter: refs_of(game, adapter) for adapter in game.adapters - _READ_ALL}
     own = own_parts(game)
     own[ANYONE], refs[ANYONE] = Own(), Refs()
-    return SeatNews(after + 1, after + len(events), latest, events, shared, own, refs)
+    return SeatNews(
+        after + 1, after + len(events), latest, events, shared, own, refs, page.follows, page.stamp
+    )

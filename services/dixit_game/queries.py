@@ -75,7 +75,8 @@ class Reader:
 def _summary(entry: IndexEntry, adapter: str) -> GameSummary:
     ref = entry.ref if entry.adapter == adapter else None
     latest = None if entry.awake else entry.published
-    return GameSummary(entry.game, entry.state, entry.created, entry.updated, ref, latest)
+    stamp = feed.stamp(latest, entry.updated) if latest else None
+    return GameSummary(entry.game, entry.state, entry.created, entry.updated, ref, latest, stamp)
 
 
 def _is_listed(entry: IndexEntry, adapter: str, request: GamesRequest) -> bool:

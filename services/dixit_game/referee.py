@@ -69,6 +69,9 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
     async def load(self, loaded: Held) -> None:
         entry = await self.load_indexed(loaded)
         if table := loaded.state:
+            if entry and entry.published > len(table.history):
+                # The log has lost events, and the ones that take their numbers are news.
+                entry = None
             table.entry = entry
             self._set_alarm(table)
             # A crash may have come between a commit and the feed. Publishing the last one

@@ -48,7 +48,6 @@ async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
 async def _follow_the_host(app: web.Application) -> AsyncIterator[None]:
     async with aclosing(Tasks()) as tasks:
         tasks.see_through(app[GATEWAY].credentials.follow)
-        tasks.see_through(app[GATEWAY].rooms.watch)
         yield
 
 

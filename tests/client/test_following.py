@@ -93,7 +93,7 @@ async def test_events_and_fields_of_a_later_release_are_read(adapter, direct, wi
 async def test_an_adapter_can_watch_a_game_that_it_has_no_part_in(
     adapter, client, read, monkeypatch
 ):
-    monkeypatch.setattr("dixit_client._following._SILENCE_SECONDS", 10_000)
+    monkeypatch.setattr("dixit_client.missed_news._SILENCE_SECONDS", 10_000)
     party = await Party.seat(client, turns_each=1)
     views = read(adapter.views(party.game))
     await views.until(len)

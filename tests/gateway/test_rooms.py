@@ -10,11 +10,10 @@ from msgspec.json import encode
 
 from dixit_bus.jetstream.server import Server, connected
 from dixit_cli.supervisor.adapter_register import Register
-from dixit_client import Client, new_token
+from dixit_client import Client, missed_news, new_token
 from dixit_gateway.app import build
 from dixit_gateway.context import GATEWAY
 from dixit_gateway.settings import Settings
-from dixit_gateway.sockets import rooms
 from dixit_schemas import commands as c
 from tests.client.wire import Wire
 from tests.support.party import Party
@@ -121,7 +120,7 @@ async def test_news_that_is_lost_is_made_up_at_the_next(connect, client, wire):
 async def test_last_news_that_is_lost_is_made_up_after_a_silence(
     connect, client, wire, monkeypatch
 ):
-    monkeypatch.setattr(rooms, "_SILENCE_SECONDS", 1)
+    monkeypatch.setattr(missed_news, "_SILENCE_SECONDS", 1)
     party = await Party.seat(client, 2, start=False)
     socket = await connect(party.game)
     wire.rewrites[b'{"first":'] = b'{"xxxxx":'
@@ -132,7 +131,7 @@ async def test_last_news_that_is_lost_is_made_up_after_a_silence(
 async def test_what_happened_while_the_gateway_was_cut_off_comes_unasked(
     connect, client, wire, monkeypatch
 ):
-    monkeypatch.setattr(rooms, "_SILENCE_SECONDS", 100 * PATIENCE)
+    monkeypatch.setattr(missed_news, "_SILENCE_SECONDS", 100 * PATIENCE)
     party = await Party.seat(client)
     await party.reach("clue")
     socket = await connect(party.game, token=party.tokens["p2"], chat_after=0)

@@ -2,9 +2,10 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
+
+from tenacity import AsyncRetrying, retry_if_exception_type, wait_fixed
 
 from dixit_bus.errors import Unavailable
 
@@ -16,11 +17,16 @@ _RETRY_SECONDS = 0.2
 
 
 async def retry(call: Callable[[], Awaitable[T]], seconds: float = math.inf) -> T:
-    give_up = time.monotonic() + seconds
-    while True:
-        try:
-            return await call()
-        except Unavailable:
-            if time.monotonic() > give_up:
-                raise
-        await asyncio.sleep(_RETRY_SECONDS)
+    clock = asyncio.get_running_loop().time
+    give_up = clock() + seconds
+
+    async def attempt() -> T:
+        # tenacity awaits only what it can see to be a coroutine function, which a lambda is not.
+        return await call()
+
+    return await AsyncRetrying(
+        retry=retry_if_exception_type(Unavailable),
+        wait=wait_fixed(_RETRY_SECONDS),
+        stop=lambda _: clock() > give_up,
+        reraise=True,
+    )(attempt)

@@ -86,7 +86,8 @@ async def _serve(request: web.Request, ws: web.WebSocketResponse) -> None:
     client = _lister(request, known, follow.all_games)
     gateway.rates.feed(known.registration.name)
     with known.holding(request.transport):
-        pushing = asyncio.create_task(_push(ws, client, Bookmark(follow.seen, follow.since)))
+        bookmark = Bookmark(follow.seen, follow.since, follow.stamps)
+        pushing = asyncio.create_task(_push(ws, client, bookmark))
         try:
             async for message in ws:
                 if message.type in _DATA:

@@ -8,13 +8,12 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import DecodeError, Struct, json
 
 from dixit_bus.runtime.tasks import Tasks
-from dixit_client import RefusedError
+from dixit_client import RefusedError, game_id
 from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of
 from dixit_gateway.routes.answers import parse
 from dixit_gateway.sockets.viewer import Viewer
 from dixit_schemas import limits, subjects
-from dixit_schemas.ids import read_game_id
-from dixit_schemas.replies import NO_SUCH_GAME, TOO_LARGE, Accepted, Reason, Refused
+from dixit_schemas.replies import TOO_LARGE, Accepted, Reason, Refused
 from dixit_schemas.socket import Hello, Ping, Pong, Reply, Said, Say, Send
 
 routes = web.RouteTableDef()
@@ -79,8 +78,7 @@ class _Connection:
         adapter = known.registration.name if known else subjects.WEB
         with suppress(ConnectionError):
             try:
-                if (game := read_game_id(self._game)) is None:
-                    raise RefusedError(NO_SUCH_GAME)
+                game = game_id(self._game)
                 viewer = Viewer(self._ws, self._request.transport, adapter, hello)
                 async with rooms.entered(game, viewer):
                     await viewer.keep_up(self._client, game)

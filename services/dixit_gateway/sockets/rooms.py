@@ -1,8 +1,5 @@
 """The sockets of one game share a room, which hears that game's news once for them all."""
 
-import asyncio
-import random
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -13,14 +10,11 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from dixit_bus import seat_news
+from dixit_client.missed_news import ConnectionWatch
 from dixit_gateway.sockets.viewer import Viewer, opening_of
 from dixit_schemas import subjects
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
-
-# News can be lost with no later news to show the gap, so silence is checked.
-_SILENCE_SECONDS = 45
-_LOOK_SECONDS = 0.25
 
 _NEWS = json.Decoder(seat_news.SeatNews[Raw])
 _CHAT = json.Decoder(ChatMessage)
@@ -31,11 +25,8 @@ class _Room:
         # Replaced, never changed, so that it can be gone through while viewers come and go.
         self.viewers: tuple[Viewer, ...] = ()
         self.subscriptions: dict[str, Subscription] = {}
-        self.patience = _SILENCE_SECONDS * random.uniform(0.7, 1.3)
-        self.heard_at = time.monotonic()
 
     async def hear_news(self, message: Msg) -> None:
-        self.heard_at = time.monotonic()
         news = _NEWS.decode(message.data)
         opening = opening_of(news)
         for viewer in self.viewers:
@@ -46,26 +37,23 @@ class _Room:
         for viewer in self.viewers:
             await viewer.tell_chat(number, message.data)
 
-    def doubt(self) -> None:
-        self.heard_at = time.monotonic()
-        for viewer in self.viewers:
-            viewer.doubt()
-
 
 class Rooms:
     def __init__(self, nc: Nats) -> None:
         self._nc = nc
         self._rooms: dict[GameId, _Room] = {}
+        self._watch = ConnectionWatch(nc, self._doubt)
 
     @asynccontextmanager
     async def entered(self, game: GameId, viewer: Viewer) -> AsyncIterator[None]:
         room = self._rooms.setdefault(game, _Room())
         room.viewers += (viewer,)
         try:
-            await self._listen(room, seat_news.subject(game), room.hear_news)
-            if viewer.wants_chat:
-                await self._listen(room, subjects.chat_feed(subjects.ALL, game), room.hear_chat)
-            yield
+            with self._watch.needed():
+                await self._listen(room, seat_news.subject(game), room.hear_news)
+                if viewer.wants_chat:
+                    await self._listen(room, subjects.chat_feed(subjects.ALL, game), room.hear_chat)
+                yield
         finally:
             room.viewers = tuple(other for other in room.viewers if other is not viewer)
             if not room.viewers:
@@ -74,17 +62,10 @@ class Rooms:
                     with suppress(nats.errors.Error):
                         await subscription.unsubscribe()
 
-    async def watch(self) -> None:
-        """Tell the rooms that may have missed news: all after a reconnection, and silent ones."""
-        seen = self._nc.stats["reconnects"]
-        while True:
-            await asyncio.sleep(_LOOK_SECONDS)
-            reconnects = self._nc.stats["reconnects"] if self._nc.is_connected else seen
-            now = time.monotonic()
-            for room in self._rooms.values():
-                if reconnects != seen or now - room.heard_at > room.patience:
-                    room.doubt()
-            seen = reconnects
+    def _doubt(self) -> None:
+        for room in self._rooms.values():
+            for viewer in room.viewers:
+                viewer.doubt()
 
     async def _listen(
         self, room: _Room, subject: str, hear: Callable[[Msg], Awaitable[None]]

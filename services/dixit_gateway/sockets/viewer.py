@@ -5,14 +5,16 @@ has missed in a task of its own, so that it holds up nobody.
 """
 
 import asyncio
-import random
 from contextlib import suppress
+from functools import partial
 
 from aiohttp import WSMsgType, web
 from msgspec import Raw, json
 
 from dixit_bus.seat_news import ANYONE, SeatNews
-from dixit_client import Client, RefusedError
+from dixit_client import Client, Place
+from dixit_client.missed_news import silence
+from dixit_client.retry import retry
 from dixit_schemas.ids import GameId, key_of
 from dixit_schemas.socket import Hello, Update
 
@@ -36,8 +38,8 @@ class Viewer:
         self._adapter = adapter
         self._token = hello.token
         self._key = ANYONE if hello.token is None else key_of(hello.token)
-        # The numbers of the last event, view and chat message that were sent.
-        self._told = hello.after
+        # The last event, and the numbers of the last view and chat message, that were sent.
+        self._told = Place(hello.after, hello.stamp if hello.after else None)
         self._shown: int | None = None
         self._chat = hello.chat_after
         self._level = False
@@ -54,16 +56,16 @@ class Viewer:
 
     async def tell(self, news: SeatNews[Raw], opening: bytes) -> None:
         """`opening` is the `Update` up to the caller's own fields. This never waits."""
-        if news.last <= self._told:
+        if self._told == (news.last, news.stamp):
             return
-        if news.first != self._told + 1 or news.shown < (self._shown or 0):
+        if self._told != (news.first - 1, news.follows) or news.shown < (self._shown or 0):
             self.doubt()
             return
         own = news.own.get(self._key) or news.own[ANYONE]
         refs = news.refs.get(self._adapter) or news.refs[ANYONE]
         frame = b"%b,%b,%b}" % (opening, bytes(own)[1:-1], bytes(refs)[1:])
         if await self._send_at_once(frame):
-            self._told, self._shown = news.last, news.shown
+            self._told, self._shown = Place(news.last, news.stamp), news.shown
 
     async def tell_chat(self, number: int, message: bytes) -> None:
         if self._chat is not None and number > self._chat and await self._send_at_once(message):
@@ -73,24 +75,29 @@ class Viewer:
         """For ever, through any outage. It raises a refusal that no retry can mend."""
         while True:
             self._in_doubt.clear()
-            try:
-                await self._catch_up(client, game)
-            except RefusedError as error:
-                if not error.retryable:
-                    raise
-                await asyncio.sleep(random.uniform(0.2, 0.6))
-                continue
+            await retry(partial(self._catch_up, client, game))
             self._level = not self._in_doubt.is_set()
-            await self._in_doubt.wait()
+            await self._doubt_or_silence()
+
+    async def _doubt_or_silence(self) -> None:
+        told = None
+        while told != self._told and not self._in_doubt.is_set():
+            told = self._told
+            with suppress(TimeoutError):
+                async with asyncio.timeout(silence()):
+                    await self._in_doubt.wait()
+        self._level = False
 
     async def _catch_up(self, client: Client, game: GameId) -> None:
         while True:
-            page = await client.page(game, self._told)
-            if page.events or self._shown is None:
-                view = await client.view(game, self._token, at_least=page.latest)
-                await self._send(Update(page.events, view))
-                self._told, self._shown = self._told + len(page.events), view.number
-            if self._told >= page.latest:
+            page = await client.page_after(game, self._told)
+            # A view that was ahead of the events may show some that the host has since lost.
+            if page.events or self._shown != self._told.number:
+                at_least = max(page.latest, self._shown or 0)
+                view = await client.view(game, self._token, at_least=at_least)
+                await self._send(Update(page.events, view, page.stamp, page.went_back))
+                self._told, self._shown = Place.after(page), view.number
+            if self._told.number >= page.latest:
                 break
         if self._chat is not None:
             for message in await client.chat(game, self._chat):
@@ -111,4 +118,5 @@ class Viewer:
 
 
 def opening_of(news: SeatNews[Raw]) -> bytes:
-    return b'{"type":"Update","events":%b,"view":%b' % (news.events, bytes(news.shared)[:-1])
+    parts = json.encode(news.stamp), news.events, bytes(news.shared)[:-1]
+    return b'{"type":"Update","stamp":%b,"events":%b,"view":%b' % parts
