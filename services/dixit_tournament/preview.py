@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from dixit_schemas.names import name_key
 from dixit_schemas.tournament_results import Stage
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.length import Pace, estimate_length, tellings_each
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.rounds import closing_stages, seat
 from dixit_tournament.seating import plan_mixer, repeat_meetings
 

@@ -10,13 +10,13 @@ from dixit_bus.clock import now
 from dixit_bus.runtime.service import Handler
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import GAME_ID
+from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_commands import TournamentQuery as Query
 from dixit_tournament.command_handler import identify
 from dixit_tournament.director import Director
 from dixit_tournament.rules.decide import NOT_ORGANISER
 from dixit_tournament.rules.links import token_of
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.scoresheet import Scoresheet
 from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
 from dixit_tournament.rules.views import entrant_view, slowness, table_view, view_for

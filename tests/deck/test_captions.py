@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 import pytest
 from openpyxl import Workbook
 
-from dixit_cli.captions import captions_among, read_captions
+from dixit_deck.library.captions import captions_among, read_captions
 from dixit_deck.library.errors import DeckError
 from dixit_deck.library.packing import Words
 from dixit_deck.library.sources import File

@@ -1,39 +1,16 @@
-import struct
 from datetime import date
-from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from openpyxl import Workbook
 
+from dixit_schemas.tournament_views import Link, LinksPage
 from dixit_tournament.errors import RosterError
+from dixit_tournament.files.exchange import entrants_in, links_file
 from dixit_tournament.files.roster import read_roster
-
-SHEET = "xl/worksheets/sheet1.xml"
-
-
-def workbook(*sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(file := BytesIO())
-    return file.getvalue()
+from tests.text.workbooks import edited, workbook
 
 
-def edited(data, old, new):
-    with ZipFile(BytesIO(data)) as source, ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as target:
-        assert old in source.read(SHEET)
-        for name in sorted(source.namelist(), key=SHEET.__eq__):
-            content = source.read(name)
-            target.writestr(name, content.replace(old, new) if name == SHEET else content)
-    return file.getvalue()
-
-
-def names(data, filename="roster.csv"):
-    return [entry.name for entry in read_roster(data, filename).entries]
+def names(data):
+    return [entry.name for entry in read_roster(data).entries]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +28,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(text):
 
 
 def test_extra_columns_and_row_numbers_are_kept():
-    roster = read_roster(b"Cup\nE-mail,name,Club\na@example.org,Ann\n", "roster.csv")
+    roster = read_roster(b"Cup\nE-mail,name,Club\na@example.org,Ann\n")
     (ann,) = roster.entries
     assert roster.extra_columns == ("E-mail", "Club")
     assert (ann.row, ann.extras) == (3, ("a@example.org", ""))
@@ -59,7 +36,7 @@ def test_extra_columns_and_row_numbers_are_kept():
 
 def test_a_workbook_is_read_from_the_sheet_that_has_names():
     rows = [["Cup"], [], [None, "NAME", "Joined"], [None, "Ann", date(2024, 3, 1)], [], [None, 7]]
-    roster = read_roster(workbook([["Notes"]], rows), "upload")
+    roster = read_roster(workbook([["Notes"]], rows))
     assert [(e.name, e.row, e.extras) for e in roster.entries] == [
         ("Ann", 4, ("2024-03-01",)),
         ("7", 6, ("",)),
@@ -98,13 +75,17 @@ def test_equal_names_are_refused_with_both_rows(first, second):
     ("data", "message"),
     [
         ("name\nZoë".encode("cp1252"), r"not UTF-8 \(see line 2\)"),
-        ("name\nAnn".encode("utf-16"), "not UTF-8"),
-        ("name\nAnn".encode("utf-16-le"), "not UTF-8"),
+        (b"name\nAnn\0\0", "not text"),
         (b"", "No column is headed 'name'"),
         (b"Ann\nBob", "No column is headed 'name'"),
         (b"name\n\n", "no names below"),
         (b"name,Name\nAnn,Lee", "more than one column"),
         (b"Name,Spring Cup\nname,club\nAnn,a", "Rows 1 and 2 both look like the header"),
+        (b"Name,Cup\n\nNo,Name\n1,Ann", "Rows 1 and 3 both look like the header"),
+        (b"Name:,Cup\n\nPlayer,Club\nAnn,a", "Rows 1 and 3 both look like the header"),
+        (b"name\nAnn\nTotal\nPrinted today", "Row 3 looks like a total"),
+        ("name\n\u3164".encode(), "Row 2: The name is empty"),
+        ("name\nAnn\n\u0410nn".encode(), "Row 3: .* looks just like 'Ann' in row 2"),
         (b"name,club\n,North", "Row 2: The name is empty"),
         (b"name\nAnn\n---", "Row 3: '---' is not a name"),
         (b"name\nLee, Ann", "Row 2 has more cells"),
@@ -116,7 +97,10 @@ def test_equal_names_are_refused_with_both_rows(first, second):
         (b"name" + b",x" * 100, "up to 100 columns"),
         (b"x" * 10_000_001, "up to 10 MB"),
         (b"PK\x03\x04 cut short", "damaged"),
-        (workbook([["name"], ["Ann"]], [["name"], ["Bob"]]), "each have a 'name' column"),
+        (
+            workbook([["name"], ["Ann"]], [["name"], ["Bob"]]),
+            "'Sheet' and 'Sheet1' could each be meant",
+        ),
         (workbook([["name"], ["#N/A"]]), "Row 2: the name is a formula"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -133,18 +117,47 @@ def test_a_roster_holds_ten_thousand_entrants_and_no_more():
         names(full + b"Ann")
 
 
-def test_a_small_workbook_cannot_ask_for_unbounded_work():
-    data = workbook([["name"], ["Ann"]])
-    bomb = edited(data, b"<sheetData>", b"<sheetData>" + b" " * 21_000_000)
-    with pytest.raises(RosterError, match="unpacks to over 20 MB"):
-        names(bomb)
-    understated = bytearray(bomb)
-    struct.pack_into("<I", understated, bomb.rindex(b"PK\x01\x02") + 24, 1000)
-    with pytest.raises(RosterError, match="damaged"):
-        names(bytes(understated))
-    with pytest.raises(RosterError, match="over 50,000 rows"):
-        names(edited(data, b'<row r="2"', b'<row r="999999999"'))
-    with pytest.raises(RosterError, match="damaged"):
-        names(edited(data, b"<worksheet", b'<!DOCTYPE x [<!ENTITY a "b">]><worksheet'))
-    with pytest.raises(RosterError, match="1,000,000 XML tags"):
-        names(edited(data, b"</row></sheetData>", b"<c/>" * 10**6 + b"</row></sheetData>"))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "First Name,Last Name,Club\nAnn,Lee,a\nBob,,b\n",
+        "surname;given_name\nLee;Ann\n;Bob\n",
+        "Timestamp,Full name *,Team name\n2024/03/01,Ann Lee,Reds\n2024/03/02,Bob,Blues\n",
+        "ID,Name,Your name (required)\n1,,Ann Lee\n2,,Bob\n",
+        "Name,Surname\nAnn,Lee\nBob,\n",
+        "Vorname;Name\nAnn;Lee\nBob;\n",
+        "Name,First name\nAnn Lee,Ann\nBob,\n",
+        "Name,First name,Last name\nAnn Lee,Annabel,Lee\nBob,Robert,Roy\n",
+        "Player,Club\nAnn Lee,a\nBob,b\n",
+        "name,role\nAnn Lee,Player\n\nBob,Player\n",
+        "No,name,Paid\n1,Ann Lee,TRUE\n2,Bob,FALSE\n3,,FALSE\n,,FALSE\n",
+        "name,fee\nAnn Lee,5\nBob,5\n\nTOTAL:,10\n",
+        "No,name,fee\n1,Ann Lee,5\n2,Bob,5\nTotal,2,10\n",
+        "Name:,Spring Cup\nDate:,1 May\n\nNo,Name,Club\n1,Ann Lee,a\n2,Bob,b\n",
+        "Event,Spring Cup\nPlayer,2\nName,Club\nAnn Lee,a\nBob,b\n",
+        "name\nAnn Lee_x000D_\nBob\n",
+    ],
+)
+def test_the_names_are_found_in_a_form_or_a_template(text):
+    assert names(text.encode()) == ["Ann Lee", "Bob"]
+
+
+def test_first_and_last_names_stay_for_a_mail_merge():
+    (ann,) = entrants_in(b"First name,Last name,Mail\nAnn,Lee,#N/A\n")
+    assert (ann.name, ann.details) == ("Ann Lee", {"First name": "Ann", "Last name": "Lee"})
+
+
+def test_hidden_people_are_neither_seated_nor_dropped():
+    data = workbook([["name", "paid"], ["Ann", True], ["Bob", False], [None, False], ["Cy", True]])
+    spare_hidden = edited(data, b'<row r="4"', b'<row r="4" hidden="1"')
+    assert names(spare_hidden) == ["Ann", "Bob", "Cy"]
+    with pytest.raises(RosterError, match=r"Hidden or filtered out: row 3\."):
+        names(edited(spare_hidden, b'<row r="3"', b'<row r="3" hidden="1"'))
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_an_export_can_be_brought_back_as_a_roster(format):
+    details = {"phone": "+44 20 7946 0958", "note": "'=x;-y\n'@z", "-": "'tis"}
+    page = LinksPage(1, 1, (Link("=Ann", None, details),))
+    (ann,) = entrants_in(links_file(page, "http://host", "ID", format))
+    assert (ann.name, ann.details) == ("=Ann", details)

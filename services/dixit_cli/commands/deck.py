@@ -13,10 +13,10 @@ from rich.table import Table
 from rich.text import Text
 
 from dixit_adapters.plain_text import plain
-from dixit_cli.captions import captions_among, read_captions
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
+from dixit_deck.library.captions import captions_among, read_captions
 from dixit_deck.library.errors import DeckError
 from dixit_deck.library.names import tidy_name
 from dixit_deck.library.packing import BUILT_IN, Pack, Words, built_in, pack
@@ -53,13 +53,13 @@ def deck() -> None:
 @click.option(
     "--captions",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A CSV or XLSX table with the columns file, caption, themes and clues; "
+    help="A CSV file or workbook with the columns file, caption, themes and clues; "
     "by default captions.csv or captions.xlsx among the pictures.",
 )
 @click.option("--crop", is_flag=True, help="Cut wide pictures to fill the card.")
 @target_options
 def add(source: Path, name: str | None, captions: Path | None, crop: bool, target: Target) -> None:
-    """Make a deck from JPEG, PNG and WebP pictures, or replace the one with that name.
+    """Make a deck from photographs, scans or drawings, or replace the one with that name.
 
     Example: dixit-host deck add ~/Pictures/lisbon --name "Lisbon 2024"
     """
@@ -71,7 +71,8 @@ def add(source: Path, name: str | None, captions: Path | None, crop: bool, targe
     quiet = not console.is_terminal
     with Progress(*columns, console=console, transient=True, disable=quiet) as progress:
         with files_in(source) as files:
-            made = pack(name, _cards(files, captions, crop, progress))
+            table = File.at(captions, source) if captions else captions_among(files)
+            made = pack(name, _cards(files, table, crop, progress))
         _check_size(made.deck.info.size)
         old = _with_library(target, partial(_store, made, progress))
 
@@ -118,7 +119,7 @@ def remove(name: str, target: Target) -> None:
 
 
 def _cards(
-    files: Sequence[File], captions: Path | None, crop: bool, progress: Progress
+    files: Sequence[File], table: File | None, crop: bool, progress: Progress
 ) -> dict[bytes, Words]:
     # Pillow is slow to import, and only `add` needs it.
     from dixit_deck.library.gathering import gather
@@ -126,10 +127,9 @@ def _cards(
     def note(text: str) -> None:
         progress.console.print(Text(_shown(text), "yellow"), soft_wrap=True)
 
-    table = File.at(captions, captions.parent) if captions else captions_among(files)
     words = {}
     if table:
-        files = [file for file in files if file.path.name != table.path.name]
+        files = [file for file in files if file.path != table.path]
         read = read_captions(table, [file.path for file in files if file.is_picture])
         words = read.words
         for row, name in read.strays.items():
@@ -139,7 +139,7 @@ def _cards(
     def done(file: File, problem: str | None) -> None:
         progress.advance(bar)
         if problem:
-            note(f"Skipped {file.path}: {problem}")
+            note(problem)
 
     return gather(files, words, crop, done)
 

@@ -11,8 +11,11 @@ from dixit_deck.library.packing import Words
 from dixit_deck.library.pictures import as_card
 from dixit_deck.library.sources import File
 
-# Each may hold a few hundred megabytes while it works on the largest picture.
 _MOST_WORKERS = 4
+_NO_PICTURE = (
+    "Its name is not that of a JPEG, HEIC, PNG, WebP, AVIF, TIFF, GIF or BMP picture. "
+    "If it is one in another format, export it as JPEG."
+)
 
 
 def gather(
@@ -21,13 +24,14 @@ def gather(
     crop: bool,
     done: Callable[[File, str | None], None],
 ) -> dict[bytes, Words]:
-    """`done` hears of each file in turn, with the reason if it was skipped."""
+    """`done` hears of each file in turn, with a message if it, or a part of it, was skipped."""
 
-    def convert(file: File) -> bytes | DeckError:
+    def convert(file: File) -> tuple[bytes, int] | DeckError:
         if not file.is_picture:
-            return DeckError("Only JPEG, PNG and WebP pictures are read.")
+            return DeckError(file.why_left_out or _NO_PICTURE)
         try:
-            return as_card(file.read(), crop)
+            with file.contents() as original:
+                return as_card(original, crop)
         except DeckError as error:
             # Its traceback would keep the whole picture in memory.
             return DeckError(str(error))
@@ -38,14 +42,20 @@ def gather(
     # Pillow warns of odd metadata, which is dropped, and of sizes that are refused.
     with warnings.catch_warnings(action="ignore"):
         try:
-            for file, card in zip(files, workers.map(convert, files), strict=True):
-                if isinstance(card, DeckError):
-                    done(file, str(card))
+            for file, made in zip(files, workers.map(convert, files), strict=True):
+                if isinstance(made, DeckError):
+                    done(file, f"Skipped {file.path}: {made}")
                     continue
+                card, pages = made
                 if cards.get(card, Words()) == Words():
                     cards[card] = words.get(file.path, Words())
-                first = firsts.setdefault(card, file)
-                done(file, None if first is file else f"It is the same picture as {first.path}.")
+                if (first := firsts.setdefault(card, file)) is not file:
+                    done(file, f"Skipped {file.path}: It is the same picture as {first.path}.")
+                elif pages > 1:
+                    cure = "Save each as a file of its own."
+                    done(file, f"Skipped all but one of the {pages} pages of {file.path}. {cure}")
+                else:
+                    done(file, None)
         finally:
             workers.shutdown(cancel_futures=True)
     return cards

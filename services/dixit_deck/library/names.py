@@ -1,6 +1,5 @@
 """The names under which a host offers its own decks. Every instance reads the same list."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct, json
@@ -13,6 +12,8 @@ from dixit_deck.library.packing import BUILT_IN
 from dixit_schemas import limits
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import CONTENT_ID
+from dixit_schemas.names import name_key
+from dixit_text.names import alphabetical, look_alike, looks_blank
 
 MOST_DECKS = 200
 _SUBJECT = "dixit.settings.decks"
@@ -22,26 +23,22 @@ class _Stored(Struct, frozen=True):
     decks: tuple[DeckInfo, ...] = ()
 
 
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
 def tidy_name(typed: str) -> str:
     """Raises `DeckError` unless an own deck can be called this."""
     name = " ".join(typed.split())
-    if not 0 < len(name) <= limits.NAME_CHARACTERS:
+    if looks_blank(name) or len(name) > limits.NAME_CHARACTERS:
         raise DeckError(f"A deck's name has 1 to {limits.NAME_CHARACTERS} characters.")
     # Joiners hold emoji and some scripts together.
     if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
         raise DeckError("A deck's name cannot hold control characters.")
-    if _key(name) == BUILT_IN or CONTENT_ID.fullmatch(_key(name)):
+    if look_alike(name, BUILT_IN) or CONTENT_ID.fullmatch(name_key(name)):
         raise DeckError(f"“{name}” would be mistaken for another deck. Choose another name.")
     return name
 
 
 def among(decks: Sequence[DeckInfo], name_or_id: str) -> DeckInfo | None:
-    wanted = _key(name_or_id)
-    return next((deck for deck in decks if wanted in (deck.id, _key(deck.name))), None)
+    wanted = name_key(name_or_id)
+    return next((deck for deck in decks if wanted in (deck.id, name_key(deck.name))), None)
 
 
 class Shelf:
@@ -67,7 +64,7 @@ class Shelf:
             after = change([deck for deck in before if deck is not old])
             if len(after) > MOST_DECKS:
                 raise DeckError(f"A host offers up to {MOST_DECKS} own decks. Remove one first.")
-            stored = _Stored(tuple(sorted(after, key=lambda deck: _key(deck.name))))
+            stored = _Stored(tuple(sorted(after, key=lambda deck: alphabetical(deck.name))))
             try:
                 await self._stream.append(_SUBJECT, json.encode(stored), sequence)
             except Conflict:

@@ -1,65 +1,29 @@
 """From a photograph or a scan to a card: upright, two by three, sRGB, and with no metadata."""
 
-from contextlib import suppress
 from io import BytesIO
+from typing import IO
 
-from PIL import Image, ImageCms, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageEnhance, ImageFilter, ImageOps
 
-from dixit_deck.library.errors import DeckError
+from dixit_deck.library.decoding import decode
 
 SIZE = (640, 960)
-MOST_MEGAPIXELS = 50
 
-_TOO_MANY_PIXELS = f"It is over the limit of {MOST_MEGAPIXELS} megapixels."
 # A phone's upright three by four loses a ninth of its width, which nobody misses.
 _LEAST_KEPT = 0.84
 
 
-def as_card(original: bytes, crop: bool = False) -> bytes:
-    """WebP. A picture of another shape is shown whole, unless `crop` makes it fill the card."""
-    try:
-        picture = _open(original)
-    except DeckError:
-        raise
-    except Image.DecompressionBombError as error:
-        raise DeckError(_TOO_MANY_PIXELS) from error
-    # Pillow has no one error for a damaged file: it fails wherever the damage is.
-    except Exception as error:
-        raise DeckError("It is damaged, or is not a JPEG, PNG or WebP picture.") from error
+def as_card(original: IO[bytes], crop: bool = False) -> tuple[bytes, int]:
+    """WebP, and how many pages the file has, of which this is one.
+
+    A picture of another shape is shown whole, unless `crop` makes it fill the card.
+    """
+    picture, pages = decode(original, max(SIZE))
     card = _framed(picture, crop)
     card.info.clear()
     packed = BytesIO()
     card.save(packed, "WEBP", quality=80, method=3)
-    return packed.getvalue()
-
-
-def _open(original: bytes) -> Image.Image:
-    picture = Image.open(BytesIO(original), formats=("JPEG", "PNG", "WEBP"))
-    if picture.width * picture.height > MOST_MEGAPIXELS * 10**6:
-        raise DeckError(_TOO_MANY_PIXELS)
-    picture.draft(None, (max(SIZE), max(SIZE)))
-    picture.load()
-    ImageOps.exif_transpose(picture, in_place=True)
-    return _in_srgb(picture)
-
-
-def _in_srgb(picture: Image.Image) -> Image.Image:
-    profile = picture.info.get("icc_profile")
-    if picture.mode.startswith("I"):
-        # Converting a scanner's 16-bit grey would clip it to white.
-        picture = picture.point(lambda level: level / 257).convert("L")
-    if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
-    if profile:
-        # A profile that does not suit its picture is no reason to lose the picture.
-        with suppress(ImageCms.PyCMSError):
-            srgb = ImageCms.createProfile("sRGB")
-            picture = (
-                ImageCms.profileToProfile(picture, BytesIO(profile), srgb, outputMode="RGB")
-                or picture
-            )
-    return picture.convert("RGB")
+    return packed.getvalue(), pages
 
 
 def _framed(picture: Image.Image, crop: bool) -> Image.Image:

@@ -211,7 +211,7 @@ async def _roster(request: web.Request) -> list[c.NewEntrant]:
         data += chunk
         if len(data) > MAX_ROSTER_BYTES:
             raise too_large
-    return await _heavy(exchange.entrants_in, bytes(data), request.query.get("filename", ""))
+    return await _heavy(exchange.entrants_in, bytes(data))
 
 
 def _format(request: web.Request) -> Format:

@@ -10,9 +10,9 @@ from dixit_tournament.rules.entry import check_details
 from dixit_tournament.rules.standings import Standings
 
 
-def entrants_in(data: bytes, filename: str) -> list[NewEntrant]:
+def entrants_in(data: bytes) -> list[NewEntrant]:
     """Raises `RosterError` for anything in the file that the service would refuse."""
-    roster = read_roster(data, filename)
+    roster = read_roster(data)
     headings = distinct_headings(roster.extra_columns)
     entrants = []
     for entry in roster.entries:

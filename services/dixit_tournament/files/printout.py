@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
+from dixit_text.names import alphabetical
 from dixit_tournament.rules.length import estimate_length, tellings_each
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.seating import repeat_meetings
 from dixit_tournament.seating.tables import Round
 
@@ -74,7 +74,7 @@ def _round(number: int, round_: Round) -> Iterator[str]:
 
 
 def _finder(plan: Sequence[Round]) -> Iterator[str]:
-    names = sorted(plan[0].field, key=name_key)
+    names = sorted(plan[0].field, key=alphabetical)
     where = [
         {name: str(t) for t, table in enumerate(round_.tables, 1) for name in table}
         for round_ in plan

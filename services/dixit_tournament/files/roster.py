@@ -1,34 +1,48 @@
-"""Entrants from a CSV or XLSX file with a `name` column."""
+"""Entrants from a spreadsheet with a column of names, or with first and last names."""
 
-import csv
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from io import StringIO
-from itertools import islice
+import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
+from dixit_schemas.names import name_key
 from dixit_schemas.tournament_setup import MOST_ENTRANTS
-from dixit_tournament.errors import RosterError
-from dixit_tournament.files.workbook import (
-    MAX_COLUMNS,
-    MAX_ROWS,
-    TOO_MANY_ROWS,
-    FailedFormula,
-    read_sheets,
+from dixit_text.names import appearances
+from dixit_text.spreadsheet import (
+    HEADER_WITHIN,
+    Row,
+    Spreadsheet,
+    heading_key,
+    is_failed_formula,
+    read_spreadsheet,
 )
-from dixit_tournament.rules.names import clean_name, name_key
+from dixit_text.workbook import MOST_BYTES, SpreadsheetError
+from dixit_tournament.errors import RosterError
+from dixit_tournament.rules.names import clean_name
 
-MAX_ROSTER_BYTES = 10_000_000
+MAX_ROSTER_BYTES = MOST_BYTES
 
-_HEADER_WITHIN = 100
-_SEPARATORS = ",;\t|"
+_WHO = "(player|entrant|participant|attendee|student|member)"
+_HEADINGS = {
+    "name": re.compile("name|naam|nom|nombre|nome"),
+    "full": re.compile(
+        rf"(what is your |your |{_WHO}('?s)? )?(full ?|display |first (and|&) last )?names?"
+    ),
+    "first": re.compile(
+        rf"(your |{_WHO} )?(first|given|fore) ?names?|first|vorname|prénom|voornaam"
+    ),
+    "last": re.compile(
+        rf"(your |{_WHO} )?(last|family|sur) ?name|last|nachname|achternaam|apellidos?|cognome"
+    ),
+    "who": re.compile(f"{_WHO}|nickname"),
+}
 _NO_HEADER = (
-    f"No column is headed 'name' in the first {_HEADER_WITHIN} rows. "
+    f"No column is headed 'name' in the first {HEADER_WITHIN} rows. "
     "Put that word in a cell of its own above the entrants' names."
 )
-_FILLER = "-_.?` "
-_SAVE_AS = "Save it as CSV UTF-8 or XLSX."
+_TOTAL = re.compile(r"(grand |sub ?)?totals?( (players|entrants|participants))?[: \d]*")
+_UNTICKED = {"", "0", "☐", "false", "falsch", "faux", "falso", "onwaar"}
+_FILLER = "-\u2013\u2014_.?` "
 
 
 class RosterEntry(Struct, frozen=True):
@@ -44,121 +58,131 @@ class Roster(Struct, frozen=True):
     extra_columns: tuple[str, ...] = ()
 
 
-def read_roster(data: bytes, filename: str) -> Roster:
+def read_roster(data: bytes) -> Roster:
     """Raises `RosterError`, naming the row or the cause."""
-    if len(data) > MAX_ROSTER_BYTES:
-        raise RosterError(f"A roster's file may have up to {MAX_ROSTER_BYTES // 10**6} MB.")
-    suffix = filename.lower().rpartition(".")[2]
-    if suffix in ("xls", "ods", "numbers"):
-        raise RosterError(f"A .{suffix} file cannot be read. {_SAVE_AS}")
-    is_workbook = suffix == "xlsx" or data.startswith(b"PK\x03\x04")
-    return _roster(_workbook_rows(data) if is_workbook else _csv_rows(data))
-
-
-def _workbook_rows(data: bytes) -> list[list[str]]:
-    sheets = {title: rows for title, rows in read_sheets(data).items() if _header_row(rows)}
-    if len(sheets) > 1:
-        raise RosterError(
-            f"The sheets {' and '.join(map(repr, sheets))} each have a 'name' column. "
-            "Hide or remove all but the roster."
-        )
-    return next(iter(sheets.values()), [])
-
-
-def _csv_rows(data: bytes) -> list[list[str]]:
     try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise RosterError(f"The file is not UTF-8 (see line {line}). {_SAVE_AS}") from error
-    if "\0" in text:
-        raise RosterError(f"The file is not UTF-8 text: it has zero bytes. {_SAVE_AS}")
-
-    separator = max(_SEPARATORS, key=lambda separator: _header_width(text, separator))
-    rows: list[list[str]] = []
-    try:
-        for row in _parse(text, separator):
-            if len(rows) == MAX_ROWS:
-                raise RosterError(TOO_MANY_ROWS)
-            rows.append(row)
-    except csv.Error as error:
-        raise RosterError(
-            f"Row {len(rows) + 1}: a quotation mark is misplaced or never closed, "
-            "or a cell is too long."
-        ) from error
-    if top := _header_row(rows):
-        for number, row in enumerate(rows[top:], top + 1):
-            # In `Smith, Ann` the separator may be part of the name, or may not.
-            if any(cell.strip() for cell in row[len(rows[top - 1]) :]):
-                raise RosterError(
-                    f"Row {number} has more cells than the header. Give every column a heading, "
-                    f"and put quotation marks around a name that contains {separator!r}."
-                )
-    return rows
-
-
-def _parse(text: str, separator: str, *, strict: bool = True) -> Iterator[list[str]]:
-    # Unless it is strict, a quotation mark left open swallows every row after it.
-    lines = StringIO(text, newline="")
-    for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
-        yield row[: MAX_COLUMNS + 1]
-
-
-def _header_width(text: str, separator: str) -> int:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):
-        rows.extend(islice(_parse(text, separator, strict=False), _HEADER_WITHIN))
-    top = _header_row(rows)
-    return len(rows[top - 1]) if top else 0
-
-
-def _is_name_heading(cell: str) -> bool:
-    return len(cell) < 100 and name_key(cell).rstrip(":* ") == "name"
-
-
-def _header_row(rows: Sequence[Sequence[str]]) -> int | None:
-    numbered = enumerate(rows[:_HEADER_WITHIN], 1)
-    return next((number for number, row in numbered if any(map(_is_name_heading, row))), None)
-
-
-def _roster(rows: list[list[str]]) -> Roster:
-    top = _header_row(rows)
-    if not top:
+        sheet = read_spreadsheet(data, _is_sure_header, _has_names, _has_people)
+    except SpreadsheetError as error:
+        raise RosterError(str(error)) from error
+    if sheet is None:
         raise RosterError(_NO_HEADER)
-    header = [cell.strip() for cell in rows[top - 1]]
-    column, *others = (i for i, cell in enumerate(header) if _is_name_heading(cell))
-    if others:
-        raise RosterError(f"Row {top}: more than one column is headed 'name'. Rename the others.")
-    if any(header[MAX_COLUMNS:]):
-        raise RosterError(f"Row {top}: a roster may have up to {MAX_COLUMNS} columns.")
-    extras = [i for i, cell in enumerate(header) if cell and i != column]
-
-    entries: dict[str, RosterEntry] = {}
-    for number, row in enumerate(rows[top:], top + 1):
-        cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
-        if column < len(row) and isinstance(row[column], FailedFormula):
-            raise RosterError(
-                f"Row {number}: the name is a formula without a result. Type it as text "
-                "(with ' before a leading =), or open and save the workbook to calculate it."
-            )
-        if not any(cells) or cells == header:
-            continue
-        if len(entries) == MOST_ENTRANTS:
-            raise RosterError(f"Row {number}: a roster holds up to {MOST_ENTRANTS:,} entrants.")
-        if _is_name_heading(cells[column]):
-            raise RosterError(f"Rows {top} and {number} both look like the header. Remove one.")
+    columns, header = _name_columns(sheet), sheet.header.cells
+    # First and last names stay among the details, for a mail merge.
+    used = [i for part, i in columns.items() if part not in ("first", "last")]
+    extras = [i for i, heading in enumerate(header) if heading and i not in used]
+    entries: list[RosterEntry] = []
+    taken: dict[str, RosterEntry] = {}
+    for row in _people(sheet, columns):
         try:
-            name = clean_name(cells[column])
+            name = _name({part: row.cells[i] for part, i in columns.items()})
         except RosterError as error:
-            raise RosterError(f"Row {number}: {error}") from None
-        if not name.strip(_FILLER):
-            raise RosterError(f"Row {number}: {name!r} is not a name. Fill it in or remove it.")
-        if earlier := entries.get(key := name_key(name)):
-            raise RosterError(
-                f"Row {number}: {name!r} is the same name as {earlier.name!r} in row "
-                f"{earlier.row}. Add an initial to one, or remove it."
-            )
-        entries[key] = RosterEntry(name, number, tuple(cells[i] for i in extras))
+            raise RosterError(f"Row {row.number}: {error}") from None
+        if len(entries) == MOST_ENTRANTS:
+            raise RosterError(f"Row {row.number}: a roster holds up to {MOST_ENTRANTS:,} entrants.")
+        details = ("" if is_failed_formula(row.cells[i]) else row.cells[i] for i in extras)
+        entries.append(entry := RosterEntry(name, row.number, tuple(details)))
+        for key in (f"same {name_key(name)}", *appearances(name)):
+            if (earlier := taken.setdefault(key, entry)) is not entry:
+                likeness = "is the same name as" if key.startswith("same") else "looks just like"
+                raise RosterError(
+                    f"Row {row.number}: {name!r} {likeness} {earlier.name!r} in row "
+                    f"{earlier.row}. Add an initial to one, or remove it."
+                )
     if not entries:
-        raise RosterError(f"There are no names below the header in row {top}.")
-    return Roster(tuple(entries.values()), tuple(header[i] for i in extras))
+        raise RosterError(f"There are no names below the header in row {sheet.header.number}.")
+    return Roster(tuple(entries), tuple(header[i] for i in extras))
+
+
+def _meaning(cell: str) -> str | None:
+    key = heading_key(cell)
+    return next((meaning for meaning, form in _HEADINGS.items() if form.fullmatch(key)), None)
+
+
+def _has_names(cells: Sequence[str]) -> bool:
+    meanings = set(map(_meaning, cells))
+    return "name" in meanings or "full" in meanings or {"first", "last"} <= meanings
+
+
+def _has_people(cells: Sequence[str]) -> bool:
+    return any(_meaning(cell) in ("who", "first") for cell in cells)
+
+
+def _is_sure_header(cells: Sequence[str]) -> bool:
+    """Not a label and its value, such as `Name:` and `Spring Cup`."""
+    match [cell.strip() for cell in cells if cell.strip()]:
+        case [label, value] if label.endswith(":") and not value.endswith(":"):
+            return False
+    return _has_names(cells)
+
+
+def _name_columns(sheet: Spreadsheet) -> dict[str, int]:
+    """The column of each part of a name. A form may add a `Name` column and leave it empty."""
+    headed: dict[str | None, list[int]] = {}
+    for i, heading in enumerate(sheet.header.cells):
+        if any(row.cells[i] for row in sheet.rows):
+            headed.setdefault(_meaning(heading), []).append(i)
+    choices = ["name"], ["full"], ["first", "last"], ["who"], ["first"], ["last"]
+    parts = next((parts for parts in choices if headed.keys() >= set(parts)), [])
+    if parts == ["name"] and len(halves := headed.keys() & {"first", "last"}) == 1:
+        # Beside `Surname` or `First name` alone, `Name` is often the other half.
+        parts = ["first", "name"] if "first" in halves else ["name", "last"]
+    for part in parts:
+        if len(headed[part]) > 1:
+            one, other = (sheet.header.cells[i] for i in headed[part][:2])
+            raise RosterError(
+                f"Row {sheet.header.number}: more than one column could hold the names: "
+                f"{one!r} and {other!r}. Rename the one that does not."
+            )
+    return {part: headed[part][0] for part in parts}
+
+
+def _people(sheet: Spreadsheet, columns: dict[str, int]) -> list[Row]:
+    """Without the spare rows of a template, or a total at the end."""
+    people: list[Row] = []
+    total, above = None, sheet.header
+    for row in sheet.rows:
+        name = " ".join(row.cells[i] for i in columns.values()).strip()
+        first = next(filter(None, row.cells))
+        after_gap, above = row.number > above.number + 1, row
+        if _meaning(name) in ("name", "full") or (
+            after_gap and (_has_names(row.cells) or _meaning(first) == "who")
+        ):
+            raise RosterError(
+                f"Rows {sheet.header.number} and {row.number} both look like the header. "
+                "Remove the one that is not above the entrants."
+            )
+        if not name and _is_spare(row.cells):
+            continue
+        if total:
+            raise RosterError(f"Row {total.number} looks like a total, but is not last. Remove it.")
+        if _TOTAL.fullmatch(name_key(name if any(map(str.isalpha, name)) else first)):
+            total = row
+        else:
+            people.append(row)
+    if hidden := [str(row.number) for row in people if row.hidden]:
+        more = f" and {len(hidden) - 10:,} more" if len(hidden) > 10 else ""
+        raise RosterError(
+            f"Hidden or filtered out: row {', '.join(hidden[:10])}{more}. "
+            "Show the rows of those who play, and delete the others."
+        )
+    return people
+
+
+def _is_spare(cells: Sequence[str]) -> bool:
+    """It has only unticked boxes, sums of nothing and perhaps a running number."""
+    filled = [cell for cell in cells if cell.lower() not in _UNTICKED]
+    return bool(re.fullmatch(r"(\d{1,5}\.?)?", " ".join(filled)))
+
+
+def _name(parts: dict[str, str]) -> str:
+    if any(map(is_failed_formula, parts.values())):
+        raise RosterError(
+            "the name is a formula without a result. Type it as text "
+            "(with ' before a leading =), or open and save the workbook to calculate it."
+        )
+    whole, joined = parts.get("name", ""), " ".join(filter(None, parts.values()))
+    is_whole = " " in whole and set(name_key(joined).split()) == set(name_key(whole).split())
+    name = clean_name(whole if is_whole else joined)
+    if not name.strip(_FILLER):
+        raise RosterError(f"{name!r} is not a name. Fill it in or remove it.")
+    return name

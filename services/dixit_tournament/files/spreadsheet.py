@@ -8,7 +8,8 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from dixit_tournament.rules.names import name_key
+from dixit_schemas.names import name_key
+from dixit_text.spreadsheet import guarded
 
 Format: TypeAlias = Literal["csv", "xlsx", "json"]
 Value: TypeAlias = str | int | float | None
@@ -19,9 +20,6 @@ MEDIA_TYPES: Mapping[Format, str] = {
     "json": "application/json",
 }
 
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
-# A spreadsheet that expects semicolons starts a new cell after one, even inside quotes.
-_FORMULA_AFTER_SEPARATOR = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[=+\-@])')
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -49,13 +47,10 @@ def distinct_headings(header: Sequence[str]) -> list[str]:
 
 
 def _csv(rows: Sequence[Sequence[Value]]) -> bytes:
-    def inert(value: Value) -> Value:
-        if not isinstance(value, str):
-            return value
-        return ("'" if _FORMULA.match(value) else "") + _FORMULA_AFTER_SEPARATOR.sub("'", value)
-
     text = StringIO()
-    csv.writer(text).writerows(map(inert, row) for row in rows)
+    csv.writer(text).writerows(
+        [guarded(v) if isinstance(v, str) else v for v in row] for row in rows
+    )
     # Without the byte-order mark, Excel reads UTF-8 as the system's old code page.
     return text.getvalue().encode("utf-8-sig")
 
@@ -78,7 +73,7 @@ def _xlsx(rows: Sequence[Sequence[Value]]) -> bytes:
             return value
         text = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", value))
         text.data_type = "s"
-        if _FORMULA.match(value):
+        if guarded(value) != value:
             text.quotePrefix = True  # Keeps it text when someone edits the cell.
         if heading:
             text.font = Font(bold=True)

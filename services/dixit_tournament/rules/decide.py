@@ -9,13 +9,13 @@ from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import Key
+from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.rules import entry
 from dixit_tournament.rules.formats import table_sizes
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.rounds import obstacle, seat_next, stages_to_come
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 

@@ -6,12 +6,13 @@ from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.ids import Key, key_of
+from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS
 from dixit_tournament.errors import RosterError
 from dixit_tournament.rules.links import make_token
-from dixit_tournament.rules.names import clean_name, name_key
+from dixit_tournament.rules.names import clean_name
 from dixit_tournament.rules.rounds import stages_to_come
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 

@@ -8,8 +8,8 @@ from typing import assert_never
 from dixit_schemas import tournament_events as e
 from dixit_schemas.commands import AssignedSeat
 from dixit_schemas.commit import Commit
+from dixit_schemas.names import name_key
 from dixit_schemas.tournament_views import Announcement, Ruling
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.rules.state import Entrant, SeatedRound, SeatedTable, Tournament
 from dixit_tournament.seating.tables import Round

@@ -1,7 +1,8 @@
-"""What an entrant may be called, and when two names are the same."""
+"""What an entrant may be called."""
 
 import unicodedata
 
+from dixit_text.names import looks_blank
 from dixit_tournament.errors import RosterError
 
 MAX_NAME_LENGTH = 40
@@ -24,14 +25,6 @@ def clean_name(text: str) -> str:
         for character in name
     ):
         raise RosterError(f"The name {name!r} contains a line break, tab or control character.")
-    if not name_key(name):
+    if looks_blank(name):
         raise RosterError("The name is empty.")
     return name
-
-
-def name_key(name: str) -> str:
-    """Equal for names that differ only in case, spacing, encoding or invisible marks."""
-    if not name.isascii():
-        visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
-        name = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
-    return " ".join(name.casefold().split())

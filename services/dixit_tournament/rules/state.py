@@ -9,6 +9,7 @@ from msgspec import Struct
 from dixit_schemas.commands import AssignedSeat
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import GameId, Key
+from dixit_schemas.names import name_key
 from dixit_schemas.replies import Refused
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.subjects import OPERATOR
@@ -16,7 +17,6 @@ from dixit_schemas.tournament_events import TournamentEvent
 from dixit_schemas.tournament_results import EntrantId, Score, Stage
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import Announcement, Ruling
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.seating.tables import Round
 

@@ -101,7 +101,7 @@ def duration(text: str) -> int:
 
 
 def read_entrants(roster: BinaryIO) -> list[c.NewEntrant]:
-    return entrants_in(roster.read(MAX_ROSTER_BYTES + 1), getattr(roster, "name", ""))
+    return entrants_in(roster.read(MAX_ROSTER_BYTES + 1))
 
 
 def format_of(file: Path) -> Format:

@@ -7,8 +7,8 @@ from dixit_cli.commands.tournament.showing import round_title
 from dixit_cli.output.amounts import counted, read_seconds
 from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
+from dixit_schemas.names import name_key
 from dixit_schemas.tournament_views import TablesPage
-from dixit_tournament.rules.names import name_key
 
 _reason = click.option("--reason", required=True, help="The entrant sees it.")
 

@@ -5,10 +5,10 @@ from typing import BinaryIO
 import click
 import msgspec
 
+from dixit_schemas.names import name_key
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.files.printout import printout
 from dixit_tournament.files.roster import MAX_ROSTER_BYTES, read_roster
-from dixit_tournament.rules.names import name_key
 from dixit_tournament.seating import plan_mixer
 from dixit_tournament.seating.tables import PRESET_SEATS, TableSizes
 
@@ -31,7 +31,7 @@ def plan(
 ) -> None:
     """Seat a roster so that few people meet twice.
 
-    ROSTER is a CSV or XLSX file with a "name" column, or - for standard input.
+    ROSTER is a CSV file or a workbook with a "name" column, or - for standard input.
     No server is needed.
 
     Example: dixit-host tournament plan roster.csv --rounds 4 > plan.txt
@@ -44,7 +44,7 @@ def plan(
         raise click.ClickException(f"{error}{hint}") from error
     try:
         data = roster.read(MAX_ROSTER_BYTES + 1)
-        entries = read_roster(data, getattr(roster, "name", "")).entries
+        entries = read_roster(data).entries
         # By key, so that a roster saved again with other spacing or encoding keeps its plan.
         names = {name_key(entry.name): entry.name for entry in entries}
         seated = [r.renamed(names) for r in plan_mixer(names, sizes, rounds=rounds, seed=seed)]
