@@ -13,12 +13,16 @@ NO_SUCH_TOURNAMENT = Refused("not_found", "There is no tournament with that id. 
 
 
 class TournamentAccepted(Struct, frozen=True, tag=True, omit_defaults=True):
-    """The command is stored. `added` counts new entrants; `token` is for a caller who had none."""
+    """The command is stored. `added` counts new entrants; `token` is for a caller who had none.
+
+    `differences` name the rows of a roster that disagree with those who are in already.
+    """
 
     tournament: str
     number: int
     added: int = 0
     token: str | None = None
+    differences: tuple[str, ...] = ()
 
 
 class Announcement(Struct, frozen=True):

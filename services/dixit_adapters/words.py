@@ -1,9 +1,9 @@
 """What both adapters say about a table, and how they find a player by name."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from dixit_adapters.errors import MistakeError
+from dixit_schemas.names import name_key
 from dixit_schemas.rules import Rules
 from dixit_schemas.views import Player, View
 
@@ -11,11 +11,6 @@ from dixit_schemas.views import Player, View
 def listed(items: Iterable[str]) -> str:
     *others, last = [*items] or ["nobody"]
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def name_key(name: str) -> str:
-    visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
 def player_called(view: View, name: str) -> Player:

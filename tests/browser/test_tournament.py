@@ -190,3 +190,14 @@ async def test_an_organiser_directs_a_table_rules_on_it_and_replaces_links(visit
     await expect(ann.get_by_text("needs the organisers")).to_be_visible()
     await organiser.reload()
     await expect(button(organiser, "Pause all")).to_be_visible()
+
+
+async def test_an_organiser_sees_how_a_roster_differs_from_those_entered(visit, url, nc):
+    service, token = Tournaments(nc, "web", PATIENCE), new_token()
+    id = (await service.create(c.CreateTournament("Open"), token)).tournament
+    await service.enter(id, map(c.NewEntrant, ["Ann", "Dve"]), token)
+    organiser = await visit(f"{url}/t/{id}/organise#token={token}", phone=True)
+    await button(organiser, "Entrants").click()
+    await choose_roster(organiser, "name\nAnn\nDev\nCy\n")
+    await expect(organiser.locator("dialog")).to_contain_text("Row 3 was not taken: 'Dev' may be")
+    await expect(organiser.get_by_text("Not begun · 3 entrants")).to_be_visible()

@@ -143,7 +143,7 @@ def test_the_names_are_found_in_a_form_or_a_template(text):
 
 
 def test_first_and_last_names_stay_for_a_mail_merge():
-    (ann,) = entrants_in(b"First name,Last name,Mail\nAnn,Lee,#N/A\n")
+    (ann,) = entrants_in(b"First name,Last name,Mail\nAnn,Lee,#N/A\n").values()
     assert (ann.name, ann.details) == ("Ann Lee", {"First name": "Ann", "Last name": "Lee"})
 
 
@@ -159,5 +159,5 @@ def test_hidden_people_are_neither_seated_nor_dropped():
 def test_an_export_can_be_brought_back_as_a_roster(format):
     details = {"phone": "+44 20 7946 0958", "note": "'=x;-y\n'@z", "-": "'tis"}
     page = LinksPage(1, 1, (Link("=Ann", None, details),))
-    (ann,) = entrants_in(links_file(page, "http://host", "ID", format))
+    (ann,) = entrants_in(links_file(page, "http://host", "ID", format)).values()
     assert (ann.name, ann.details) == ("=Ann", details)

@@ -322,6 +322,10 @@ async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_
     created = json.loads(await cli("create", "Open", roster, *options, "--json"))
     id = event.id = created["tournament"]
     event.token = created["token"]
+    roster.write_text("name,mail\n=Ann,other@example.org\n")
+    again = await cli("add", id, "--roster", roster)
+    assert "Row 2 was not taken: '=Ann' is in already, with mail 'ann@example.org'" in again
+    assert "looks just like '=Ann'" in await cli("add", id, "=\u0410nn", fails=True)
     assert f"/t/{id}/me#token=" in await cli("add", id, "[bold]Bob")
     assert "has entered" in await cli("add", id, "[BOLD]bob", fails=True)
     assert (await cli("reissue", id, "=ann")).strip() in await cli("links", id)

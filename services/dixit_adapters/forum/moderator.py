@@ -9,9 +9,10 @@ from dixit_adapters import cards, token_files
 from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.forum.state import ForumPlayer, State
-from dixit_adapters.words import name_key, player_called
+from dixit_adapters.words import player_called
 from dixit_client import Client, RefusedError, new_token
 from dixit_schemas import commands as c
+from dixit_schemas.names import name_key
 from dixit_schemas.views import Player, View
 
 _HOST_AT_WORK = ("dealing", "revealing", "scoring")

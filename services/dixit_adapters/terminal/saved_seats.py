@@ -6,10 +6,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from dixit_adapters import token_files
-from dixit_adapters.words import name_key
 from dixit_client import Client, RefusedError, new_token
 from dixit_schemas.commands import CreateGame, JoinGame
 from dixit_schemas.ids import GameId, key_of
+from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason
 
 _MOST_RECENT = 20

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from aiohttp import web
 from cachetools import TTLCache
 from msgspec import ValidationError, convert, json
+from msgspec.structs import replace
 
 from dixit_client import RefusedError
 from dixit_gateway.addresses import is_loopback, shared_url
@@ -23,6 +24,7 @@ from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament.calls import Tournaments
 from dixit_tournament.errors import TooFewError, TournamentError
 from dixit_tournament.files import exchange
+from dixit_tournament.files.revision import compare
 from dixit_tournament.files.roster import MAX_ROSTER_BYTES
 from dixit_tournament.files.spreadsheet import MEDIA_TYPES, Format
 from dixit_tournament.preview import Preview, preview
@@ -131,7 +133,12 @@ async def roster(request: web.Request) -> web.Response:
     id, token, service = _id(request), token_of(request), _service(request)
     # This refuses anyone but an organiser before the file is read.
     await service.read(id, v.LinksPage, c.TournamentQuery(token, limit=1))
-    return answer(await service.enter(id, await _roster(request), token))
+    listed, query = await _roster(request), c.TournamentQuery(token)
+    known = await service.read_all(id, v.LinksPage, query)
+    statuses = await service.read_all(id, v.EntrantsPage, query)
+    newcomers, differences = await _heavy(compare, listed, known, statuses)
+    accepted = await service.enter(id, newcomers, token)
+    return answer(replace(accepted, differences=tuple(differences)))
 
 
 @routes.post("/t/preview")
@@ -140,7 +147,7 @@ async def preview_plan(request: web.Request) -> web.Response:
     request.config_dict[GATEWAY].rates.new_game(address_of(request))
     setup = parse(request.query.get("setup", "{}"), _SETUP)
     if "filename" in request.query:
-        names = [entrant.name for entrant in await _roster(request)]
+        names = [entrant.name for entrant in (await _roster(request)).values()]
     else:
         names = list(map(str, range(min(number_in(request, "entrants"), MOST_ENTRANTS))))
     deck = await client_of(request).deck(request.query.get("deck") or None)
@@ -201,7 +208,7 @@ async def _news(request: web.Request, after: int) -> int:
     return 0
 
 
-async def _roster(request: web.Request) -> list[c.NewEntrant]:
+async def _roster(request: web.Request) -> dict[int, c.NewEntrant]:
     most = f"A roster's file may have up to {MAX_ROSTER_BYTES // 10**6} MB."
     too_large = RefusedError(Refused(Reason.TOO_LARGE, most))
     if (request.content_length or 0) > MAX_ROSTER_BYTES:

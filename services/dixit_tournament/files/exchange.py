@@ -10,16 +10,16 @@ from dixit_tournament.rules.entry import check_details
 from dixit_tournament.rules.standings import Standings
 
 
-def entrants_in(data: bytes) -> list[NewEntrant]:
-    """Raises `RosterError` for anything in the file that the service would refuse."""
+def entrants_in(data: bytes) -> dict[int, NewEntrant]:
+    """By row. Raises `RosterError` for anything in the file that the service would refuse."""
     roster = read_roster(data)
     headings = distinct_headings(roster.extra_columns)
-    entrants = []
+    entrants = {}
     for entry in roster.entries:
         details = {key: cell for key, cell in zip(headings, entry.extras, strict=True) if cell}
         if refused := check_details(entry.name, details):
             raise RosterError(f"Row {entry.row}: {refused.message} Remove a column.")
-        entrants.append(NewEntrant(entry.name, details))
+        entrants[entry.row] = NewEntrant(entry.name, details)
     return entrants
 
 

@@ -10,6 +10,7 @@ from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS
+from dixit_text.names import appearances
 from dixit_tournament.errors import RosterError
 from dixit_tournament.rules.links import make_token
 from dixit_tournament.rules.names import clean_name
@@ -53,6 +54,8 @@ def sign_up(t: Tournament, caller: Caller, command: c.SignUp) -> Decision:
         return name
     if t.named(name):
         return _taken(name)
+    if refused := _look_alike(name, t.by_appearance):
+        return refused
     # Whoever comes once play has begun is plainly there.
     here = bool(t.rounds)
     return [e.EntrantAdded(_id(t, 0), name, caller.key, {}, *_seater(caller, command.ref), here)]
@@ -63,6 +66,7 @@ def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str)
         return _TOO_LATE
     events: list[e.TournamentEvent] = []
     names: set[str] = set()
+    seen = dict(t.by_appearance)
     keys: set[Key] = set()
     for new in command.entrants:
         name = _name(new.name)
@@ -72,7 +76,7 @@ def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str)
             continue
         if t.named(name) or name_key(name) in names:
             return _taken(name)
-        if refused := check_details(name, new.details):
+        if refused := _look_alike(name, seen) or check_details(name, new.details):
             return refused
         id = _id(t, len(events))
         key = read_token(new.token or make_token(host_secret, t, id, 1))
@@ -81,6 +85,7 @@ def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str)
         if is_in_use(t, key) or key in keys:
             return TOKEN_IN_USE
         names.add(name_key(name))
+        seen.update(dict.fromkeys(appearances(name), name))
         keys.add(key)
         if new.bot:
             events.append(e.EntrantAdded(id, name, None, new.details, checked_in=True))
@@ -140,6 +145,14 @@ def _name(typed: str) -> str | Refused:
         return clean_name(typed)
     except RosterError as error:
         return Refused(Reason.BAD_NAME, str(error))
+
+
+def _look_alike(name: str, by_appearance: dict[str, str]) -> Refused | None:
+    for look in appearances(name):
+        if other := by_appearance.get(look):
+            message = f"{name!r} looks just like {other!r}, who has entered. Add an initial."
+            return Refused(Reason.NAME_TAKEN, message)
+    return None
 
 
 def _taken(name: str) -> Refused:

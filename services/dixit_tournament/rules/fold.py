@@ -10,6 +10,7 @@ from dixit_schemas.commands import AssignedSeat
 from dixit_schemas.commit import Commit
 from dixit_schemas.names import name_key
 from dixit_schemas.tournament_views import Announcement, Ruling
+from dixit_text.names import appearances
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.rules.state import Entrant, SeatedRound, SeatedTable, Tournament
 from dixit_tournament.seating.tables import Round
@@ -131,6 +132,7 @@ def _added(t: Tournament, new: e.EntrantAdded) -> None:
     entrant = t.entrants[new.entrant] = t.by_name[known_as] = Entrant(
         new.entrant, new.name, known_as, new.key, new.details, new.adapter, new.ref, new.checked_in
     )
+    t.by_appearance.update(dict.fromkeys(appearances(new.name), new.name))
     if new.key:
         t.by_key[new.key] = entrant
     _count(t, entrant, 1)

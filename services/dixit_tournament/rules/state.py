@@ -104,6 +104,7 @@ class Tournament:
 
     entrants: dict[EntrantId, Entrant] = field(default_factory=dict)
     by_name: dict[str, Entrant] = field(default_factory=dict)
+    by_appearance: dict[str, str] = field(default_factory=dict)
     by_key: dict[Key, Entrant] = field(default_factory=dict)
     rounds: list[SeatedRound] = field(default_factory=list)
     penalties: list[Penalty] = field(default_factory=list)

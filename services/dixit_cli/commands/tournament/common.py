@@ -100,7 +100,7 @@ def duration(text: str) -> int:
     return 0 if text.lower() in ("off", "0", "0s") else read_seconds(text)
 
 
-def read_entrants(roster: BinaryIO) -> list[c.NewEntrant]:
+def read_entrants(roster: BinaryIO) -> dict[int, c.NewEntrant]:
     return entrants_in(roster.read(MAX_ROSTER_BYTES + 1))
 
 

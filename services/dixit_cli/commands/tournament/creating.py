@@ -99,7 +99,7 @@ async def create(
 ) -> None:
     """Create a tournament, and print its links.
 
-    ROSTER is a CSV or XLSX file with a "name" column.
+    ROSTER is a CSV file or a workbook with a "name" column.
 
     \b
     Examples:
@@ -107,7 +107,7 @@ async def create(
       dixit-host tournament create "Games night" --sign-up --rounds 2 --round-time 30m
       dixit-host tournament create Trial --bots 20 --auto-start --break 0
     """
-    entrants = [*(read_entrants(roster) if roster else ()), *bots(bot_count or 0)]
+    entrants = [*(read_entrants(roster).values() if roster else ()), *bots(bot_count or 0)]
     if len(entrants) > MOST_ENTRANTS:
         raise click.UsageError(f"A tournament holds up to {MOST_ENTRANTS:,} entrants.")
     setup, token = Setup(**_chosen(options)), new_token()

@@ -20,6 +20,7 @@ from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import MOST_ENTRANTS
 from dixit_schemas.tournament_views import EntrantsPage, LinksPage
 from dixit_tournament.files.exchange import entrant_link, links_file
+from dixit_tournament.files.revision import compare
 
 
 async def _link_of(session: Session, id: str, name: str, url: str) -> str:
@@ -52,18 +53,23 @@ async def add(
     """
     if not (names or roster or bot_count):
         raise click.UsageError("Give names, --roster or --bots.")
-    service, more = session.service, read_entrants(roster) if roster else []
+    service, listed = session.service, read_entrants(roster) if roster else {}
+    more, differences = list[c.NewEntrant](), list[str]()
+    if listed:
+        entered = await service.read_all(id, LinksPage), await service.read_all(id, EntrantsPage)
+        more, differences = compare(listed, *entered)
     if bot_count:
         page = await service.read(id, EntrantsPage, c.TournamentQuery(limit=1))
         more += bots(bot_count, page.total + 1)
     added = (await service.send(id, c.AddEntrants(tuple(map(c.NewEntrant, names))))).added
     added += (await service.enter(id, more)).added
-    known = len(names) + len(more) - added
+    known = len(names) + len(listed) + (bot_count or 0) - added
     url = session.url(url) if names else ""
     links = {name: await _link_of(session, id, name, url) for name in names}
     session.show(
-        {"added": added, "known": known, "links": links},
-        f"Added {counted(added, 'entrant')}." + (f" In already: {known:,}." if known else ""),
+        {"added": added, "known": known, "differences": differences, "links": links},
+        f"Added {counted(added, 'entrant')}." + (f" Passed over: {known:,}." if known else ""),
+        *differences,
         *(f"{name}: {link}" for name, link in links.items()),
     )
 

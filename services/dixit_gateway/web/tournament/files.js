@@ -48,5 +48,5 @@ export function rosterInput(take) {
     if (file) take(new File([await file.slice(0, 10_000_001).arrayBuffer()], file.name));
     target.value = "";
   };
-  return { type: "file", accept: ".csv,.tsv,.txt,.xlsx", onchange };
+  return { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xlsm,.xlsb,.xls,.ods", onchange };
 }

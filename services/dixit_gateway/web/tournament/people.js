@@ -129,6 +129,9 @@ async function addRoster(file) {
   /** @type {Accepted | Refused} */
   const answer = await upload(`${api}/roster`, {}, file, live.token);
   if (isRefused(answer)) notify(refusalText(answer), true);
-  else notify(counted("added", answer.added ?? 0));
+  else if (answer.differences) {
+    const lines = answer.differences.map((line) => h("p", null, line));
+    openDialog(() => ({ title: counted("added", answer.added ?? 0), body: lines }));
+  } else notify(counted("added", answer.added ?? 0));
   refresh();
 }

@@ -7,6 +7,7 @@ export type Command = { type: string; [field: string]: unknown };
 export interface Accepted {
   tournament: string;
   added?: number;
+  differences?: string[];
 }
 
 export interface PlayedGame {
