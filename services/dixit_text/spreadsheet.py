@@ -26,6 +26,7 @@ from dixit_text.workbook import (
 IsHeader = Callable[[Sequence[str]], bool]
 
 HEADER_WITHIN = 100
+_HEADER_CHARACTERS = 500_000
 # Where text would begin a formula, an exported CSV file has an apostrophe before it. A spreadsheet
 # that expects semicolons starts a new cell after one, even inside quotes.
 _FORMULA = r"(?='*[\t\r\n]|['\s]*[=+\-@\uff1d\uff0b\uff0d\uff20])"
@@ -115,7 +116,9 @@ def _csv(data: bytes, is_header: IsHeader) -> list[Sheet]:
     def header_width(separator: str) -> int:
         rows: list[list[str]] = []
         with suppress(csv.Error):
-            rows.extend(islice(_parse(text, separator, strict=False), HEADER_WITHIN))
+            rows.extend(
+                islice(_parse(text[:_HEADER_CHARACTERS], separator, strict=False), HEADER_WITHIN)
+            )
         return next((len(row) for row in rows if is_header(row)), 0)
 
     separator = max(",;\t|", key=header_width)

@@ -128,6 +128,8 @@ def test_a_roster_holds_ten_thousand_entrants_and_no_more():
         "Vorname;Name\nAnn;Lee\nBob;\n",
         "Name,First name\nAnn Lee,Ann\nBob,\n",
         "Name,First name,Last name\nAnn Lee,Annabel,Lee\nBob,Robert,Roy\n",
+        "Name (Prefix),Name (First),Name (Last)\nDr,Ann,Lee\n,Bob,\n",
+        "Name (parent),Name,Last\nCy Lee,Ann Lee,3rd\nDi,Bob,1st\n",
         "Player,Club\nAnn Lee,a\nBob,b\n",
         "name,role\nAnn Lee,Player\n\nBob,Player\n",
         "No,name,Paid\n1,Ann Lee,TRUE\n2,Bob,FALSE\n3,,FALSE\n,,FALSE\n",

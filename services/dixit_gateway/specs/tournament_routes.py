@@ -70,7 +70,7 @@ _FOR_ORGANISERS = (
         "Enter everyone in a spreadsheet",
         v.TournamentAccepted,
         _SPREADSHEETS,
-        query=(Query("filename", str, "The file's name."),),
+        query=(Query("filename", str, "Not needed: a file is known by its content."),),
     ),
 )
 

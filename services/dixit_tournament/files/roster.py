@@ -94,6 +94,8 @@ def read_roster(data: bytes) -> Roster:
 
 
 def _meaning(cell: str) -> str | None:
+    if part := re.fullmatch(r"name \((first|last|middle|prefix|suffix)\)", cell.strip().lower()):
+        return part[1]
     key = heading_key(cell)
     return next((meaning for meaning, form in _HEADINGS.items() if form.fullmatch(key)), None)
 
@@ -117,18 +119,22 @@ def _is_sure_header(cells: Sequence[str]) -> bool:
 
 def _name_columns(sheet: Spreadsheet) -> dict[str, int]:
     """The column of each part of a name. A form may add a `Name` column and leave it empty."""
-    headed: dict[str | None, list[int]] = {}
-    for i, heading in enumerate(sheet.header.cells):
-        if any(row.cells[i] for row in sheet.rows):
-            headed.setdefault(_meaning(heading), []).append(i)
+    header, headed = sheet.header.cells, dict[str | None, list[int]]()
+    for i, heading in enumerate(header):
+        if (meaning := _meaning(heading)) and any(row.cells[i] for row in sheet.rows):
+            headed.setdefault(meaning, []).append(i)
+    # `Name` goes before `Name (kana)`.
+    headed = {m: [i for i in its if "(" not in header[i]] or its for m, its in headed.items()}
     choices = ["name"], ["full"], ["first", "last"], ["who"], ["first"], ["last"]
     parts = next((parts for parts in choices if headed.keys() >= set(parts)), [])
-    if parts == ["name"] and len(halves := headed.keys() & {"first", "last"}) == 1:
-        # Beside `Surname` or `First name` alone, `Name` is often the other half.
+    halves = [half for half in ("first", "last") if half in headed]
+    # Beside `Surname` or `First name` alone, `Name` is the other half. `Last` could be anything.
+    is_half = len(halves) == 1 and heading_key(header[headed[halves[0]][0]]) != halves[0]
+    if parts == ["name"] and is_half:
         parts = ["first", "name"] if "first" in halves else ["name", "last"]
     for part in parts:
         if len(headed[part]) > 1:
-            one, other = (sheet.header.cells[i] for i in headed[part][:2])
+            one, other = (header[i] for i in headed[part][:2])
             raise RosterError(
                 f"Row {sheet.header.number}: more than one column could hold the names: "
                 f"{one!r} and {other!r}. Rename the one that does not."
@@ -144,7 +150,7 @@ def _people(sheet: Spreadsheet, columns: dict[str, int]) -> list[Row]:
         name = " ".join(row.cells[i] for i in columns.values()).strip()
         first = next(filter(None, row.cells))
         after_gap, above = row.number > above.number + 1, row
-        if _meaning(name) in ("name", "full") or (
+        if _HEADINGS["full"].fullmatch(heading_key(name)) or (
             after_gap and (_has_names(row.cells) or _meaning(first) == "who")
         ):
             raise RosterError(
