@@ -12,15 +12,11 @@ async def play(url: str, game: str, name: str) -> None:
     async with Client.http(url) as client:
         seat = await client.join(game, name)
         async for view in seat.turns():
+            cards = random.sample(view.choices, view.task.cards)
+            clue = random.choice(["Almost home", "A small miracle", "Too late"])
             # A deadline may pass while a move is on its way.
             with suppress(NotNowError):
-                if view.phase == "clue":
-                    clue = random.choice(["Almost home", "A small miracle", "Too late"])
-                    await seat.give_clue(random.choice(view.hand), clue)
-                elif view.phase == "submit":
-                    await seat.submit(random.choice(view.hand))
-                elif view.phase == "vote":
-                    await seat.vote(random.choice([c for c in view.table if c not in view.played]))
+                await seat.play(cards, clue)
         for player in (await seat.view()).players:
             print(f"{player.name}: {player.score}")
 

@@ -165,4 +165,4 @@ def first_legal_move(view: View) -> c.Move:
         return c.GiveClue(view.round, view.hand[0], "Alice in Wonderland")
     if view.phase == "submit":
         return c.SubmitCard(view.round, view.hand[0])
-    return c.CastVote(view.round, next(card for card in view.table if card not in view.played))
+    return c.CastVote(view.round, view.choices[0])

@@ -12,6 +12,13 @@ FORMAT = 1
 E = TypeVar("E")
 
 
+class NeedsUpgrade(Exception):
+    """A log names rules that only a later release has."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"it is played by {what}, which this release lacks: upgrade dixit-host")
+
+
 class Cause(Struct, frozen=True, omit_defaults=True):
     """The command that a commit answers, and who sent it.
 

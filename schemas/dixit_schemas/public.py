@@ -1,17 +1,22 @@
 """The public twin of each event: same number, same name, and no field for a secret.
 
-Reasons are plain strings here, because a later release may add to them.
+Reasons are plain strings here, because a later release may add to them. A field that may be
+`UNSET` is always sent, and missing only from events that an adapter stored from release 0.1.
 """
 
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import Generic, TypeAlias, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import CardId, GameId, PlayerId
 from dixit_schemas.rules import Rules
 from dixit_schemas.scores import Reveal
+from dixit_schemas.tasks import Task
+
+# All that is awaited after an event.
+Tasks: TypeAlias = tuple[Task, ...] | UnsetType
 
 
 class PublicEvent(Struct, frozen=True, tag=True):
@@ -94,21 +99,25 @@ class CardsDealt(PublicEvent, frozen=True):
     """Hands were filled: ask for a seat's view to see its cards."""
 
     pile_size: int
+    table_size: int | UnsetType = UNSET
+    rounds_left: int | UnsetType | None = UNSET
 
 
 class RoundStarted(PublicEvent, frozen=True):
-    """The storyteller is awaited."""
+    """A clue is awaited."""
 
     round: int
     storyteller: PlayerId
+    tasks: Tasks = UNSET
 
 
 class ClueGiven(PublicEvent, frozen=True):
-    """Everyone else is awaited for a decoy."""
+    """Decoys are awaited."""
 
     round: int
     storyteller: PlayerId
     clue: str
+    tasks: Tasks = UNSET
 
 
 class CardSubmitted(PublicEvent, frozen=True):
@@ -117,6 +126,7 @@ class CardSubmitted(PublicEvent, frozen=True):
     round: int
     player: PlayerId
     done: bool
+    tasks: Tasks = UNSET
 
 
 class CardDrawn(PublicEvent, frozen=True):
@@ -127,10 +137,11 @@ class CardDrawn(PublicEvent, frozen=True):
 
 
 class CardsRevealed(PublicEvent, frozen=True):
-    """The table, whose first card is number 1. Everyone but the storyteller is awaited."""
+    """The table, whose first card is number 1. Votes are awaited."""
 
     round: int
     table: tuple[CardId, ...]
+    tasks: Tasks = UNSET
 
 
 class VoteCast(PublicEvent, frozen=True):
@@ -138,6 +149,7 @@ class VoteCast(PublicEvent, frozen=True):
 
     round: int
     voter: PlayerId
+    tasks: Tasks = UNSET
 
 
 class RoundScored(PublicEvent, frozen=True):
@@ -176,6 +188,7 @@ class TurnPassed(PublicEvent, frozen=True):
 
     round: int
     storyteller: PlayerId
+    tasks: Tasks = UNSET
 
 
 class GamePaused(PublicEvent, frozen=True):

@@ -6,13 +6,14 @@ from msgspec import Meta, Struct
 
 from dixit_schemas import limits
 
+Preset = Literal["classic", "modern", "odyssey"]
 Seconds = Annotated[int, Meta(ge=1, le=limits.LONGEST_DEADLINE_SECONDS)]
 
 
 class RuleChoices(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """What a table may choose. Whatever is left out comes from the preset."""
 
-    preset: Literal["classic", "modern", "odyssey"] = "classic"
+    preset: Preset = "classic"
     target_score: Annotated[int, Meta(ge=1, le=limits.HIGHEST_TARGET_SCORE)] | None = None
     turns_each: Annotated[int, Meta(ge=1, le=limits.MOST_TURNS_EACH)] | None = None
     random_first_storyteller: bool = False
@@ -23,7 +24,10 @@ class RuleChoices(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
 
 
 class Rules(Struct, frozen=True, kw_only=True):
-    """A game's complete rules. A later change to a preset never alters them."""
+    """A game's complete rules. A later change to a preset never alters them.
+
+    The three versions select the code that decides, scores and shuffles.
+    """
 
     preset: str
     min_players: int
@@ -45,6 +49,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     pause_when_deserted: bool
     scoring_version: int
     shuffle_version: int
+    version: int = 1
 
     def hand_for(self, players: int) -> int:
         return self.hand_size_for_three if players == 3 else self.hand_size
@@ -52,13 +57,5 @@ class Rules(Struct, frozen=True, kw_only=True):
     def decoys_for(self, players: int) -> int:
         return self.decoys_for_three if players == 3 else 1
 
-    def table_for(self, players: int) -> int:
-        """The cards that one round uses, and so the size of a refill."""
-        return 1 + (players - 1) * self.decoys_for(players)
-
     def second_vote_for(self, players: int) -> bool:
         return self.second_vote_from is not None and players >= self.second_vote_from
-
-    def rounds_in(self, pile: int, players: int) -> int | None:
-        """The most rounds that a pile of this size allows; None if it is reshuffled."""
-        return None if self.reshuffle else -(-pile // self.table_for(players))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from dixit_schemas import limits
-from dixit_schemas.rules import Seconds
+from dixit_schemas.rules import Preset, Seconds
 
 MOST_ENTRANTS = 10_000
 MOST_ROUNDS = 30
@@ -31,7 +31,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rounds: Rounds = 3
     finish: Finish = "final"
     table_size: Annotated[int, Meta(ge=3, le=12)] = 5
-    preset: Literal["classic", "modern", "odyssey"] = "classic"
+    preset: Preset = "classic"
     turns_each: Annotated[int, Meta(ge=1, le=limits.MOST_TURNS_EACH)] | None = None
     target_score: Annotated[int, Meta(ge=1, le=limits.HIGHEST_TARGET_SCORE)] | None = None
     clue_seconds: Seconds | None = 120

@@ -9,6 +9,7 @@ from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import CardId, DeckId, GameId, PlayerId
 from dixit_schemas.rules import Rules
 from dixit_schemas.scores import Reveal
+from dixit_schemas.tasks import Task
 
 Phase = Literal["lobby", "dealing", "clue", "submit", "revealing", "vote", "scoring", "ended"]
 
@@ -24,7 +25,11 @@ class Player(Struct, frozen=True):
 
 
 class View(Struct, frozen=True, tag=True, kw_only=True):
-    """The game after event `number`. The fields from `you` on belong to the caller alone."""
+    """The game after event `number`. The fields from `you` on belong to the caller alone.
+
+    `tasks` says what the `awaited` must do, and `choices` which cards the caller may use for it.
+    `laid` counts the cards that each has played this round, of `table_size` in all.
+    """
 
     game: GameId
     number: int
@@ -41,7 +46,10 @@ class View(Struct, frozen=True, tag=True, kw_only=True):
     storyteller: PlayerId | None = None
     clue: str | None = None
     table: tuple[CardId, ...] = ()
+    table_size: int = 0
+    laid: dict[PlayerId, int] = {}
     awaited: tuple[PlayerId, ...] = ()
+    tasks: tuple[Task, ...] = ()
     deadline: datetime | None = None
     pile_size: int = 0
     rounds_left: int | None = None
@@ -57,5 +65,11 @@ class View(Struct, frozen=True, tag=True, kw_only=True):
     hand: tuple[CardId, ...] = ()
     played: tuple[CardId, ...] = ()
     voted: tuple[CardId, ...] = ()
+    choices: tuple[CardId, ...] = ()
     ref: str | None = None
     seat_refs: dict[PlayerId, str] = {}
+
+    @property
+    def task(self) -> Task | None:
+        """What the game awaits from the caller's seat."""
+        return next((task for task in self.tasks if self.you in task.players), None)

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from dixit_adapters.errors import MistakeError
-from dixit_client import Client
-from dixit_schemas.commands import CastVote, SubmitCard
+from dixit_client import Client, moves_for
+from dixit_schemas.commands import Move
 from dixit_schemas.ids import CardId, DeckId
 from dixit_schemas.views import View
 
@@ -44,24 +44,15 @@ def pick(cards: Numbered, number: int, where: str) -> CardId:
     return cards[number]
 
 
-def decoys_owed(view: View) -> int:
-    return view.rules.decoys_for(len(view.players)) - len(view.played)
-
-
-def decoys(view: View, hand: Numbered, numbers: Sequence[int]) -> list[SubmitCard]:
-    """All are checked before any is sent, because a move cannot be taken back."""
-    owed = decoys_owed(view)
+def moves(
+    view: View, hand: Numbered, numbers: Sequence[int], clue: str = "", why: str | None = None
+) -> list[Move]:
+    """The seat's task, done with these cards. All are checked, as no move can be taken back."""
     if len(set(numbers)) < len(numbers):
         raise MistakeError("Choose two different cards.")
-    if 0 < owed < len(numbers):
-        raise MistakeError(
-            f"Choose {'one card' if owed == 1 else 'two cards'}, not {len(numbers)}."
-        )
-    return [SubmitCard(view.round, pick(hand, number, "in the hand")) for number in numbers]
-
-
-def vote(view: View, numbers: Sequence[int]) -> CastVote:
-    if len(numbers) > 2:
-        raise MistakeError(f"Nobody has {len(numbers)} votes.")
-    first, *second = (pick(on_table(view), number, "on the table") for number in numbers)
-    return CastVote(view.round, first, second[0] if second else None)
+    among, where = (on_table(view), "on the table") if view.table else (hand, "in the hand")
+    chosen = [pick(among, number, where) for number in numbers]
+    try:
+        return moves_for(view, chosen, clue, why)
+    except ValueError as error:
+        raise MistakeError(str(error)) from None

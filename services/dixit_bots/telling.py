@@ -19,7 +19,7 @@ _MATTERS = ("journey", "secret", "promise", "morning", "mistake", "victory", "wi
 
 def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> GiveClue:
     """`told` holds the gist of every clue given in this game."""
-    ideas = _ideas([reading.cards[card] for card in view.hand], told)
+    ideas = _ideas([reading.cards[card] for card in view.choices], told)
     if ideas:
         # The fewer the voters, the sooner all of them find the card.
         aim = min(0.4, 0.1 * (len(view.players) - 2))
@@ -29,7 +29,7 @@ def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> 
         )
         return GiveClue(view.round, card.id, clue, card.caption[:TEXT_CHARACTERS] or None)
     clue = next(clue for clue in _vague_clues(chance) if gist(clue) not in told)
-    return GiveClue(view.round, chance.choice(view.hand), clue)
+    return GiveClue(view.round, chance.choice(view.choices), clue)
 
 
 def split_the_table(reveal: Reveal) -> bool:

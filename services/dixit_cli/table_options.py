@@ -12,9 +12,12 @@ import click
 from dixit_bus.jetstream.server import connected
 from dixit_cli.options import Callback, Target
 from dixit_client import Client
+from dixit_rules.presets import PRESETS
 from dixit_schemas import limits
 from dixit_schemas.commands import CreateGame
 from dixit_schemas.rules import RuleChoices
+
+PRESET_SEATS = ", ".join(f"{r.preset} {r.min_players}-{r.max_players}" for r in PRESETS.values())
 
 # Where a host on the operator's own NATS is served, unless it was told otherwise.
 _USUAL_GATEWAY = "http://127.0.0.1:8000"
@@ -106,8 +109,8 @@ def table_options(command: Callback) -> Callback:
     options = (
         click.option(
             "--preset",
-            type=click.Choice(["classic", "modern", "odyssey"], case_sensitive=False),
-            help="The rules: classic (the default) seats 4-6, modern 3-8, odyssey 3-12.",
+            type=click.Choice(list(PRESETS), case_sensitive=False),
+            help=f"The rules, and their players: {PRESET_SEATS}. By default classic.",
         ),
         click.option(
             "--target-score",

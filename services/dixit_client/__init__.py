@@ -4,6 +4,7 @@ from dixit_client._bookmark import Bookmark, Place
 from dixit_client._calls import game_id, new_token
 from dixit_client._client import Client
 from dixit_client._fold import apply, fold
+from dixit_client._moves import moves_for
 from dixit_client._seats import NotNowError, Seat, Table
 from dixit_client._wire import Event, RefusedError
 
@@ -19,5 +20,6 @@ __all__ = [
     "apply",
     "fold",
     "game_id",
+    "moves_for",
     "new_token",
 ]

@@ -5,9 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from dixit_client._stored_events import completed
 from dixit_client._wire import Event
 from dixit_schemas import public as p
 from dixit_schemas.ids import PlayerId
+from dixit_schemas.tasks import Task
 from dixit_schemas.views import Phase, Player, View
 
 
@@ -41,11 +43,15 @@ def apply(view: View | None, event: Event) -> View:
         return view
     if event.number != view.number + 1:
         raise ValueError(f"events {view.number + 1} to {event.number - 1} are missing")
-    return replace(view, number=event.number, **_changes(view, event))
+    return replace(view, number=event.number, **_changes(view, completed(view, event)))
 
 
 def changes_private_part(view: View, event: Event) -> bool:
     """Whether the event can change what only this caller sees, which must then be asked for."""
+    asked = any(view.you in task.players for task in getattr(event, "tasks", None) or ())
+    same_wait = isinstance(event, p.CardSubmitted | p.VoteCast) and view.you in view.awaited
+    if asked and not same_wait:
+        return True
     match event:
         case p.CardSubmitted(player=mover) | p.VoteCast(voter=mover) | p.CardDrawn(player=mover):
             return mover == view.you
@@ -63,27 +69,35 @@ def changes_private_part(view: View, event: Event) -> bool:
 
 def _changes(view: View, event: Event) -> dict[str, Any]:
     match event:
-        case p.CardSubmitted(player=player, done=done):
-            return _acted(view, player, "revealing") if done else {}
-        case p.VoteCast(voter=voter):
-            return _acted(view, voter, "scoring")
-        case p.ClueGiven(clue=clue):
-            return _enter("submit", _others(view)) | {"clue": clue}
-        case p.CardsRevealed(table=table):
-            return _enter("vote", _others(view)) | {"table": table}
+        case p.CardSubmitted(player=player, tasks=tuple(tasks)):
+            return _lay(view, player) | (_await(view, tasks) if tasks else _enter("revealing"))
+        case p.VoteCast(tasks=tuple(tasks)):
+            return _await(view, tasks) if tasks else _enter("scoring")
+        case p.ClueGiven(storyteller=teller, clue=clue, tasks=tuple(tasks)):
+            return _enter("submit") | _await(view, tasks) | _lay(view, teller) | {"clue": clue}
+        case p.CardDrawn(player=player):
+            return _lay(view, player)
+        case p.CardsRevealed(table=table, tasks=tuple(tasks)):
+            return _enter("vote") | _await(view, tasks) | {"table": table}
         case p.RoundScored(reveal=reveal, totals=totals):
             players = tuple(replace(player, score=totals[player.id]) for player in view.players)
-            cleared = {"clue": None, "table": (), "played": (), "voted": ()}
+            cleared: dict[str, Any] = {
+                "clue": None,
+                "table": (),
+                "laid": {},
+                "played": (),
+                "voted": (),
+            }
             return _enter("dealing") | cleared | {"reveal": reveal, "players": players}
         case p.PileShuffled(pile_size=size):
             return {"pile_size": size}
-        case p.CardsDealt(pile_size=size):
-            return {"pile_size": size, "rounds_left": view.rules.rounds_in(size, len(view.players))}
+        case p.CardsDealt(pile_size=size, table_size=table_size, rounds_left=rounds_left):
+            return {"pile_size": size, "table_size": table_size, "rounds_left": rounds_left}
         case (
-            p.RoundStarted(round=round, storyteller=teller)
-            | p.TurnPassed(round=round, storyteller=teller)
+            p.RoundStarted(round=round, storyteller=teller, tasks=tuple(tasks))
+            | p.TurnPassed(round=round, storyteller=teller, tasks=tuple(tasks))
         ):
-            return _enter("clue", (teller,)) | {"round": round, "storyteller": teller}
+            return _enter("clue") | _await(view, tasks) | {"round": round, "storyteller": teller}
         case p.ExplanationGiven(explanation=explanation) if view.reveal:
             return {"reveal": replace(view.reveal, explanation=explanation)}
         case p.DeadlineSet(at=at):
@@ -137,17 +151,19 @@ def _seating(view: View, event: Event) -> dict[str, Any]:
             return {}
 
 
-def _enter(phase: Phase, awaited: tuple[PlayerId, ...] = ()) -> dict[str, Any]:
-    return {"phase": phase, "awaited": awaited, "deadline": None}
+def _enter(phase: Phase) -> dict[str, Any]:
+    return {"phase": phase, "deadline": None, "tasks": (), "awaited": (), "choices": ()}
 
 
-def _others(view: View) -> tuple[PlayerId, ...]:
-    return tuple(player.id for player in view.players if player.id != view.storyteller)
+def _await(view: View, tasks: tuple[Task, ...]) -> dict[str, Any]:
+    asked = {player for task in tasks for player in task.players}
+    awaited = tuple([player.id for player in view.players if player.id in asked])
+    choices = view.choices if view.you in asked else ()
+    return {"tasks": tasks, "awaited": awaited, "choices": choices}
 
 
-def _acted(view: View, player: PlayerId, then: Phase) -> dict[str, Any]:
-    awaited = tuple(other for other in view.awaited if other != player)
-    return {"awaited": awaited} if awaited else _enter(then)
+def _lay(view: View, player: PlayerId) -> dict[str, Any]:
+    return {"laid": view.laid | {player: view.laid.get(player, 0) + 1}}
 
 
 def _seat(view: View, id: PlayerId, **changes: Any) -> dict[str, Any]:

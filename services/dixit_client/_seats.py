@@ -1,13 +1,14 @@
 """One person's place at one table, so that a caller need not carry ids, tokens and rounds."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
 from dixit_client._following import Following
+from dixit_client._moves import moves_for
 from dixit_client._wire import RefusedError
 from dixit_schemas import commands as c
 from dixit_schemas.ids import CardId, GameId
-from dixit_schemas.replies import Accepted, Reason
+from dixit_schemas.replies import Accepted, Reason, Refused
 from dixit_schemas.views import View
 
 _MOVED_ON = {
@@ -57,11 +58,11 @@ class Seat(_Caller):
     A move is for the round of the last view given out, so a late one never lands in the next.
     """
 
-    _round: int | None = None
+    _shown: View | None = None
 
     async def view(self) -> View:
         view = await self._client.view(self.game, self.token)
-        self._round = view.round
+        self._shown = view
         return view
 
     async def views(self) -> AsyncGenerator[View, None]:
@@ -71,7 +72,7 @@ class Seat(_Caller):
                 if view.number < self._accepted and view.ending:
                     yield await self.view()
                 elif view.number >= self._accepted:
-                    self._round = view.round
+                    self._shown = view
                     yield view
 
     async def turns(self) -> AsyncGenerator[View, None]:
@@ -80,6 +81,17 @@ class Seat(_Caller):
             async for view in views:
                 if view.you in view.awaited and not view.paused:
                     yield view
+
+    async def play(
+        self, cards: Sequence[CardId], clue: str = "", explanation: str | None = None
+    ) -> Accepted:
+        """Whichever move `view.task` asks for, with these of `view.choices`."""
+        view = await self._last_view()
+        if view.task is None:
+            raise NotNowError(Refused(Reason.WRONG_PHASE, "It is not your move."))
+        for move in moves_for(view, cards, clue, explanation):
+            accepted = await self._move(move)
+        return accepted
 
     async def give_clue(self, card: CardId, clue: str, explanation: str | None = None) -> Accepted:
         return await self._move(c.GiveClue(await self._known_round(), card, clue, explanation))
@@ -93,10 +105,11 @@ class Seat(_Caller):
     async def leave(self) -> Accepted:
         return await self.send(c.LeaveGame())
 
+    async def _last_view(self) -> View:
+        return self._shown or await self._client.view(self.game, self.token)
+
     async def _known_round(self) -> int:
-        if self._round is None:
-            return (await self._client.view(self.game, self.token)).round
-        return self._round
+        return (await self._last_view()).round
 
     async def _move(self, move: c.Move) -> Accepted:
         try:

@@ -38,7 +38,7 @@ class Dealer(Worker[Cards]):
 
     async def work(self, loaded: LoadedStream[Cards, GameEvent], state: Cards) -> None:
         cards = []
-        if state.step == "shuffle":
+        if state.needs_the_deck:
             deck = await self._library.content(state.deck)
             if deck is None:
                 raise LookupError(f"deck {state.deck} is not in the deck store")
@@ -46,7 +46,7 @@ class Dealer(Worker[Cards]):
         await loaded.append(self.service, due(state, cards), now())
 
     def idle_limit(self, state: Cards) -> float:
-        return 0 if state.step == "ended" else self.idle_seconds
+        return 0 if state.turn.phase == "ended" else self.idle_seconds
 
 
 @asynccontextmanager

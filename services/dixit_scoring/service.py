@@ -8,7 +8,7 @@ from dixit_bus.runtime.game_runtime import Worker
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.service import Service
 from dixit_schemas.events import GameEvent
-from dixit_scoring.tally import Tally, due, evolve
+from dixit_scoring.tally import Tally, due, evolve, is_due
 
 
 class Scorer(Worker[Tally]):
@@ -18,13 +18,13 @@ class Scorer(Worker[Tally]):
         return evolve(state, event)
 
     def has_work(self, state: Tally) -> bool:
-        return state.votes_are_in
+        return is_due(state)
 
     async def work(self, loaded: LoadedStream[Tally, GameEvent], state: Tally) -> None:
         await loaded.append(self.service, due(state), now())
 
     def idle_limit(self, state: Tally) -> float:
-        return 0 if state.ended else self.idle_seconds
+        return 0 if state.turn.phase == "ended" else self.idle_seconds
 
 
 @asynccontextmanager

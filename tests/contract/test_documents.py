@@ -128,7 +128,8 @@ def test_nothing_that_the_host_sends_forbids_unknown_fields():
 @pytest.mark.parametrize("name", PUBLIC)
 def test_adapters_are_told_of_the_public_twin_and_operators_of_the_stored_event(name):
     published, logged = definitions(load(name)), definitions(load("log.schema.json"))
-    assert list(published["VoteCast"]["properties"]) == ["type", "number", "time", "round", "voter"]
+    public = ["type", "number", "time", "round", "voter", "tasks"]
+    assert list(published["VoteCast"]["properties"]) == public
     assert "cards" in logged["VoteCast"]["properties"]
     assert not {"Commit", "Cause", "CreateTable", "AssignSeat"} & published.keys()
 

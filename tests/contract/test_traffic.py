@@ -216,6 +216,7 @@ def eventful_game():
     )
     table.play_round()
     table.do(CHRIS, c.Rematch())
+    table._commit("game", [e.NothingChanged()])
     return table
 
 

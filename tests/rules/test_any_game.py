@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dixit_game.rules import public_events
-from dixit_game.rules.presets import PRESETS
+from dixit_rules.presets import PRESETS
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas import public as p

@@ -53,7 +53,7 @@ class Party:
         elif view.phase == "submit":
             move = c.SubmitCard(view.round, view.hand[0])
         else:
-            move = c.CastVote(view.round, next(x for x in view.table if x not in view.played))
+            move = c.CastVote(view.round, view.choices[0])
         return await self.send(player, move)
 
     async def play_until(self, phase, round=None):

@@ -11,9 +11,9 @@ from collections import Counter
 from msgspec import json
 
 from dixit_bus.store.game_log import GAME_COMMITS
-from dixit_client import apply
-from dixit_game.rules.presets import PRESETS
+from dixit_client import apply, moves_for
 from dixit_game.rules.record import Record
+from dixit_rules.presets import PRESETS
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas.replies import Refused
@@ -36,7 +36,8 @@ class Checked(Table):
         assert self.folded == self.view(), "an adapter's fold differs from the host's view"
         self._check_cards()
         self._check_secrets(event)
-        assert self.tally.totals == self.scores
+        assert self.tally.totals in ({}, self.scores)
+        assert self.game.turn == self.cards.turn == self.tally.turn
 
     def after_commit(self, commit):
         stored = GAME_COMMITS.decode(json.encode(commit))
@@ -49,9 +50,9 @@ class Checked(Table):
     def _check_cards(self):
         cards = self.cards
         held = [card for hand in cards.hands.values() for card in hand]
-        everywhere = sorted([*cards.pile, *held, *cards.played, *cards.discards])
+        everywhere = sorted([*cards.pile, *held, *cards.turn.owners, *cards.discards])
         assert everywhere in ([], self.deck), "a card is lost or doubled"
-        assert cards.hands == {player: seat.hand for player, seat in self.game.seats.items()}
+        assert cards.hands == {p: seat.hand for p, seat in self.game.seats.items() if seat.hand}
         assert len(cards.pile) == self.game.pile_size
 
     def _check_secrets(self, event):
@@ -131,15 +132,10 @@ class _Crowd:
         )
         view = table.view(caller)
         assert view.hand == table.cards.hands[player]
-        if view.phase == "clue":
-            why = pick([None, f"why {len(table.events)}."])
-            table.do(caller, c.GiveClue(view.round, pick(view.hand), "a clue", why))
-        elif view.phase == "submit":
-            table.do(caller, c.SubmitCard(view.round, pick(view.hand)))
-        else:
-            votes = pick([1, 2]) if view.rules.second_vote_for(len(view.players)) else 1
-            others = [card for card in view.table if card not in view.played]
-            table.do(caller, c.CastVote(view.round, *self.chance.sample(others, votes)))
+        count = 1 + pick([0, view.task.optional_cards])
+        why = pick([None, f"why {len(table.events)}."])
+        [move] = moves_for(view, self.chance.sample(view.choices, count), "a clue", why)
+        table.do(caller, move)
 
     def _stall(self):
         game = self.table.game

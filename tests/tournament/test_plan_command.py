@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from dixit_cli.commands.tournament import tournament
-from dixit_tournament.seating.tables import PRESET_SEATS
+from dixit_rules.presets import PRESETS
 
 NAMES = ["Ann", "[bold]Bob[/]", ":smile:", "=1+1", "山田太郎", "Zoë", "W" * 40]
 
@@ -42,9 +42,9 @@ def test_the_sheet_fits_a_page_and_shows_each_name_as_typed(plan):
     assert "Estimated length: 18 min a round, 4 h 02 min with breaks." in sheet
 
 
-@pytest.mark.parametrize("preset", PRESET_SEATS)
+@pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_allows_its_largest_table(plan, preset):
-    largest = PRESET_SEATS[preset][1]
+    largest = PRESETS[preset].max_players
     names = [f"Player {number}" for number in range(largest)]
     sheet = plan("--preset", preset, "--table-size", str(largest), names=names).stdout
     assert f"1 table of {largest}:" in sheet

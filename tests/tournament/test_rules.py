@@ -5,7 +5,6 @@ import pytest
 from click.testing import CliRunner
 
 from dixit_cli.commands.tournament import tournament
-from dixit_game.rules.presets import PRESETS
 from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.decks import DeckInfo
@@ -14,17 +13,8 @@ from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament.rules import decide
 from dixit_tournament.rules.formats import table_sizes
-from dixit_tournament.rules.length import cards_needed
 from dixit_tournament.rules.orders import opening
-from dixit_tournament.seating.tables import PRESET_SEATS
 from tests.tournament.events import ORGANISER, STRANGER, Event
-
-
-def test_tables_are_sized_as_the_games_own_presets_allow():
-    assert {name: (r.min_players, r.max_players) for name, r in PRESETS.items()} == PRESET_SEATS
-    for rules in PRESETS.values():
-        for n in range(rules.min_players, rules.max_players + 1):
-            assert cards_needed(n) == n * rules.hand_for(n) + rules.table_for(n)
 
 
 def test_a_small_deck_rules_out_the_tables_that_it_cannot_serve():

@@ -9,7 +9,7 @@ from dixit_adapters import cards, token_files
 from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.forum.state import ForumPlayer, State
-from dixit_adapters.words import player_called
+from dixit_adapters.words import listed, player_called
 from dixit_client import Client, RefusedError, new_token
 from dixit_schemas import commands as c
 from dixit_schemas.names import name_key
@@ -91,24 +91,20 @@ class Moderator:
         self, name: str, number: int, clue: str, why: str | None, round: int | None
     ) -> Numbered:
         seat, view, numbered = await self._look(name, "clue", round)
-        card = cards.pick(numbered, number, "in the hand")
-        await self.client.send(view.game, c.GiveClue(view.round, card, clue, why), seat.token)
-        return {number: card}
+        await self._play(seat, view, numbered, [number], clue, why)
+        return {number: numbered[number]}
 
     async def submit(self, name: str, numbers: Sequence[int], round: int | None) -> Numbered:
         seat, view, numbered = await self._look(name, "submit", round)
-        hand = {number: card for number, card in numbered.items() if card in view.hand}
         # With three players, an interrupted command may have sent the first of its two cards.
         unsent = [number for number in numbers if numbered.get(number) not in view.played]
-        if view.you == view.storyteller:
-            raise MistakeError(f"{name} is the storyteller, whose card is in already.")
-        for move in cards.decoys(view, hand, unsent):
-            await self.client.send(view.game, move, seat.token)
+        if unsent:
+            await self._play(seat, view, numbered, unsent)
         return {number: numbered[number] for number in numbers}
 
     async def vote(self, name: str, numbers: Sequence[int], round: int | None) -> Numbered:
         seat, view, _ = await self._look(name, "vote", round)
-        await self.client.send(view.game, cards.vote(view, numbers), seat.token)
+        await self._play(seat, view, {}, numbers)
         return {number: cards.on_table(view)[number] for number in numbers}
 
     async def explain(self, name: str, why: str) -> int:
@@ -124,6 +120,26 @@ class Moderator:
         _expect(view, phase, round)
         await self.direct(c.EndWait(view.round, phase, view.storyteller))
         return view
+
+    async def _play(
+        self,
+        seat: ForumPlayer,
+        view: View,
+        numbered: Numbered,
+        numbers: Sequence[int],
+        clue: str = "",
+        why: str | None = None,
+    ) -> None:
+        if view.task is None:
+            names = {player.id: player.name for player in view.players}
+            awaited = listed(names[player] for player in view.awaited)
+            raise MistakeError(
+                f"{names[view.you or '']} has no move to make: the round waits for {awaited}. "
+                "A card or vote that is in stands."
+            )
+        hand = {number: card for number, card in numbered.items() if card in view.hand}
+        for move in cards.moves(view, hand, numbers, clue, why):
+            await self.client.send(view.game, move, seat.token)
 
     async def _held(self, name: str) -> ForumPlayer:
         player = await self.player(name)

@@ -6,7 +6,7 @@ from datetime import UTC
 
 from msgspec.structs import replace
 
-from dixit_adapters.cards import Gallery, Numbered, decoys_owed, on_table
+from dixit_adapters.cards import Gallery, Numbered, on_table
 from dixit_adapters.forum.markup import Markup
 from dixit_adapters.narration import REASONS
 from dixit_adapters.words import listed, rules_in_brief, standings
@@ -25,6 +25,10 @@ _HOW_TO_PLAY = (
 
 def _post(*paragraphs: str) -> str:
     return "\n\n".join(filter(None, paragraphs))
+
+
+def _cards_that_fit(count: int) -> str:
+    return "card that fits" if count == 1 else "two cards that fit"
 
 
 @dataclass(frozen=True)
@@ -71,16 +75,18 @@ class Writer:
     def _task(self, view: View) -> str:
         if view.phase == "ended":
             return "The game is over."
-        if view.phase == "vote" and view.you != view.storyteller:
+        if view.phase == "vote" and (view.task or view.voted):
             own = [str(number) for number, card in on_table(view).items() if card in view.played]
-            task = "Your vote is in." if view.voted else "Send me your vote for another card there."
-            return f"On the table in the thread, you played {listed(own)}. {task}"
-        if view.phase == "clue" and view.you == view.storyteller:
+            which = "a" if view.choices == view.table else "another"
+            task = f"Send me your vote for {which} card there."
+            played = f"On the table in the thread, you played {listed(own)}. " * bool(own)
+            return played + (task if view.task else "Your vote is in.")
+        if view.phase == "clue" and view.task:
             task = "You are the storyteller. Send me a card's number and your clue."
         elif view.phase == "clue":
             task = "When the clue is posted, send me the number of the card that fits it best."
-        elif view.you in view.awaited:
-            which = "card that fits" if decoys_owed(view) == 1 else "two cards that fit"
+        elif view.task:
+            which = _cards_that_fit(view.task.cards)
             task = f"The clue is {self._clue(view.clue)}. Send me the {which} it best, by number."
         else:
             task = "You have played this round."
@@ -97,15 +103,14 @@ class Writer:
                 task = f"The storyteller is {teller}, who sends me a card's number and a clue."
                 return _post(heading(f"Round {view.round}"), task)
             case "submit":
-                two = view.rules.decoys_for(len(view.players)) > 1
-                which = "two cards that fit" if two else "card that fits"
+                which = _cards_that_fit(max(task.cards for task in view.tasks))
                 return _post(
                     heading(f"Round {view.round}: the clue"),
                     f"{teller} tells: {self._clue(view.clue)}",
                     f"Everyone else: from your hand, send me the {which} it best, by number.",
                 )
             case "vote":
-                second = view.rules.second_vote_for(len(view.players))
+                second = any(task.optional_cards for task in view.tasks)
                 return _post(
                     heading(f"Round {view.round}: the vote"),
                     f"{teller} tells: {self._clue(view.clue)}",

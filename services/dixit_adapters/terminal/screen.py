@@ -7,7 +7,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from dixit_adapters.cards import Gallery, Numbered, decoys_owed, on_table
+from dixit_adapters.cards import Gallery, Numbered, on_table
 from dixit_adapters.narration import tell_end, tell_round
 from dixit_adapters.plain_text import plain
 from dixit_adapters.terminal.typed_commands import HELP
@@ -33,19 +33,17 @@ def task(view: View) -> str:
         if (missing := view.rules.min_players - len(view.players)) > 0:
             return f"Waiting for {missing} more." + " Type /bot to add a bot." * view.you_own
         return "Type /start when everyone is here." if view.you_own else "Waiting for the start."
-    if view.you not in view.awaited:
+    if view.task is None:
         awaited = listed(_name(view, player) for player in view.awaited)
         return f"Waiting for {awaited}." if view.awaited else f"The host is {view.phase}."
     if view.phase == "clue":
         return "Your turn: type a card's number and a clue, such as: 3 far from home"
     if view.phase == "submit":
         owed = (
-            "numbers of two cards that fit"
-            if decoys_owed(view) > 1
-            else "number of a card that fits"
+            "numbers of two cards that fit" if view.task.cards > 1 else "number of a card that fits"
         )
         return f"Your turn: type the {owed} the clue."
-    second = " (or two, for a point less)" * view.rules.second_vote_for(len(view.players))
+    second = " (or two, for a point less)" * view.task.optional_cards
     return f"Your turn: type the number of the storyteller's card{second}."
 
 

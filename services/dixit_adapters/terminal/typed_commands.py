@@ -66,11 +66,7 @@ def moves(view: View, hand: Numbered, line: str) -> Sequence[c.Move]:
     if view.phase == "clue":
         if not (told := _CLUE.fullmatch(line)):
             raise MistakeError("Type a card's number and then your clue, such as: 3 far from home")
-        card = cards.pick(hand, int(told[1]), "in your hand")
-        return [c.GiveClue(view.round, card, told[2], told[3])]
+        return cards.moves(view, hand, [int(told[1])], told[2], told[3])
     if not _NUMBERS.fullmatch(line):
         raise MistakeError("Type a card's number. To chat, type /say and your message.")
-    numbers = [int(number) for number in re.findall("[0-9]+", line)]
-    return (
-        cards.decoys(view, hand, numbers) if view.phase == "submit" else [cards.vote(view, numbers)]
-    )
+    return cards.moves(view, hand, [int(number) for number in re.findall("[0-9]+", line)])

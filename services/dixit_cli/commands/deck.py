@@ -22,14 +22,15 @@ from dixit_deck.library.names import tidy_name
 from dixit_deck.library.packing import BUILT_IN, Pack, Words, built_in, pack
 from dixit_deck.library.sources import File, files_in
 from dixit_deck.library.store import Library
-from dixit_game.rules.presets import PRESETS
+from dixit_rules.presets import PRESETS
+from dixit_rules.versions import way_of
 from dixit_schemas.decks import DeckInfo, Decks
 
 T = TypeVar("T")
 
 _WIDEST = PRESETS["odyssey"]
 _CARDS_FOR = {
-    players: players * _WIDEST.hand_for(players) + _WIDEST.table_for(players)
+    players: way_of(_WIDEST).cards_needed(_WIDEST, players)
     for players in range(_WIDEST.min_players, _WIDEST.max_players + 1)
 }
 

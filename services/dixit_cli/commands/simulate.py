@@ -30,6 +30,7 @@ from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.hosting import hosting
 from dixit_client import Client, RefusedError, new_token
 from dixit_gateway.settings import Settings
+from dixit_rules.presets import PRESETS, presets_for
 from dixit_schemas import commands as c
 from dixit_schemas.endings import ENDINGS
 from dixit_schemas.public import RoundScored
@@ -53,7 +54,7 @@ class _Played(NamedTuple):
 @click.option("--players", type=click.IntRange(3, 12), default=5, show_default=True)
 @click.option(
     "--preset",
-    type=click.Choice(["classic", "modern", "odyssey"]),
+    type=click.Choice(list(PRESETS)),
     help="By default the first of these that seats that many.",
 )
 @target_options
@@ -65,8 +66,7 @@ def simulate(games: int, players: int, preset: str | None, target: Target) -> No
 
     Example: dixit-host simulate --games 100 --players 6
     """
-    fitting = "classic" if 4 <= players <= 6 else "modern" if players <= 8 else "odyssey"
-    rules = msgspec.convert({"preset": preset or fitting}, RuleChoices)
+    rules = msgspec.convert({"preset": preset or presets_for(players)[0]}, RuleChoices)
     run(_simulate(target, games, players, rules))
 
 

@@ -6,10 +6,8 @@ from dixit_game.rules.fold import evolve, evolve_all
 from dixit_game.rules.seats import after_comings_and_goings
 from dixit_game.rules.state import Game
 from dixit_game.rules.turns import pass_turn
+from dixit_rules.versions import version_of
 from dixit_schemas import events as e
-
-_MISSES_BEFORE_A_BOT = 2
-_LONGEST_GRACE_SECONDS = 60
 
 
 def present_wait(game: Game) -> tuple[e.Wait, int | None] | None:
@@ -43,7 +41,8 @@ def watch_clock(
         return [e.DeadlineSet(wait, now + timedelta(seconds=seconds + to_look))]
     if now < game.deadline:
         return []
-    grace = back_since + timedelta(seconds=min(seconds, _LONGEST_GRACE_SECONDS))
+    longest = version_of(game.rules).longest_grace_seconds
+    grace = back_since + timedelta(seconds=min(seconds, longest))
     if now < grace:
         return [e.DeadlineSet(wait, grace, grace=True)]
     return end_wait(game, wait, now, forced=False)
@@ -65,7 +64,7 @@ def end_wait(game: Game, wait: e.Wait, now: datetime, forced: bool) -> list[e.Ga
     events[:0] = [
         e.PlayerLeft(seat.id, "absent")
         for seat in late.people
-        if seat.id in passed.late and seat.missed >= _MISSES_BEFORE_A_BOT
+        if seat.id in passed.late and seat.missed >= version_of(game.rules).misses_before_a_bot
     ]
     after = evolve_all(late, events, now)
     events += after_comings_and_goings(game, after)
@@ -76,5 +75,6 @@ def end_wait(game: Game, wait: e.Wait, now: datetime, forced: bool) -> list[e.Ga
 
 def _nobody_plays(game: Game) -> bool:
     """With the bots down, a table of bots would pass the turn round for ever."""
-    idle = all(seat.missed > 2 * _MISSES_BEFORE_A_BOT for seat in game.seats.values())
+    most = version_of(game.rules).misses_before_a_pause
+    idle = all(seat.missed >= most for seat in game.seats.values())
     return idle and game.phase != "ended" and game.rules.pause_when_deserted

@@ -9,9 +9,9 @@ from dixit_game.rules.moves import Decision
 from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_game.rules.text import same_name
 from dixit_game.rules.turns import next_round
+from dixit_rules.versions import version_of
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
-from dixit_schemas import limits
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import derived_id
 from dixit_schemas.replies import Reason, Refused
@@ -30,7 +30,7 @@ def decide(
         return Refused(Reason.REMOVED, "The owner removed you from this table. You can watch.")
     if caller.adapter == BOTS and not isinstance(command, c.Move):
         return Refused(Reason.FORBIDDEN, "Bots only make moves.")
-    if game.ended and not _is_afterword(command, now - game.ended):
+    if game.ended and not _is_afterword(game, command, now - game.ended):
         return _OVER
     events = _decide(game, caller, command, now, deck or game.deck)
     if isinstance(events, Refused) or isinstance(command, c.EndWait):
@@ -52,8 +52,8 @@ def due(game: Game, now: datetime, back_since: datetime) -> list[e.GameEvent]:
     return events + watch_clock(evolve_all(game, events, now), now, back_since, to_look)
 
 
-def _is_afterword(command: c.GameCommand, since_end: timedelta) -> bool:
-    in_time = since_end.total_seconds() <= limits.AFTERWORD_SECONDS
+def _is_afterword(game: Game, command: c.GameCommand, since_end: timedelta) -> bool:
+    in_time = since_end.total_seconds() <= version_of(game.rules).afterword_seconds
     return in_time and isinstance(command, c.Explain | c.Rematch)
 
 

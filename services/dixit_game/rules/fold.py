@@ -6,18 +6,18 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from dixit_game.rules.state import Game, SeatState, Turn
+from dixit_game.rules.state import Game, SeatState
+from dixit_rules import fold as shared
 from dixit_schemas import events as e
 from dixit_schemas.ids import CardId, GameId, PlayerId
 from dixit_schemas.scores import Reveal, TableCard
 from dixit_schemas.subjects import BOTS, OPERATOR
-from dixit_schemas.views import Phase
 
 
 def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
     return Game(
         id=id,
-        rules=event.rules,
+        turn=shared.begin(event),
         deck=event.deck,
         seed=event.seed,
         created=time,
@@ -36,21 +36,24 @@ def evolve_all(game: Game, events: Iterable[e.GameEvent], time: datetime) -> Gam
 
 
 def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
+    turn = shared.evolve(game.turn, event)
+    game = _beside_the_turn(game, event, time)
+    if turn is game.turn:
+        return game
+    return replace(game, turn=turn, deadline=game.deadline if turn.phase == game.phase else None)
+
+
+def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
+    """What only the game service keeps. `game.turn` is still as it was before the event."""
     match event:
-        case e.CardSubmitted(player, card, by_bot):
-            game = _play(_moved(game, player, by_bot), player, card)
-            return game if game.awaited else _enter(game, "revealing")
-        case e.VoteCast(voter, cards, by_bot):
-            game = _moved(game, voter, by_bot)
-            game = replace(game, turn=replace(game.turn, votes=game.turn.votes | {voter: cards}))
-            return game if game.awaited else _enter(game, "scoring")
-        case e.ClueGiven(storyteller, card, clue, explanation, by_bot):
-            game = replace(game, turn=replace(game.turn, clue=clue, explanation=explanation))
-            return _enter(_play(_moved(game, storyteller, by_bot), storyteller, card), "submit")
+        case e.CardSubmitted(player, card, by_bot) | e.ClueGiven(player, card, by_bot=by_bot):
+            return _play(_moved(game, player, by_bot), player, card)
+        case e.VoteCast(voter, by_bot=by_bot):
+            return _moved(game, voter, by_bot)
         case e.CardDrawn(player, card):
             return _play(game, player, card)
-        case e.CardsRevealed(table):
-            return _enter(replace(game, turn=replace(game.turn, table=table)), "vote")
+        case e.CardsRevealed() | e.TurnPassed() | e.GameStarted():
+            return game
         case e.RoundScored():
             return _scored(game, event)
         case e.PileShuffled(cards):
@@ -59,10 +62,8 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
             seats = {p: replace(s, hand=s.hand + drawn.get(p, ())) for p, s in game.seats.items()}
             pile_size = game.pile_size - sum(map(len, drawn.values()))
             return replace(game, seats=seats, pile_size=pile_size, dealt=True)
-        case e.RoundStarted(round, storyteller):
-            return _enter(replace(game, round=round, turn=Turn(storyteller), dealt=False), "clue")
-        case e.TurnPassed(storyteller):
-            return replace(game, turn=Turn(storyteller))
+        case e.RoundStarted():
+            return replace(game, dealt=False)
         case e.ExplanationGiven(explanation=explanation):
             assert game.reveal is not None
             return replace(game, reveal=replace(game.reveal, explanation=explanation))
@@ -87,10 +88,8 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
             )
         case e.OwnerChanged(player):
             return replace(game, owner=game.seats[player].key, owner_left=False)
-        case e.RulesChanged(rules, deck):
-            return replace(game, rules=rules, deck=deck, deadline=None)
-        case e.GameStarted(storyteller):
-            return _enter(replace(game, round=1, turn=Turn(storyteller)), "dealing")
+        case e.RulesChanged(deck=deck):
+            return replace(game, deck=deck, deadline=None)
         case e.GamePaused(reason):
             return replace(game, paused=reason, deadline=None)
         case e.GameResumed():
@@ -98,8 +97,7 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
         case e.LastRoundCalled():
             return replace(game, last_round_called=True)
         case e.GameEnded(reason, winners):
-            game = replace(game, ending=reason, ended=time, winners=winners, paused=None)
-            return _enter(game, "ended")
+            return replace(game, ending=reason, ended=time, winners=winners, paused=None)
         case e.RematchCreated(rematch):
             return replace(game, rematch=rematch)
         case e.GameForked():
@@ -112,10 +110,6 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
             assert_never(event)
 
 
-def _enter(game: Game, phase: Phase) -> Game:
-    return replace(game, phase=phase, deadline=None)
-
-
 def _seat(game: Game, seat: SeatState) -> Game:
     adapters = game.adapters | {BOTS if seat.played_by_bot else seat.adapter}
     return replace(game, seats=game.seats | {seat.id: seat}, adapters=adapters)
@@ -124,25 +118,23 @@ def _seat(game: Game, seat: SeatState) -> Game:
 def _moved(game: Game, player: PlayerId, by_bot: bool) -> Game:
     seat = game.seats[player]
     if by_bot and not seat.bot:
-        return replace(game, turn=replace(game.turn, stand_ins=game.turn.stand_ins | {player}))
+        return replace(game, stand_ins=game.stand_ins | {player})
     return _seat(game, replace(seat, missed=0)) if seat.missed else game
 
 
 def _play(game: Game, player: PlayerId, card: CardId) -> Game:
     seat = game.seats[player]
     seat = replace(seat, hand=tuple([kept for kept in seat.hand if kept != card]))
-    played = game.turn.played | {player: (*game.turn.played.get(player, ()), card)}
-    return replace(game, seats=game.seats | {player: seat}, turn=replace(game.turn, played=played))
+    return replace(game, seats=game.seats | {player: seat})
 
 
 def _scored(game: Game, event: e.RoundScored) -> Game:
-    turn = game.turn
-    owners = {card: player for player, cards in turn.played.items() for card in cards}
+    turn, owners = game.turn, game.turn.owners
     cards = tuple(
         TableCard(card, owners[card], tuple(p for p in game.seats if card in turn.votes.get(p, ())))
         for card in turn.table
     )
-    stand_ins = tuple(player for player in game.seats if player in turn.stand_ins)
+    stand_ins = tuple(player for player in game.seats if player in game.stand_ins)
     reveal = Reveal(
         event.round,
         turn.storyteller,
@@ -153,22 +145,13 @@ def _scored(game: Game, event: e.RoundScored) -> Game:
         stand_ins,
     )
     seats = {p: replace(seat, score=event.totals[p]) for p, seat in game.seats.items()}
-    game = replace(game, seats=seats, reveal=reveal, turns=game.turns + 1)
-    return _enter(replace(game, turn=Turn(turn.storyteller)), "dealing")
+    return replace(game, seats=seats, reveal=reveal, turns=game.turns + 1, stand_ins=frozenset())
 
 
 def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
     for player in event.late:
         game = _seat(game, replace(game.seats[player], missed=game.seats[player].missed + 1))
-    match event.phase:
-        case "submit":
-            return _enter(game, "revealing")
-        case "vote":
-            return _enter(game, "scoring")
-        case "clue":
-            return replace(game, deadline=None, turns=game.turns + 1)
-        case "lobby":
-            return replace(game, deadline=None)
+    return replace(game, deadline=None, turns=game.turns + (event.phase == "clue"))
 
 
 def _left(game: Game, event: e.PlayerLeft) -> Game:

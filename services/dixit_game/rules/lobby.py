@@ -1,15 +1,16 @@
 """Opening a table, filling it and starting."""
 
-import hmac
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
-from dixit_game.rules.presets import complete
 from dixit_game.rules.state import Caller, Game
 from dixit_game.rules.text import free_name, same_name
+from dixit_rules.presets import complete, renewed
+from dixit_rules.shuffle import shuffled
+from dixit_rules.versions import way_of
 from dixit_schemas import events as e
 from dixit_schemas.commands import ChangeRules, CreateGame, CreateTable
 from dixit_schemas.decks import DeckInfo
@@ -54,7 +55,7 @@ def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
     """Whoever asks owns the new table. People who had gone are not seated again."""
     seats = [seat for seat in old.seats.values() if seat.away is None or seat.key == caller.key]
     return [
-        e.GameCreated(old.rules, old.deck, seed, caller.key, old.adapter, old.ref),
+        e.GameCreated(renewed(old.rules), old.deck, seed, caller.key, old.adapter, old.ref),
         *(
             e.PlayerJoined(f"p{place}", seat.name, seat.key, seat.adapter, seat.ref)
             for place, seat in enumerate(seats, 1)
@@ -103,13 +104,12 @@ def start(game: Game) -> Decision:
         return Refused(Reason.TOO_FEW_PLAYERS, message)
     players = list(game.seats)
     if game.rules.random_first_storyteller:
-        seed = bytes.fromhex(game.seed)
-        players.sort(key=lambda p: hmac.digest(seed, f"storyteller:0:{p}".encode(), "sha256"))
+        players = shuffled(players, game.rules, game.seed, "storyteller", 0)
     return _check_deck(game.rules, game.deck, len(players)) or [e.GameStarted(players[0])]
 
 
 def _check_deck(rules: Rules, deck: DeckInfo, players: int) -> Refused | None:
-    needed = players * rules.hand_for(players) + rules.table_for(players)
+    needed = way_of(rules).cards_needed(rules, players)
     if deck.size >= needed:
         return None
     message = f"{players} players need {needed} cards, and this deck has {deck.size}."

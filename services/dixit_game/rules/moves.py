@@ -2,8 +2,10 @@
 
 from dixit_game.rules.state import Game, SeatState
 from dixit_game.rules.text import check_text, is_blank
+from dixit_rules.versions import version_of, way_of
 from dixit_schemas import events as e
 from dixit_schemas.commands import CastVote, Explain, GiveClue, Move, SubmitCard
+from dixit_schemas.ids import CardId
 from dixit_schemas.replies import Reason, Refused
 
 Decision = list[e.GameEvent] | Refused
@@ -39,17 +41,23 @@ def make_move(game: Game, seat: SeatState, move: Move, by_bot: bool) -> Decision
             return _cast_vote(game, seat, move, by_bot)
 
 
+def choices(game: Game, seat: SeatState) -> tuple[CardId, ...]:
+    """The cards that the seat may use now."""
+    turn = game.turn
+    return way_of(turn.rules).choices(turn, seat.id, seat.hand) if seat.id in turn.awaited else ()
+
+
 def _give_clue(game: Game, seat: SeatState, move: GiveClue, by_bot: bool) -> Decision:
-    if seat.id != game.turn.storyteller:
-        return Refused(Reason.NOT_STORYTELLER, "Only the storyteller gives the clue.")
+    if isinstance(task := way_of(game.rules).to_tell(game.turn, seat.id), Refused):
+        return task
     if game.phase != "clue":
         return not_now(game)
-    if move.card not in seat.hand:
+    if move.card not in choices(game, seat):
         return _NOT_IN_HAND
     explanation = None if is_blank(move.explanation or "") else move.explanation
-    if refused := check_text("clue", move.clue):
+    if refused := _check_text(game, "clue", move.clue):
         return refused
-    if explanation and (refused := check_text("explanation", explanation)):
+    if explanation and (refused := _check_text(game, "explanation", explanation)):
         return refused
     return [e.ClueGiven(seat.id, move.card, move.clue, explanation, by_bot)]
 
@@ -57,11 +65,9 @@ def _give_clue(game: Game, seat: SeatState, move: GiveClue, by_bot: bool) -> Dec
 def _submit_card(game: Game, seat: SeatState, move: SubmitCard, by_bot: bool) -> Decision:
     if game.phase != "submit":
         return not_now(game)
-    if seat.id == game.turn.storyteller:
-        return Refused(Reason.IS_STORYTELLER, "You are the storyteller: your card is already in.")
-    if not game.owes_decoy(seat.id):
-        return Refused(Reason.ALREADY_DONE, "You have chosen already, and your choice stands.")
-    if move.card not in seat.hand:
+    if isinstance(task := way_of(game.rules).to_play(game.turn, seat.id), Refused):
+        return task
+    if move.card not in choices(game, seat):
         return _NOT_IN_HAND
     return [e.CardSubmitted(seat.id, move.card, by_bot)]
 
@@ -70,19 +76,21 @@ def _cast_vote(game: Game, seat: SeatState, move: CastVote, by_bot: bool) -> Dec
     cards = (move.card,) if move.second_card is None else (move.card, move.second_card)
     if game.phase != "vote":
         return not_now(game)
-    if seat.id == game.turn.storyteller:
-        return Refused(Reason.IS_STORYTELLER, "The storyteller does not vote.")
-    if seat.id in game.turn.votes:
-        return Refused(Reason.ALREADY_DONE, "You have voted already, and your vote stands.")
-    if len(cards) > 1 and not game.rules.second_vote_for(len(game.seats)):
+    if isinstance(task := way_of(game.rules).to_vote(game.turn, seat.id), Refused):
+        return task
+    if len(cards) > task.cards + task.optional_cards:
         return Refused(Reason.NO_SECOND_VOTE, "This table has one vote each.")
     if move.card == move.second_card:
         return Refused(Reason.SAME_CARD, "A second vote must be for another card.")
     if any(card not in game.turn.table for card in cards):
         return Refused(Reason.NOT_ON_TABLE, "That card is not on the table.")
-    if any(card in game.turn.played[seat.id] for card in cards):
+    if not set(cards).issubset(choices(game, seat)):
         return Refused(Reason.OWN_CARD, "You cannot vote for your own card. Choose another.")
     return [e.VoteCast(seat.id, cards, by_bot)]
+
+
+def _check_text(game: Game, what: str, text: str) -> Refused | None:
+    return check_text(what, text, version_of(game.rules).text_characters)
 
 
 def explain(game: Game, seat: SeatState, command: Explain) -> Decision:
@@ -93,6 +101,6 @@ def explain(game: Game, seat: SeatState, command: Explain) -> Decision:
         return Refused(Reason.NOT_STORYTELLER, "Only that round's storyteller can explain it.")
     if reveal.explanation is not None:
         return Refused(Reason.ALREADY_DONE, "That round has its explanation.")
-    return check_text("explanation", command.explanation) or [
+    return _check_text(game, "explanation", command.explanation) or [
         e.ExplanationGiven(command.round, command.explanation)
     ]

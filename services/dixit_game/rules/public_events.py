@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import assert_never
 
 from dixit_game.rules.state import Game
+from dixit_rules.versions import way_of
 from dixit_schemas import events as e
 from dixit_schemas import public as p
 
@@ -18,31 +19,40 @@ def public_seed(game: Game) -> str | None:
     return game.seed if game.ending and not game.forked else None
 
 
+def table_size(game: Game) -> int:
+    return way_of(game.rules).table_size(game.rules, len(game.seats))
+
+
+def rounds_left(game: Game) -> int | None:
+    pile = 0 if game.ending else game.pile_size
+    return way_of(game.rules).rounds_in(game.rules, len(game.seats), pile)
+
+
 def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) -> p.KnownEvent:
     """`game` is the state after the event."""
-    at = number, time
+    at, turn = (number, time), game.turn
     match event:
         case e.CardSubmitted(player):
-            return p.CardSubmitted(*at, game.round, player, done=not game.owes_decoy(player))
+            return p.CardSubmitted(*at, turn.round, player, player not in turn.awaited, turn.tasks)
         case e.VoteCast(voter):
-            return p.VoteCast(*at, game.round, voter)
+            return p.VoteCast(*at, turn.round, voter, turn.tasks)
         case e.ClueGiven(storyteller, clue=clue):
-            return p.ClueGiven(*at, game.round, storyteller, clue)
+            return p.ClueGiven(*at, turn.round, storyteller, clue, turn.tasks)
         case e.CardDrawn(player):
-            return p.CardDrawn(*at, game.round, player)
+            return p.CardDrawn(*at, turn.round, player)
         case e.CardsRevealed(table):
-            return p.CardsRevealed(*at, game.round, table)
+            return p.CardsRevealed(*at, turn.round, table, turn.tasks)
         case e.RoundScored(round, totals=totals):
             assert game.reveal is not None
             return p.RoundScored(*at, round, game.reveal, totals)
         case e.PileShuffled():
             return p.PileShuffled(*at, game.pile_size)
         case e.CardsDealt():
-            return p.CardsDealt(*at, game.pile_size)
+            return p.CardsDealt(*at, game.pile_size, table_size(game), rounds_left(game))
         case e.RoundStarted(round, storyteller):
-            return p.RoundStarted(*at, round, storyteller)
+            return p.RoundStarted(*at, round, storyteller, turn.tasks)
         case e.TurnPassed(storyteller):
-            return p.TurnPassed(*at, game.round, storyteller)
+            return p.TurnPassed(*at, turn.round, storyteller, turn.tasks)
         case e.ExplanationGiven(round, explanation):
             return p.ExplanationGiven(*at, round, explanation)
         case e.DeadlineSet(phase, deadline, grace):

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from dixit_rules.turn import Turn
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.events import Away, Ending, Pause
 from dixit_schemas.ids import CardId, GameId, Key, PlayerId
@@ -39,19 +40,9 @@ class SeatState(Struct, frozen=True):
         return self.bot or self.away is not None
 
 
-class Turn(Struct, frozen=True):
-    storyteller: PlayerId
-    clue: str | None = None
-    explanation: str | None = None
-    played: dict[PlayerId, tuple[CardId, ...]] = {}
-    table: tuple[CardId, ...] = ()
-    votes: dict[PlayerId, tuple[CardId, ...]] = {}
-    stand_ins: frozenset[PlayerId] = frozenset()
-
-
 class Game(Struct, frozen=True, kw_only=True):
     id: GameId
-    rules: Rules
+    turn: Turn
     deck: DeckInfo
     seed: str
     created: datetime
@@ -67,13 +58,12 @@ class Game(Struct, frozen=True, kw_only=True):
     seats_ever: int = 0
     removed: frozenset[Key] = frozenset()
 
-    phase: Phase = "lobby"
     paused: Pause | None = None
     deadline: datetime | None = None
-    round: int = 0
     # Turns that are over, whether scored or passed.
     turns: int = 0
-    turn: Turn = Turn("")
+    # People's seats for which a bot has moved in this turn.
+    stand_ins: frozenset[PlayerId] = frozenset()
     pile_size: int = 0
     dealt: bool = False
     last_round_called: bool = False
@@ -83,6 +73,22 @@ class Game(Struct, frozen=True, kw_only=True):
     ended: datetime | None = None
     winners: tuple[PlayerId, ...] = ()
     rematch: GameId | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.turn.rules
+
+    @property
+    def phase(self) -> Phase:
+        return self.turn.phase
+
+    @property
+    def round(self) -> int:
+        return self.turn.round
+
+    @property
+    def awaited(self) -> tuple[PlayerId, ...]:
+        return self.turn.awaited
 
     def seat_with(self, key: Key | None) -> SeatState | None:
         for seat in self.seats.values():
@@ -106,30 +112,7 @@ class Game(Struct, frozen=True, kw_only=True):
         order = list(self.seats)
         return order[(order.index(player) + 1) % len(order)]
 
-    def owes_decoy(self, player: PlayerId) -> bool:
-        played = len(self.turn.played.get(player, ()))
-        return player != self.turn.storyteller and played < self.rules.decoys_for(len(self.seats))
-
     @property
     def people(self) -> list[SeatState]:
         """The seats that a person is playing."""
         return [seat for seat in self.seats.values() if not seat.played_by_bot]
-
-    @property
-    def awaited(self) -> tuple[PlayerId, ...]:
-        turn = self.turn
-        match self.phase:
-            case "clue":
-                return (turn.storyteller,)
-            case "submit":
-                return self._guessers_short_of(self.rules.decoys_for(len(self.seats)), turn.played)
-            case "vote":
-                return self._guessers_short_of(1, turn.votes)
-            case _:
-                return ()
-
-    def _guessers_short_of(
-        self, count: int, cards: dict[PlayerId, tuple[CardId, ...]]
-    ) -> tuple[PlayerId, ...]:
-        teller = self.turn.storyteller
-        return tuple([p for p in self.seats if p != teller and len(cards.get(p, ())) < count])

@@ -3,6 +3,7 @@
 import unicodedata
 
 from dixit_game.rules.state import Caller, Game
+from dixit_rules.versions import version_of
 from dixit_schemas import limits
 from dixit_schemas.ids import PlayerId
 from dixit_schemas.replies import Reason, Refused
@@ -36,7 +37,7 @@ def _plain(name: str) -> str:
 def free_name(game: Game, typed: str, seat: PlayerId | None = None) -> str | Refused:
     """The name, tidied, if no seat but `seat` has it."""
     name = " ".join(typed.split())
-    if refused := check_text("name", name, limits.NAME_CHARACTERS):
+    if refused := check_text("name", name, version_of(game.rules).name_characters):
         return refused
     if any(
         unicodedata.category(c) == "Cc" or unicodedata.bidirectional(c) in _DIRECTION_OVERRIDES

@@ -3,7 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from dixit_game.rules.public_events import public_seed, seed_hash
+from dixit_game.rules.moves import choices
+from dixit_game.rules.public_events import public_seed, rounds_left, seed_hash, table_size
 from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_schemas.ids import CardId, Key, PlayerId
 from dixit_schemas.subjects import WEB
@@ -18,6 +19,7 @@ class Own(Struct, frozen=True):
     hand: tuple[CardId, ...] = ()
     played: tuple[CardId, ...] = ()
     voted: tuple[CardId, ...] = ()
+    choices: tuple[CardId, ...] = ()
 
 
 class Refs(Struct, frozen=True):
@@ -34,27 +36,31 @@ def view_for(game: Game, number: int, caller: Caller) -> View:
 
 
 def spectators_view(game: Game, number: int) -> View:
-    owner = game.seat_with(game.owner)
+    owner, turn = game.seat_with(game.owner), game.turn
+    dealt = any(seat.hand for seat in game.seats.values())
     return View(
         game=game.id,
         number=number,
-        rules=game.rules,
+        rules=turn.rules,
         deck=game.deck.id,
         deck_info=game.deck,
         seed_hash=seed_hash(game),
         tournament=game.tournament,
-        phase=game.phase,
+        phase=turn.phase,
         paused=game.paused,
         players=tuple([Player(s.id, s.name, s.score, s.bot, s.away) for s in game.seats.values()]),
         owner=owner.id if owner else None,
-        round=game.round,
-        storyteller=game.turn.storyteller or None,
-        clue=game.turn.clue,
-        table=game.turn.table,
-        awaited=game.awaited,
+        round=turn.round,
+        storyteller=turn.storyteller or None,
+        clue=turn.clue,
+        table=turn.table,
+        table_size=table_size(game) if dealt else 0,
+        laid={player: len(cards) for player, cards in turn.played.items()},
+        awaited=turn.awaited,
+        tasks=turn.tasks,
         deadline=game.deadline,
         pile_size=game.pile_size,
-        rounds_left=_rounds_left(game),
+        rounds_left=rounds_left(game) if dealt else None,
         last_round_called=game.last_round_called,
         reveal=game.reveal,
         ending=game.ending,
@@ -84,12 +90,5 @@ def refs_of(game: Game, adapter: str) -> Refs:
 def _own(game: Game, seat: SeatState | None, owns: bool) -> Own:
     if seat is None:
         return Own(you_own=owns)
-    turn = game.turn
-    return Own(seat.id, owns, seat.hand, turn.played.get(seat.id, ()), turn.votes.get(seat.id, ()))
-
-
-def _rounds_left(game: Game) -> int | None:
-    """Unknown until the cards are dealt."""
-    if not any(seat.hand for seat in game.seats.values()):
-        return None
-    return game.rules.rounds_in(0 if game.ending else game.pile_size, len(game.seats))
+    played, voted = game.turn.played.get(seat.id, ()), game.turn.votes.get(seat.id, ())
+    return Own(seat.id, owns, seat.hand, played, voted, choices(game, seat))

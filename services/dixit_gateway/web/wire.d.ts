@@ -48,6 +48,13 @@ export interface Reveal {
   stand_ins: string[];
 }
 
+export interface Task {
+  move: string;
+  cards: number;
+  optional_cards: number;
+  players: string[];
+}
+
 export interface View {
   game: string;
   number: number;
@@ -65,7 +72,10 @@ export interface View {
   storyteller: string | null;
   clue: string | null;
   table: string[];
+  table_size: number;
+  laid: Record<string, number>;
   awaited: string[];
+  tasks: Task[];
   deadline: string | null;
   rounds_left: number | null;
   last_round_called: boolean;
@@ -78,6 +88,7 @@ export interface View {
   hand: string[];
   played: string[];
   voted: string[];
+  choices: string[];
 }
 
 /** Which fields an event has depends on its type, and a later host may add types. */

@@ -14,7 +14,7 @@ from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
 from dixit_operator.verify import commands
 from dixit_schemas import events as e
-from dixit_schemas.commit import Commit
+from dixit_schemas.commit import Commit, NeedsUpgrade
 from dixit_schemas.ids import CardId, GameId
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import OPERATOR
@@ -61,6 +61,8 @@ def verify(
             referee.check(commit)
     except _Fails as failure:
         return failure.fault
+    except NeedsUpgrade as error:
+        return referee.fault(f"It cannot be checked here: {error}.")
     except (LookupError, ValueError, TypeError, ArithmeticError, AssertionError) as error:
         # The rules trust the log, so a doctored one can trip them up.
         return referee.fault(f"The rules cannot go on from here ({error!r}).")
@@ -155,7 +157,7 @@ class _Referee:
         self._expect(commands.decide_again(self._game, self._rest, self._commit))
 
     def _cards_of_deck(self, first: e.GameEvent) -> list[CardId]:
-        if self._cards.step != "shuffle":
+        if not self._cards.needs_the_deck:
             return []
         named = set(first.cards if isinstance(first, e.PileShuffled) else ())
         self._require(

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from dixit_game.callers import cause_of
 from dixit_game.rules.decide import decide
-from dixit_game.rules.moves import Decision
+from dixit_game.rules.fold import evolve
+from dixit_game.rules.moves import Decision, choices
 from dixit_game.rules.state import Caller, Game
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
@@ -47,7 +48,7 @@ def decide_again(
     deck = None
     if isinstance(first, e.RulesChanged):
         # A game is held to the rules that it recorded, whatever the presets have since become.
-        game, deck = replace(game, rules=first.rules), first.deck
+        game, deck = evolve(game, first, commit.time), first.deck
     decision = decide(game, caller, command, commit.time, deck)
     if cause and not isinstance(decision, Refused) and _was_altered(caller, command, cause):
         return Refused(Reason.MALFORMED, "By its digest, this is not the move that was sent.")
@@ -68,8 +69,7 @@ def filled_in(game: Game, events: Sequence[e.GameEvent]) -> Iterator[e.GameEvent
             case e.ClueGiven(player, "") | e.CardSubmitted(player, ""):
                 yield replace(event, card=game.seats[player].hand[0])
             case e.VoteCast(voter, ()):
-                others = [card for card in game.turn.table if card not in game.turn.played[voter]]
-                yield replace(event, cards=tuple(others[:1]))
+                yield replace(event, cards=choices(game, game.seats[voter])[:1])
             case _:
                 yield event
 

@@ -3,7 +3,7 @@
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.rules.length import cards_needed, tellings_each, turns_in_pile
+from dixit_tournament.rules.length import deck_serves, tellings_each
 from dixit_tournament.seating.tables import TableSizes
 
 
@@ -15,8 +15,7 @@ def table_sizes(setup: Setup, cards: int) -> TableSizes:
     served = [
         players
         for players in range(sizes.preferred, sizes.largest + 1)
-        if cards >= cards_needed(players)
-        and (setup.preset != "classic" or turns_in_pile(players, cards) >= players)
+        if deck_serves(players, setup.preset, cards)
     ]
     if not served:
         raise TournamentError(

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from dixit_rules.presets import PRESETS, renewed
+from dixit_rules.versions import way_of
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.seating.tables import Round
 
-_HAND = 6
 _TURNS_AIMED_AT = 12
 
 
@@ -24,23 +25,27 @@ class Length(Struct, frozen=True):
     total_minutes: int
 
 
-def cards_needed(players: int) -> int:
-    """For the hands and one refill. Three players hold seven cards and play two decoys."""
-    return 3 * (_HAND + 1) + 5 if players == 3 else players * (_HAND + 1)
+def turns_in_pile(players: int, preset: str = "classic", cards: int = 84) -> int | None:
+    """The most turns that the deck allows; None if the discards are shuffled in."""
+    rules = renewed(PRESETS[preset])
+    pile = max(0, cards - players * rules.hand_for(players))
+    return way_of(rules).rounds_in(rules, players, pile)
 
 
-def turns_in_pile(players: int, cards: int = 84) -> int:
-    """A classic game ends with the turn after which the last card is drawn."""
-    return max(0, -(-(cards - _HAND * players) // players))
+def deck_serves(players: int, preset: str, cards: int) -> bool:
+    """Whether a table of that size can start, and everyone at it tell once."""
+    rules, turns = renewed(PRESETS[preset]), turns_in_pile(players, preset, cards)
+    enough = cards >= way_of(rules).cards_needed(rules, players)
+    return enough and (turns is None or turns >= players)
 
 
 def tellings_each(
     players: int, preset: str = "classic", cards: int = 84, wanted: int | None = None
 ) -> int:
-    """How often each tells: as wanted or up to twelve turns in all, if a classic pile allows."""
+    """How often each tells: as wanted or up to twelve turns in all, if the pile allows."""
     tellings = wanted or max(1, _TURNS_AIMED_AT // players)
-    if preset == "classic":
-        tellings = min(tellings, turns_in_pile(players, cards) // players)
+    if (turns := turns_in_pile(players, preset, cards)) is not None:
+        tellings = min(tellings, turns // players)
     if not tellings:
         raise TournamentError(f"{cards} cards are too few for {players} players to tell once each.")
     return tellings

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from dixit_rules.presets import PRESETS
 from dixit_schemas import tournament_events as e
 from dixit_schemas.tournament_results import Score, Stage
 from dixit_schemas.tournament_setup import Setup
@@ -11,12 +12,12 @@ from dixit_tournament.rules.results import Bye, Results, TableResult
 from dixit_tournament.rules.standings import Standings, compute_standings
 from dixit_tournament.rules.state import Tournament
 from dixit_tournament.seating import seat_final, seat_mixer, seat_semifinals, seat_swiss
-from dixit_tournament.seating.tables import PRESET_SEATS, Round
+from dixit_tournament.seating.tables import Round
 
 
 def closing_stages(setup: Setup, field: int) -> list[Stage]:
     """A field too small for two tables goes straight to the final."""
-    if setup.finish == "semifinals" and field >= 2 * PRESET_SEATS[setup.preset][0]:
+    if setup.finish == "semifinals" and field >= 2 * PRESETS[setup.preset].min_players:
         return ["semifinal", "final"]
     return [] if setup.finish == "none" else ["final"]
 
@@ -32,7 +33,7 @@ def stages_to_come(t: Tournament) -> list[Stage]:
 
 
 def obstacle(t: Tournament) -> str | None:
-    smallest = PRESET_SEATS[t.setup.preset][0]
+    smallest = PRESETS[t.setup.preset].min_players
     if t.present >= smallest:
         return None
     who = "checked in" if t.setup.check_in else "entered"

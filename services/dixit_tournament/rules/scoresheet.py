@@ -10,7 +10,9 @@ from dixit_schemas.ids import PlayerId
 from dixit_schemas.tournament_results import EntrantId, Score
 from dixit_schemas.views import View
 
-_NEW_WAIT = p.RoundStarted | p.TurnPassed | p.ClueGiven | p.CardsRevealed | p.GameResumed
+
+def _wait(view: View) -> tuple[str, PlayerId | None] | None:
+    return (view.phase, view.storyteller) if view.awaited and not view.paused else None
 
 
 class Scoresheet:
@@ -30,7 +32,9 @@ class Scoresheet:
         """Takes the events that come next, and passes over any others."""
         for event in events:
             if event.number == self.number + 1:
-                self.view, self.number = apply(self.view, event), event.number
+                before, self.view, self.number = self.view, apply(self.view, event), event.number
+                if (wait := _wait(self.view)) and wait != (before and _wait(before)):
+                    self.since = event.time
                 self._note(self.view, event)
 
     def scores(self, entrants: Sequence[EntrantId]) -> tuple[Score, ...]:
@@ -48,8 +52,6 @@ class Scoresheet:
         )
 
     def _note(self, view: View, event: Event) -> None:
-        if isinstance(event, _NEW_WAIT):
-            self.since = event.time
         match event:
             case p.ClueGiven(storyteller=id) | p.CardSubmitted(player=id) | p.VoteCast(voter=id):
                 # A person's move brings them back first, so one made while away is a bot's.

@@ -5,14 +5,9 @@ from fractions import Fraction
 
 from msgspec import Struct
 
+from dixit_rules.presets import PRESETS
 from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.errors import TooFewError, TournamentError
-
-PRESET_SEATS: Mapping[str, tuple[int, int]] = {
-    "classic": (4, 6),
-    "modern": (3, 8),
-    "odyssey": (3, 12),
-}
 
 
 class Round(Struct, frozen=True):
@@ -47,9 +42,9 @@ class TableSizes(Struct, frozen=True):
 
     @classmethod
     def of_preset(cls, preset: str, preferred: int = 5) -> "TableSizes":
-        if preset not in PRESET_SEATS:
-            raise TournamentError(f"The presets are {', '.join(PRESET_SEATS)}, not {preset!r}.")
-        return cls(preferred, *PRESET_SEATS[preset])
+        if preset not in PRESETS:
+            raise TournamentError(f"The presets are {', '.join(PRESETS)}, not {preset!r}.")
+        return cls(preferred, PRESETS[preset].min_players, PRESETS[preset].max_players)
 
     def split(self, entrants: int) -> tuple[int, ...]:
         """The size of each table, largest first. Whoever is left over has a bye."""

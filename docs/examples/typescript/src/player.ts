@@ -30,15 +30,15 @@ export async function play(host: Host, game: string, token: string): Promise<Map
 }
 
 function choose(view: dixit.View): dixit.GameCommand | undefined {
-  const { round, hand, table, played } = view;
-  if (view.paused || !view.you || !view.awaited.includes(view.you)) return undefined;
-  switch (view.phase) {
-    case "clue":
-      return { type: "GiveClue", round, card: any(hand), clue: "Once upon a time" };
-    case "submit":
-      return { type: "SubmitCard", round, card: any(hand) };
-    case "vote":
-      return { type: "CastVote", round, card: any(table.filter((card) => !played.includes(card))) };
+  const { round, choices } = view;
+  if (view.paused) return undefined;
+  switch (view.tasks.find(({ players }) => players.includes(view.you ?? ""))?.move) {
+    case "GiveClue":
+      return { type: "GiveClue", round, card: any(choices), clue: "Once upon a time" };
+    case "SubmitCard":
+      return { type: "SubmitCard", round, card: any(choices) };
+    case "CastVote":
+      return { type: "CastVote", round, card: any(choices) };
     default:
       return undefined;
   }

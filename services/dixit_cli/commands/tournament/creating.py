@@ -17,6 +17,7 @@ from dixit_cli.commands.tournament.common import (
 from dixit_cli.options import Callback
 from dixit_cli.output.amounts import counted
 from dixit_client import new_token
+from dixit_rules.presets import PRESETS
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 
@@ -79,7 +80,7 @@ def _organiser_link(url: str, id: str, token: str) -> str:
 @click.option("--format", type=_choice("mixer", "swiss"), help="How to seat; by default mixer.")
 @click.option("--table-size", type=int, help="Preferred players at a table; by default 5.")
 @_changeable_options
-@click.option("--preset", type=_choice("classic", "modern", "odyssey"), help="By default classic.")
+@click.option("--preset", type=_choice(*PRESETS), help="By default classic.")
 @click.option("--turns-each", type=int, help="How often each tells; by default to fit 12 turns.")
 @click.option("--target-score", type=int, help="Play to this score, and not equal turns.")
 @click.option("--placement", type=_choice("linear", "top_heavy", "winner"), help="Places' points.")

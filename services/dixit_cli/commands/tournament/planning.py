@@ -5,12 +5,14 @@ from typing import BinaryIO
 import click
 import msgspec
 
+from dixit_cli.table_options import PRESET_SEATS
+from dixit_rules.presets import PRESETS, presets_for
 from dixit_schemas.names import name_key
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.files.printout import printout
 from dixit_tournament.files.roster import MAX_ROSTER_BYTES, read_roster
 from dixit_tournament.seating import plan_mixer
-from dixit_tournament.seating.tables import PRESET_SEATS, TableSizes
+from dixit_tournament.seating.tables import TableSizes
 
 
 @click.command()
@@ -20,10 +22,10 @@ from dixit_tournament.seating.tables import PRESET_SEATS, TableSizes
 @click.option("--seed", default="0", show_default=True, help="The same seed gives the same plan.")
 @click.option(
     "--preset",
-    type=click.Choice(["classic", "modern", "odyssey"], case_sensitive=False),
+    type=click.Choice(list(PRESETS), case_sensitive=False),
     default="classic",
     show_default=True,
-    help="The rules: classic seats 4-6, modern 3-8, odyssey 3-12.",
+    help=f"The rules, and their players: {PRESET_SEATS}.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a sheet.")
 def plan(
@@ -39,7 +41,7 @@ def plan(
     try:
         sizes = TableSizes.of_preset(preset, table_size)
     except TournamentError as error:
-        fitting = [name for name, (low, high) in PRESET_SEATS.items() if low <= table_size <= high]
+        fitting = presets_for(table_size)
         hint = f" Use --preset {fitting[0]} for tables of {table_size}." if fitting else ""
         raise click.ClickException(f"{error}{hint}") from error
     try:

@@ -15,6 +15,7 @@ export type View = {
   clue: string | null;
   players: Player[];
   table: string[];
+  laid: Record<string, number>;
   awaited: string[];
   winners: string[];
   pile_size: number;

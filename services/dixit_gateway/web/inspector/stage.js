@@ -100,8 +100,8 @@ function laidCard(view, { card, owner, voters }, number, storyteller, sight) {
  * @param {Sight} sight
  */
 function place(view, player, known, sight) {
-  const isIn = Boolean(view.clue) && view.phase !== "ended" && !view.awaited.includes(player.id);
-  const cards = known.get(player.id)?.played ?? (isIn ? [""] : []);
+  const faceDown = Array(view.phase === "ended" ? 0 : (view.laid[player.id] ?? 0)).fill("");
+  const cards = known.get(player.id)?.played ?? faceDown;
   /** @param {import("../dom.js").Described} face */
   const slot = (face, index = 0) =>
     h(

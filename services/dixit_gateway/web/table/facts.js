@@ -20,7 +20,7 @@ export function isPending(type) {
 
 /** @param {View} view */
 export function isYourMove(view) {
-  return view.you !== null && view.awaited.includes(view.you) && !view.paused && !pendingMove();
+  return yourTask(view) !== undefined && !view.paused && !pendingMove();
 }
 
 /** @param {View} view */
@@ -36,14 +36,25 @@ export function nameOf(view, id) {
   return view.players.find((player) => player.id === id)?.name ?? t("someone");
 }
 
-/** @param {View} view */
-export function decoysEach(view) {
-  return view.players.length === 3 ? view.rules.decoys_for_three : 1;
+/**
+ * What the game awaits from this seat.
+ * @param {View} view
+ */
+export function yourTask(view) {
+  return view.tasks.find(({ players }) => players.includes(view.you ?? ""));
+}
+
+/**
+ * This seat's decoys in this round, played or not.
+ * @param {View} view
+ */
+export function yourDecoys(view) {
+  return view.played.length + (yourTask(view)?.cards ?? 0);
 }
 
 /** @param {View} view */
 export function hasSecondVote(view) {
-  return view.players.length >= (view.rules.second_vote_from ?? Number.POSITIVE_INFINITY);
+  return Boolean(yourTask(view)?.optional_cards);
 }
 
 /**

@@ -8,7 +8,7 @@ import { submitted, textField } from "../forms.js";
 import { t } from "../words.js";
 import { countdown } from "./countdown.js";
 import { drafted } from "./drafts.js";
-import { decoysEach, hasSecondVote, isYourMove } from "./facts.js";
+import { hasSecondVote, isYourMove, yourDecoys, yourTask } from "./facts.js";
 import { putAway } from "./looking.js";
 import { send } from "./outbox.js";
 import { clueText } from "./prompt.js";
@@ -39,14 +39,12 @@ export function choices(card) {
  */
 function offer(view, card) {
   const back = h("button", { onclick: once(() => closeDialog()) }, t("card.back"));
-  if (view.phase === "vote" && view.played.includes(card) && isYourMove(view)) {
-    return [h("p.note", null, t("vote.own")), back];
-  }
   if (!isYourMove(view)) return back;
-  if (view.phase === "clue" && view.hand.includes(card)) return clueForm(view, card);
-  if (view.phase === "submit" && view.hand.includes(card)) return [decoy(view, card), back];
-  if (view.phase === "vote" && view.table.includes(card)) return [vote(view, card), back];
-  return [h("p.note", null, t("your_move")), back];
+  const move = view.choices.includes(card) && yourTask(view)?.move;
+  if (move === "GiveClue") return clueForm(view, card);
+  if (move === "SubmitCard") return [decoy(view, card), back];
+  if (move === "CastVote") return [vote(view, card), back];
+  return [h("p.note", null, view.table.includes(card) ? t("vote.own") : t("your_move")), back];
 }
 
 /**
@@ -103,7 +101,7 @@ function clueForm(view, card) {
  * @param {string} card
  */
 function decoy(view, card) {
-  const [number, count] = [view.played.length + 1, decoysEach(view)];
+  const [number, count] = [view.played.length + 1, yourDecoys(view)];
   const onclick = once(() => move(view, { type: "SubmitCard", card }));
   return h("button.primary", { onclick }, t("decoy.confirm", { number, count }));
 }

@@ -3,7 +3,7 @@
 /** @import { View } from "../wire.js" */
 import { h } from "../dom.js";
 import { listOf, t } from "../words.js";
-import { decoysEach, hasSecondVote, isYourMove, nameOf, pendingMove } from "./facts.js";
+import { hasSecondVote, isYourMove, nameOf, pendingMove, yourDecoys } from "./facts.js";
 import { state } from "./state.js";
 
 const LONG_CLUE = 70;
@@ -30,7 +30,7 @@ export function prompt(view, secondVote) {
     if (view.phase === "clue") return [t("tell.title"), t("tell.text")];
     if (view.phase === "submit") {
       if (view.played.length) return [t("decoy.another"), t("decoy.another.text")];
-      const count = decoysEach(view);
+      const count = yourDecoys(view);
       return [t("decoy.title", { count }), t("decoy.text", { count, name })];
     }
     if (view.phase === "vote") {
@@ -42,7 +42,10 @@ export function prompt(view, secondVote) {
     case "clue":
       return [t("wait.clue", { name }), view.you ? t("wait.clue.text") : undefined];
     case "submit":
-      return [view.you && !telling ? t("wait.submit.done") : t("wait.submit"), awaited(view)];
+      return [
+        view.played.length && !telling ? t("wait.submit.done") : t("wait.submit"),
+        awaited(view),
+      ];
     case "vote":
       if (view.voted.length) return [t("wait.vote.done"), awaited(view)];
       return [telling ? t("wait.vote.yours") : t("vote.title", { name }), awaited(view)];

@@ -7,7 +7,7 @@ import { t } from "../words.js";
 import { cardButton, spread } from "./cards.js";
 import { countdown } from "./countdown.js";
 import { endWait } from "./directing.js";
-import { decoysEach, isYourMove, nameOf, pendingMove } from "./facts.js";
+import { isYourMove, nameOf, pendingMove, yourTask } from "./facts.js";
 import { choices, firstVote, forgetFirstVote } from "./moves.js";
 import { send } from "./outbox.js";
 import { clueText, prompt } from "./prompt.js";
@@ -15,7 +15,7 @@ import { enlarge } from "./zoom.js";
 
 /** @param {View} view */
 export function round(view) {
-  const choosing = view.phase === "submit" && view.awaited.includes(view.you ?? "");
+  const choosing = yourTask(view)?.move === "SubmitCard";
   const handFirst = view.hand.length > 0 && (view.clue === null || choosing);
   return [
     heading(view),
@@ -37,7 +37,7 @@ function heading(view) {
   const second = firstVote(view) !== null;
   const [title, advice] = prompt(view, second);
   const name = nameOf(view, view.storyteller);
-  const waiting = view.awaited.length > 0 && !view.awaited.includes(view.you ?? "");
+  const waiting = view.awaited.length > 0 && !yourTask(view);
   return h(
     "section.prompt",
     { class: isYourMove(view) && "yours" },
@@ -91,7 +91,7 @@ function table(view) {
     const open = () => enlarge(view.table, card, choices);
     const own = view.played.includes(card) && {
       label: t("card.yours"),
-      tone: isYourMove(view) && "barred",
+      tone: isYourMove(view) && !view.choices.includes(card) && "barred",
     };
     const voted = votes.includes(card) && { label: t("card.voted"), tone: "chosen" };
     return item(card, cardButton(card, { open, number: index + 1, ...own, ...voted }));
@@ -104,15 +104,14 @@ function table(view) {
  * @param {View} view
  */
 function faceDown(view) {
-  const places = 1 + (view.players.length - 1) * decoysEach(view);
-  const owed = view.clue === null ? places : view.awaited.length * decoysEach(view);
-  const items = Array.from({ length: places }, (_, place) => {
+  const laid = Object.values(view.laid).reduce((sum, count) => sum + count, 0);
+  const items = Array.from({ length: view.table_size }, (_, place) => {
     const card = view.played[place];
     if (card) {
       const open = () => enlarge(view.played, card, choices);
       return item(card, cardButton(card, { open, label: t("card.yours.short") }));
     }
-    const kind = place < places - owed ? "back" : "place";
+    const kind = place < laid ? "back" : "place";
     const label = t(`card.${kind}.label`);
     return item(`${kind} ${place}`, h(`div.picture.${kind}`, { role: "img", "aria-label": label }));
   });

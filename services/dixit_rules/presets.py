@@ -1,7 +1,8 @@
-"""The editions of the game."""
+"""The editions of the game. A game records these numbers, so they can be tuned freely."""
 
 from msgspec.structs import replace
 
+from dixit_rules.versions import VERSIONS
 from dixit_schemas.rules import RuleChoices, Rules
 
 _CLASSIC = Rules(
@@ -32,9 +33,13 @@ _ODYSSEY = replace(_MODERN, preset="odyssey", max_players=12, max_decoy_bonus=3,
 PRESETS = {rules.preset: rules for rules in (_CLASSIC, _MODERN, _ODYSSEY)}
 
 
+def presets_for(players: int) -> list[str]:
+    return [name for name, r in PRESETS.items() if r.min_players <= players <= r.max_players]
+
+
 def complete(chosen: RuleChoices | None) -> Rules:
     chosen = chosen or RuleChoices()
-    preset = PRESETS[chosen.preset]
+    preset = renewed(PRESETS[chosen.preset])
     return replace(
         preset,
         # Equal turns would not be equal if the usual target could cut them short.
@@ -46,4 +51,13 @@ def complete(chosen: RuleChoices | None) -> Rules:
         vote_seconds=chosen.vote_seconds,
         reveal_seconds=min(preset.reveal_seconds, chosen.clue_seconds or preset.reveal_seconds),
         lobby_seconds=chosen.lobby_seconds or preset.lobby_seconds,
+    )
+
+
+def renewed(rules: Rules) -> Rules:
+    """The same numbers for a new game, which is played by the latest version."""
+    number = max(VERSIONS)
+    latest = VERSIONS[number]
+    return replace(
+        rules, version=number, scoring_version=latest.scoring, shuffle_version=latest.shuffle
     )

@@ -1,0 +1,17 @@
+"""Who is awaited, and for what."""
+
+from msgspec import Struct
+
+from dixit_schemas.ids import PlayerId
+
+
+class Task(Struct, frozen=True):
+    """Each of these players owes the command that `move` names, with this many `cards` in all.
+
+    They may add up to `optional_cards` more. A seat's own view says which cards it may choose.
+    """
+
+    move: str
+    cards: int
+    optional_cards: int = 0
+    players: tuple[PlayerId, ...] = ()

@@ -1,0 +1,29 @@
+"""Where play stands, as game, deck and scoring all know it."""
+
+from msgspec import Struct
+
+from dixit_schemas.ids import CardId, PlayerId
+from dixit_schemas.rules import Rules
+from dixit_schemas.tasks import Task
+from dixit_schemas.views import Phase
+
+
+class Turn(Struct, frozen=True):
+    """`players` are in seat order. `tasks` and `awaited` are what the way of playing asks now."""
+
+    rules: Rules
+    players: tuple[PlayerId, ...] = ()
+    phase: Phase = "lobby"
+    round: int = 0
+    storyteller: PlayerId = ""
+    clue: str | None = None
+    explanation: str | None = None
+    played: dict[PlayerId, tuple[CardId, ...]] = {}
+    table: tuple[CardId, ...] = ()
+    votes: dict[PlayerId, tuple[CardId, ...]] = {}
+    tasks: tuple[Task, ...] = ()
+    awaited: tuple[PlayerId, ...] = ()
+
+    @property
+    def owners(self) -> dict[CardId, PlayerId]:
+        return {card: player for player, cards in self.played.items() for card in cards}
