@@ -10,6 +10,8 @@ from zipfile import ZipFile
 from dixit_text.workbook import MOST_COLUMNS, MOST_ROWS, OLE_START
 
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+# Most sheets have none of these, and parsing takes several times as long as calamine does.
+_MARKS = [re.compile(mark) for mark in (rb"hidden=.[1t]", rb"t=.e['\"]", rb"/(\w+:)?f>", rb"<f ")]
 
 
 def marks_of(data: bytes, title: str) -> tuple[list[int], list[tuple[int, int]]]:
@@ -43,6 +45,8 @@ def marks_of(data: bytes, title: str) -> tuple[list[int], list[tuple[int, int]]]
 
 
 def _xlsx(xml: bytes) -> tuple[list[int], list[tuple[int, int]]]:
+    if not any(mark.search(xml) for mark in _MARKS):
+        return [], []
     hidden, failed, number = [], [], 0
     # A sheet that was formatted to its edges has millions of empty cells.
     for _, row in iterparse(BytesIO(re.sub(rb"<c\b[^<>]*/>", b"", xml))):

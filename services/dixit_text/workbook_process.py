@@ -12,7 +12,7 @@ from dixit_text import workbook
 from dixit_text.workbook import MOST_COLUMNS, MOST_ROWS, Sheet, SpreadsheetError
 from dixit_text.workbook_marks import marks_of
 
-_LIMITS = {resource.RLIMIT_CPU: 3, resource.RLIMIT_DATA: 150 * 2**20, resource.RLIMIT_CORE: 0}
+_LIMITS = {resource.RLIMIT_CPU: 4, resource.RLIMIT_DATA: 150 * 2**20, resource.RLIMIT_CORE: 0}
 
 
 def _sheets(data: bytes) -> list[Sheet]:

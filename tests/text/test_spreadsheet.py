@@ -66,7 +66,7 @@ def test_entities_in_a_workbook_are_not_expanded_without_end():
     entities = b"".join(b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(10))
     doctype = b'<!DOCTYPE x [<!ENTITY e0 "ha">%s]><worksheet a="&e10;"' % entities
     with pytest.raises(SpreadsheetError, match="damaged"):
-        rows(edited(ANN, b"<worksheet", doctype))
+        rows(edited(xlsx(["name", "Ann"], hidden=2), b"<worksheet", doctype))
 
 
 def test_a_workbook_that_cannot_be_read_is_named_for_what_it_is():
