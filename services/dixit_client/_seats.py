@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from functools import partial
 
 from dixit_client._following import Following
 from dixit_client._moves import moves_for
 from dixit_client._wire import RefusedError
+from dixit_client.retry import retry
 from dixit_schemas import commands as c
 from dixit_schemas.ids import CardId, GameId
 from dixit_schemas.replies import Accepted, Reason, Refused
@@ -41,6 +43,11 @@ class _Caller:
         self._accepted = max(self._accepted, accepted.number)
         return accepted
 
+    async def _last_command_is_lost(self) -> bool:
+        accepted = self._accepted
+        view = await retry(partial(self._client.view, self.game, at_least=accepted))
+        return view.number < accepted == self._accepted
+
 
 class Table(_Caller):
     """A game, as its owner directs it. Keep `game` and `token` to make this again."""
@@ -67,12 +74,15 @@ class Seat(_Caller):
 
     async def views(self) -> AsyncGenerator[View, None]:
         """The view now and after each change, until the end. Each shows this seat's moves."""
-        async with aclosing(self._client.views(self.game, self.token)) as views:
+        last = None
+        async with aclosing(self._client._views(self.game, self.token)) as views:
             async for view in views:
+                if view.number < self._accepted and await self._last_command_is_lost():
+                    self._accepted, last = 0, None
                 if view.number < self._accepted and view.ending:
                     yield await self.view()
-                elif view.number >= self._accepted:
-                    self._shown = view
+                elif view.number >= self._accepted and view != last:
+                    self._shown = last = view
                     yield view
 
     async def turns(self) -> AsyncGenerator[View, None]:

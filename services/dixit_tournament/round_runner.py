@@ -10,7 +10,7 @@ from contextlib import aclosing, contextmanager
 import structlog
 
 from dixit_bus.runtime.tasks import Tasks
-from dixit_client import Bookmark, Client, Event, RefusedError
+from dixit_client import Bookmark, Client, Event, Place, RefusedError
 from dixit_schemas import commands as c
 from dixit_schemas.ids import GameId
 from dixit_schemas.public import EventPage
@@ -36,13 +36,14 @@ class Hall:
         self.calls = asyncio.Semaphore(_CALLS_AT_ONCE)
         self.tables: dict[GameId, TableRunner] = {}
         self._rounds = 0
+        self._tasks = Tasks()
         self._following: asyncio.Task[None] | None = None
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
         """The feed checks the whole list of games now and then, so it is followed only in need."""
         self._rounds += 1
-        self._following = self._following or asyncio.create_task(self._follow())
+        self._following = self._following or self._tasks.see_through(self._hear_feed)
         try:
             yield
         finally:
@@ -51,25 +52,18 @@ class Hall:
                 self._following.cancel()
                 self._following = None
 
-    async def _follow(self) -> None:
-        while True:
-            try:
-                await self._hear_feed()
-            except Exception:
-                _log.exception("the feed of tables was lost")
-            await asyncio.sleep(_RETRY_SECONDS)
-
     async def _hear_feed(self) -> None:
-        new = True
-        async with aclosing(self.client.marked_feed(Bookmark())) as feed:
+        bookmark = Bookmark()
+        async with aclosing(self.client.marked_feed(bookmark)) as feed:
             async for news in feed:
                 if isinstance(news, EventPage):
                     if runner := self.tables.get(news.game):
                         runner.hear(news)
-                elif new:
-                    # A new feed says nothing of a game that ended just before it began.
-                    new = False
-                    for runner in self.tables.values():
+                    continue
+                # The feed vouches only for its own place in a game. It has none in one that is
+                # gone, or that ended just before it began.
+                for game, runner in self.tables.items():
+                    if runner.place != bookmark.place(game):
                         runner.doubt()
 
 
@@ -111,6 +105,7 @@ class RoundRunner:
 class TableRunner:
     def __init__(self, round: RoundRunner, table: SeatedTable) -> None:
         self.sheet = Scoresheet()
+        self.place = Place()
         self.trouble: str | None = None
         self.news = asyncio.Event()
         self._round = round
@@ -118,13 +113,17 @@ class TableRunner:
         self._t = round.tournament
         self._table = table
         self._game = table.game
-        self._latest = 1
-        self._in_doubt = False
+        self._in_doubt = True
         self._given: set[str | None] = set()
 
     def hear(self, page: EventPage[Event]) -> None:
-        self.sheet.hear(page.events)
-        self._latest = max(self._latest, page.latest)
+        if page.went_back:
+            self.sheet, self.place = Scoresheet(), Place()
+            self._given.clear()
+        if self.place.leads_to(page):
+            self.sheet.hear(page.events)
+            self.place = Place.after(page)
+        self._in_doubt |= self.place.number < page.latest
         self.news.set()
 
     def doubt(self) -> None:
@@ -172,10 +171,10 @@ class TableRunner:
             self._round.report(TableOpened(table.round, table.number, self._game))
         # The feed comes here before the history is read, so nothing falls between the two.
         hall.tables[self._game] = self
-        while self._in_doubt or self.sheet.number < self._latest:
+        while self._in_doubt:
             self._in_doubt = False
             async with hall.calls:
-                self.hear(await hall.client.page(self._game, self.sheet.number))
+                self.hear(await hall.client.page_after(self._game, self.place))
         view = self.sheet.view
         assert view is not None
         if not view.ending:

@@ -30,23 +30,28 @@ class Ranking:
         return self.of[self.standings.champion].name if self.standings.champion else None
 
 
+_Kept = tuple[Tournament, asyncio.Task[Ranking]]
+
+
 class Rankings:
     def __init__(self) -> None:
-        self._kept: TTLCache[str, asyncio.Task[Ranking]] = TTLCache(200, ttl=300, timer=elapsed)
+        self._kept: TTLCache[str, _Kept] = TTLCache(200, ttl=300, timer=elapsed)
 
     async def of(self, t: Tournament, at_least: int | None) -> Ranking:
         """One that shows that event, or every event, and is otherwise as fresh as is cheap."""
         needed = t.scored if at_least is None or t.ended_at else min(at_least, t.scored)
         while True:
-            task = self._kept.get(t.secret)
-            if task is None:
-                task = self._kept[t.secret] = asyncio.create_task(_rank(t))
+            kept = self._kept.get(t.secret)
+            # A tournament that was read afresh may have gone back, and reuse event numbers.
+            if kept is None or kept[0] is not t:
+                kept = self._kept[t.secret] = t, asyncio.create_task(_rank(t))
+            task = kept[1]
             waited = not task.done()
             ranking = await asyncio.shield(task)
             fresh = waited or ranking.number >= t.scored or elapsed() < ranking.fresh_until
             if ranking.number >= needed and fresh:
                 return ranking
-            if self._kept.get(t.secret) is task:
+            if self._kept.get(t.secret) is kept:
                 del self._kept[t.secret]
 
 

@@ -1,11 +1,15 @@
+import asyncio
 import json
 import re
 import stat
 import urllib.request
+from functools import partial
 
 import pytest
 
 from tests.deck.making import command
+from tests.support.going_back import go_back
+from tests.support.party import Party
 
 
 class Forum:
@@ -138,3 +142,17 @@ def test_a_file_is_never_overwritten_while_it_matters(forum):
     assert "not over" in forum.refused("new", "Ben")
     forum("set", "--format", "bbcode")
     assert "[b]Ann[/b]" in forum("post")
+
+
+async def test_a_moderator_goes_on_from_where_the_host_went_back_to(forum, client, nc):
+    run = partial(asyncio.to_thread, forum)
+    await run("new", "Ann", "Ben", "--preset", "modern")
+    party = Party(client, json.loads(forum.file.read_text())["game"], None)
+    backup = await party.view()
+    for clue in ("Lost", "Found"):
+        await run("add", "Cy")
+        await run("start")
+        await run("clue", "Ann", 1, clue)
+        await run("submit", "Cy", 1, 2)
+        assert clue in await run("post")
+        await go_back(nc, party, backup)

@@ -12,6 +12,7 @@ import pytest
 from dixit_client import new_token
 from dixit_schemas import commands as c
 from tests.deck.making import command
+from tests.support.going_back import go_back
 from tests.support.hosts import DIXIT_HOST, environment
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
@@ -153,3 +154,22 @@ async def test_lines_may_come_from_a_pipe(host, client, tmp_path):
 def test_a_wrong_start_says_what_is_wrong(host, arguments, cause):
     result = command("play", *arguments, **host.variables)
     assert (result.exit_code > 0, cause in result.stderr) == (True, True)
+
+
+async def test_a_player_is_told_that_the_game_went_back_and_moves_again(play, client, nc):
+    ann = play("--name", "Ann")
+    party = Party(client, (await ann.shows(r"Game (\w{12})"))[1], None)
+    for name in ("Ben", "Cy", "Di"):
+        await client.send(party.game, c.JoinGame(name))
+    await ann.shows("Di")
+    await ann.type("/start\r")
+    backup = await party.reach("clue")
+    await ann.shows("cards=")
+    await ann.type("1 Lost\r")
+    await ann.shows("Lost")
+    await party.reach("submit")
+    await go_back(nc, party, backup)
+    await ann.shows("goes on from an earlier point")
+    await ann.shows("cards=")
+    await ann.type("2 Found\r")
+    assert (await party.reach("submit")).clue == "Found"

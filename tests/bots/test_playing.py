@@ -20,6 +20,7 @@ from dixit_schemas import public as p
 from dixit_schemas import subjects
 from dixit_schemas.listing import Health
 from dixit_schemas.replies import Reason, Refused
+from tests.support.going_back import lose_events
 from tests.support.hosts import Stack
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
@@ -105,7 +106,7 @@ async def test_a_paused_game_waits_leaves_memory_and_goes_on_when_resumed(client
     await party.reach("clue")
     paused = await party.direct(c.PauseGame())
     async with running(as_bots, idle_seconds=1) as bots:
-        await eventually(lambda: party.game in bots._seen, "the bots to hear of the game")
+        await eventually(lambda: party.game in bots._bookmark.seen, "the bots to hear of the game")
         await eventually(lambda: party.game not in bots.games, "the bots to forget it")
         assert (await party.view()).number == paused.number
         await party.direct(c.ResumeGame())
@@ -162,7 +163,7 @@ async def test_a_table_goes_on_when_the_feed_loses_its_news(client, as_bots, mon
         yield first
         await asyncio.Event().wait()
 
-    monkeypatch.setattr(as_bots, "feed", one_page_and_silence)
+    monkeypatch.setattr(as_bots, "marked_feed", one_page_and_silence)
     monkeypatch.setattr(playing, "_ECHO_SECONDS", 0.05)
     async with running(as_bots):
         assert (await play(party)).winners
@@ -198,3 +199,15 @@ async def test_the_service_reports_its_health_outlives_a_kill_and_stops_when_ask
         assert (await play(party)).winners
         stack.processes["bots"].terminate()
         assert await asyncio.to_thread(stack.processes["bots"].wait, PATIENCE) == 0
+
+
+async def test_bots_play_again_what_the_host_has_lost(client, as_bots, nc):
+    party = await seat(client, 1, 3, turns_each=1)
+    await party.reach("clue")
+    await party.move("p1")
+    backup = await party.view()
+    async with running(as_bots):
+        await play(party, lambda view: view.phase == "vote" and view.awaited == ("p1",))
+        await lose_events(nc, party.game, backup.number)
+        assert (await play(party)).winners
+    assert len(await all_of(party, p.RoundScored)) == 4

@@ -4,6 +4,7 @@ import json
 from playwright.async_api import expect
 
 from tests.browser.playing import button, heading, link, play_decoy, press, tell
+from tests.support.going_back import go_back
 from tests.support.party import Party
 from tests.support.waiting import eventually
 
@@ -94,3 +95,29 @@ async def test_what_a_later_host_may_add_does_not_break_the_page(host, client, v
     await expect(page.get_by_role("list", name="Points won").get_by_role("listitem")).to_have_count(
         4
     )
+
+
+async def test_a_page_says_that_the_game_went_back_whether_it_was_open_or_closed(
+    host, client, nc, visit
+):
+    party = await Party.seat(client)
+    backup = await party.reach("clue")
+    page = await visit(link(host, party, "p1"), phone=True)
+    await tell(page, "Lost")
+    await party.play_until("clue", round=2)
+    await expect(page.locator("main q")).to_have_text("Lost")
+
+    await go_back(nc, party, backup)
+    await expect(page.get_by_role("alert")).to_contain_text("goes on from an earlier point")
+    await tell(page, "Lost again")
+    await party.play_until("clue", round=2)
+    await press(button(page, "Next round"))
+
+    await page.goto("about:blank")
+    await go_back(nc, party, backup)
+    await party.play_until("clue", round=2)
+    await page.goto(link(host, party))
+    await expect(page.get_by_role("alert")).to_contain_text("goes on from an earlier point")
+    await page.reload()
+    await expect(page.locator("main q")).to_have_text("clue 1")
+    await expect(page.get_by_role("alert")).to_have_count(0)

@@ -10,7 +10,9 @@ from dixit_client import new_token
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.calls import Tournaments
+from dixit_tournament.store import TournamentLog
 from tests.support.browsing import assert_accessible, insecure
+from tests.support.going_back import lose_events
 from tests.support.hosts import Stack
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE
@@ -201,3 +203,15 @@ async def test_an_organiser_sees_how_a_roster_differs_from_those_entered(visit, 
     await choose_roster(organiser, "name\nAnn\nDev\nCy\n")
     await expect(organiser.locator("dialog")).to_contain_text("Row 3 was not taken: 'Dev' may be")
     await expect(organiser.get_by_text("Not begun · 3 entrants")).to_be_visible()
+
+
+async def test_a_page_says_that_the_tournament_went_back(visit, url, nc):
+    service, token = Tournaments(nc, "web", PATIENCE), new_token()
+    id = (await service.create(c.CreateTournament("Open", Setup()), token)).tournament
+    backup = await service.enter(id, map(c.NewEntrant, NAMES[:1]), token)
+    await service.enter(id, map(c.NewEntrant, NAMES[1:4]), token)
+    organiser = await visit(f"{url}/t/{id}/organise#token={token}")
+    await expect(organiser.locator(".people li")).to_have_count(4)
+    await lose_events(nc, id, backup.number, TournamentLog(nc))
+    await expect(organiser.get_by_role("alert")).to_contain_text("from an earlier point")
+    await expect(organiser.locator(".people li")).to_have_count(1)

@@ -9,10 +9,13 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from dixit_bus.jetstream.server import connected
 from dixit_client import Client, new_token
 from dixit_schemas import commands as c
 from tests.contract.documents import ROOT
 from tests.contract.playing import move_for, scores_in
+from tests.support.going_back import go_back
+from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
 
 [FOLLOW] = re.findall(r"```js\n(.*?)```", (ROOT / "docs/http.md").read_text(), re.DOTALL)
@@ -164,3 +167,33 @@ def test_the_typescript_example_says_why_it_cannot_play(example):
     assert "(no_such_game)" in complaint("0000-0000-0000")
     assert "12 letters and digits" in complaint("*")
     assert "Authorization" in complaint("0" * 12, NATS_URL=variables["NATS_URL"].replace("@", "x@"))
+
+
+async def test_the_typescript_example_plays_again_what_the_host_has_lost(up, http, example):
+    game, start_when_full = await open_table(http, target_score=3)
+    async with connected(up.server) as nc, asyncio.TaskGroup() as table:
+        client = Client.on(nc, "tests", patience=PATIENCE)
+        party = Party(client, game, None)
+        typescript = table.create_task(in_typescript(example, game))
+        await eventually(lambda: has_players(party))
+        for name in ("Ruby", "Dan", "Eva"):
+            joined = await client.send(game, c.JoinGame(name))
+            party.tokens[joined.player] = joined.token
+        backup = await party.view()
+        for lost in (True, False):
+            await start_when_full()
+            await party.reach("submit")
+            if lost:
+                await go_back(nc, party, backup)
+
+        async def end():
+            view = await party.view()
+            await asyncio.gather(*map(party.move, party.tokens.keys() & view.awaited))
+            return view.ending and view
+
+        scores = {player.name: player.score for player in (await eventually(end)).players}
+    assert json.loads(typescript.result()[-1]) == scores
+
+
+async def has_players(party):
+    return (await party.view()).players

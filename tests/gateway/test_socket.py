@@ -8,6 +8,7 @@ from msgspec.json import encode
 
 from dixit_schemas import commands as c
 from dixit_schemas.socket import Send
+from tests.support.going_back import go_back
 from tests.support.party import Party
 
 
@@ -125,3 +126,29 @@ async def test_a_seats_view_shows_its_own_moves_whichever_device_made_them(
         }[own.phase]
         await ws.send_str(encode(Send(move)).decode())
         shown = (await next_of(ws, "Update"))["view"]
+
+
+async def test_a_socket_learns_that_the_game_went_back_whether_open_or_opened_later(
+    connect, client, nc
+):
+    party = await Party.seat(client, 1, start=False)
+    backup = await party.view()
+    after = (await party.direct(c.AddBot("Lost"))).number
+    open_all_along = await connect(party.game)
+    stamp = (await next_of(open_all_along, "Update"))["stamp"]
+
+    async def starts_again(ws):
+        update = await next_of(ws, "Update")
+        history = json.loads(encode(await client.history(party.game)))
+        assert (update["went_back"], update["events"]) == (True, history)
+        assert update["view"] == json.loads(encode(await party.view()))
+        return update["stamp"]
+
+    await go_back(nc, party, backup)
+    await starts_again(open_all_along)
+    await starts_again(await connect(party.game, after=after))
+    await party.direct(c.AddBot("Kept"))
+    stamp = await starts_again(await connect(party.game, after=after, stamp=stamp))
+    assert (await next_of(open_all_along, "Update"))["stamp"] == stamp
+    level = await next_of(await connect(party.game, after=after, stamp=stamp), "Update")
+    assert (level["events"], "went_back" in level) == ([], False)

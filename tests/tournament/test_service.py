@@ -23,6 +23,7 @@ from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament import store
 from dixit_tournament.calls import Tournaments
 from infra.bench.tournament import check
+from tests.support.going_back import go_back
 from tests.support.hosts import Stack, held_by_each
 from tests.support.party import NAMES, Party
 from tests.support.waiting import PATIENCE, eventually
@@ -344,3 +345,17 @@ async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_
     assert id in await cli("list")
     await cli("delete", id, "--yes")
     assert "no tournament" in await cli("status", id, fails=True)
+
+
+async def test_a_table_that_went_back_is_scored_by_what_was_played_again(event, client, nc):
+    await event.create()
+    await event.send(c.StartRound())
+    party = await event.party(client, *await event.tables())
+    backup = await party.view()
+    await party.play_until("clue", round=3)
+    await event.tables(lambda table: table.turns_done == 2)
+    await go_back(nc, party, backup)
+    await event.tables(lambda table: table.turns_done == 0)
+    last = await party.finish()
+    rows = await event.ended()
+    assert all(rows[p.name].games[0].game_points == p.score for p in last.players)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
 from dixit_adapters.cards import Gallery, Numbered
 from dixit_adapters.errors import MistakeError
@@ -20,6 +20,8 @@ from dixit_schemas.views import View
 _SHOWN = ("lobby", "clue", "submit", "vote", "ended")
 _CHAT_RECALLED = 5
 _SLOW_SECONDS = 3
+_SHOWN_WITHIN_SECONDS = 10
+_WENT_BACK = "The host has lost the latest moves, so the game goes on from an earlier point."
 
 
 class Sitting:
@@ -67,9 +69,13 @@ class Sitting:
                 if isinstance(update, ChatMessage):
                     self._screen.chat(update)
                     continue
+                if update.went_back:
+                    self._go_back(update.view)
                 # The update's view may be ahead of its events, and each is told as it was then.
                 for event in update.events:
                     before, told = told, apply(told, event)
+                    if event.number <= self._view.number:
+                        continue
                     if isinstance(event, RoundScored):
                         self._screen.result(told)
                     elif line := news(before, event):
@@ -77,6 +83,12 @@ class Sitting:
                 if update.view.number == told.number:
                     await self._show(update.view)
         return None
+
+    def _go_back(self, view: View) -> None:
+        self._screen.say(_WENT_BACK, "yellow")
+        self._view, self._staged = view, None
+        if view.reveal:
+            self._screen.scores(view)
 
     async def _show(self, view: View) -> None:
         gallery = self._screen.gallery
@@ -153,5 +165,8 @@ class Sitting:
         finally:
             slow.cancel()
         async with self._progress:
-            await self._progress.wait_for(lambda: self._view.number >= accepted.number)
+            # If the host has lost the move, the screen never will show it.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SHOWN_WITHIN_SECONDS):
+                    await self._progress.wait_for(lambda: self._view.number >= accepted.number)
         return accepted.rematch

@@ -195,6 +195,7 @@ async def _news(request: web.Request, after: int) -> int:
         except RefusedError:
             return None
 
+    waited = False
     while time.monotonic() < give_up:
         # All who wait on one tournament share each look at it.
         if (looking := _looks.get(id)) is None:
@@ -204,7 +205,11 @@ async def _news(request: web.Request, after: int) -> int:
         news = seen.number if seen.entrants <= _EVERY_EVENT_IS_NEWS_UP_TO else seen.bulletin
         if news > after:
             return news
+        # Only the first look can be older than the caller's, so the tournament has gone back.
+        if seen.number < after and waited:
+            break
         await asyncio.sleep(_LOOK_SECONDS)
+        waited = True
     return 0
 
 

@@ -10,6 +10,8 @@
  * @property {boolean} [seated]
  * @property {number} [looked] the last round whose reveal was put away
  * @property {number} [read] the last chat message that was seen
+ * @property {{number: number, time: string}} [last] the last event that was shown
+ * @property {boolean} [wentBack] the page has reloaded, because the host lost events
  * @property {Command[]} [moves] made, but not yet answered
  * @property {Record<string, string>} [drafts]
  * @property {{names: string[], phase: string, time: number}} [visit]

@@ -95,6 +95,7 @@ export interface View {
 export interface GameEvent {
   type: string;
   number: number;
+  time: string;
   player?: string;
   storyteller?: string;
   reason?: string;
@@ -108,6 +109,8 @@ export interface GameEvent {
 export interface Update {
   type: "Update";
   events: GameEvent[];
+  stamp?: string | null;
+  went_back?: boolean;
   view: View;
 }
 

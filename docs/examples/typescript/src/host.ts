@@ -44,8 +44,15 @@ export class Host {
     return this.ask(`events.${game}`, { after } satisfies dixit.EventsRequest);
   }
 
-  /** Every event after that number, once and in order, in batches. Ignore types you do not know. */
-  async *events(game: string, after = 0): AsyncGenerator<dixit.KnownEvent[]> {
+  /**
+   * Every event, once and in order, in batches. Ignore types you do not know.
+   *
+   * If the host loses events, as in a restore, they begin again at `GameCreated`. A batch is empty
+   * after a silence: look at the view then, since the host may have lost your last move.
+   */
+  async *events(game: string): AsyncGenerator<dixit.KnownEvent[]> {
+    let after = 0;
+    let stamp: string | null | undefined;
     const heard: dixit.EventPage[] = [];
     let wake = () => {};
     // Subscribe before reading the history, so that nothing falls between the two.
@@ -56,21 +63,22 @@ export class Host {
       },
     });
     try {
-      for (let latest: number | undefined; ; ) {
-        if (latest !== undefined && after >= latest && heard.length === 0) {
+      for (let behind = true; ; ) {
+        if (!behind && heard.length === 0) {
           await new Promise<void>((resolve) => {
             wake = resolve;
             setTimeout(resolve, SILENCE_MS).unref();
           });
         }
-        // The feed may lose its last message, so after a silence the history is asked too.
-        const page = heard.shift() ?? (await this.history(game, after));
-        const fresh = page.events.filter((event) => event.number > after);
-        if (fresh[0]?.number === after + 1) {
-          after += fresh.length;
-          yield fresh as dixit.KnownEvent[];
-        }
-        latest = Math.max(latest ?? 0, page.latest);
+        let page = heard.shift();
+        if (page && page.stamp === stamp) continue;
+        // After a page that does not fit, or a silence, only the history can say what happened.
+        if (!page || page.follows !== stamp) page = await this.history(game, after);
+        if (page.follows !== stamp) page = await this.history(game, 0);
+        after = page.events.at(-1)?.number ?? after;
+        stamp = page.stamp;
+        behind = after < page.latest;
+        yield page.events as dixit.KnownEvent[];
       }
     } finally {
       feed.unsubscribe();

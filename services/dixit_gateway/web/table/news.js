@@ -6,6 +6,7 @@ import { notify } from "../notices.js";
 import { t } from "../words.js";
 import { loadCaptions } from "./cards.js";
 import { nameOf } from "./facts.js";
+import { noticeGoingBack } from "./going-back.js";
 import { arriveAt } from "./looking.js";
 import { settle } from "./outbox.js";
 import { bigScreen, game, state } from "./state.js";
@@ -21,7 +22,7 @@ export function takeUpdate({ events, view }) {
     if (text) notify(text);
   }
   if (view.reveal) state.history.set(view.reveal.round, view.reveal);
-  if (!before) arriveAt(view);
+  if (noticeGoingBack(events, view) || !before) arriveAt(view);
   if (!before && !bigScreen) listenToTournament(view);
   if (view.deck !== before?.deck) loadCaptions(view.deck);
   if (!bigScreen) keepVisit(view);

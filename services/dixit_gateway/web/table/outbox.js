@@ -46,6 +46,9 @@ export function sendKeptMoves() {
   for (const move of recall(game).moves ?? []) send(move);
 }
 
+/** The number of the last command that was accepted and that the view does not show yet, or 0. */
+export const lastAccepted = () => Math.max(0, ...state.pending.map(({ number }) => number ?? 0));
+
 /** A command stays pending until the view shows it, so that no screen flickers back. */
 export function settle() {
   const shown = state.view?.number ?? 0;

@@ -3,6 +3,7 @@
 /** @import { ChatMessage, Refused, Update } from "../wire.js" */
 import { redraw } from "../drawing.js";
 import { remember } from "../memory.js";
+import { lastAccepted } from "./outbox.js";
 import { game, state } from "./state.js";
 
 const PING_SECONDS = 15;
@@ -14,6 +15,10 @@ export function follow(hear) {
   /** @type {WebSocket | null} */
   let socket = null;
   let after = 0;
+  /** @type {string | undefined} */
+  let stamp;
+  /** No view on this socket is older than this, unless the host has lost events. */
+  let atLeast = 0;
   let failures = 0;
   let retry = 0;
   let watchdog = 0;
@@ -26,7 +31,8 @@ export function follow(hear) {
     socket = opened;
     opened.onopen = () => {
       const chat_after = state.chat.at(-1)?.number ?? 0;
-      opened.send(JSON.stringify({ type: "Hello", token: state.token, after, chat_after }));
+      atLeast = Math.max(state.view?.number ?? 0, lastAccepted());
+      opened.send(JSON.stringify({ type: "Hello", token: state.token, after, stamp, chat_after }));
       check();
     };
     opened.onmessage = ({ data }) => receive(JSON.parse(data));
@@ -71,8 +77,9 @@ export function follow(hear) {
     if (message.type === "Pong") state.clockAhead = message.time * 1000 - Date.now();
     else if (message.type === "ChatMessage") hear.chat(message);
     else if (message.type === "Update") {
-      // The host was restored from a backup, so what this page has seen never happened.
-      if (message.view.number < after) location.reload();
+      if (message.went_back || message.view.number < atLeast) return startAgain();
+      atLeast = message.view.number;
+      stamp = message.stamp ?? undefined;
       after = message.events.at(-1)?.number ?? after;
       failures = 0;
       state.offline = false;
@@ -86,8 +93,16 @@ export function follow(hear) {
     redraw();
   }
 
+  /** Some of what this page has shown never happened, as far as the host now knows. */
+  function startAgain() {
+    if (socket) socket.onmessage = socket.onclose = null;
+    remember(game, { wentBack: true });
+    location.reload();
+  }
+
   connect();
-  setInterval(check, PING_SECONDS * 1000);
+  // A new socket's first view tells whether the host still has a command that no view has shown.
+  setInterval(() => (socket && lastAccepted() ? drop() : check()), PING_SECONDS * 1000);
   addEventListener("online", check);
   addEventListener("offline", drop);
   document.addEventListener("visibilitychange", check);

@@ -8,7 +8,7 @@ import { clearErrors, notify } from "../notices.js";
 import { newSecret } from "../secrets.js";
 import { keep, kept } from "./tokens.js";
 import { watch } from "./watching.js";
-import { refusalText } from "./words.js";
+import { refusalText, t } from "./words.js";
 
 export const id = location.pathname.split("/")[2];
 export const api = `/api/tournaments/${id}`;
@@ -42,6 +42,8 @@ export function begin(role) {
     () => live.token,
     (answer, token) => {
       hear(answer, token);
+      // This answer may only have been overtaken by a later one.
+      if (!isRefused(answer) && answer.number < (live.view?.number ?? 0)) refresh();
       const known = !isRefused(answer) && (role === "entrant" ? answer.you : answer.organiser);
       if (role && token && known && keep(id, role, token) && location.hash) {
         history.replaceState(null, "", location.pathname);
@@ -62,8 +64,15 @@ function hear(answer, token) {
 }
 
 export async function refresh() {
-  const token = live.token;
-  hear(await ask(api, { token }), token);
+  const { token, view } = live;
+  /** @type {View | Refused} */
+  const answer = await ask(api, { token });
+  if (!isRefused(answer) && answer.number < (view?.number ?? 0) && token === live.token) {
+    live.view = answer;
+    // Shown as an error is, since it must stay until it has been read.
+    notify(t("went_back"), true);
+  }
+  hear(answer, token);
   dispatchEvent(new Event("refresh"));
 }
 
