@@ -5,7 +5,7 @@ that differs in it. New games get the highest.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from dixit_rules.ways.classic import Classic
 from dixit_rules.ways.way import Way
@@ -29,6 +29,7 @@ class Version:
     afterword_seconds: int
     text_characters: int
     name_characters: int
+    judges_names_by_look: bool
 
 
 _FIRST = Version(
@@ -41,9 +42,10 @@ _FIRST = Version(
     afterword_seconds=3600,
     text_characters=2000,
     name_characters=40,
+    judges_names_by_look=False,
 )
 
-VERSIONS = {1: _FIRST}
+VERSIONS = {1: _FIRST, 2: replace(_FIRST, judges_names_by_look=True)}
 
 
 def version_of(rules: Rules) -> Version:

@@ -34,7 +34,9 @@ def test_a_deck_that_is_too_small_is_refused_with_the_number_needed():
     [
         (" dAN ", "name_taken"),
         ("\uff24\uff41\u200bn", "name_taken"),
+        ("D\u0430n", "name_taken"),
         ("\u200b", "blank"),
+        ("\u3164", "blank"),
         ("x" * 41, "too_long"),
         ("a\x1b[2J", "bad_name"),
         ("a\u202eb", "bad_name"),
@@ -42,6 +44,14 @@ def test_a_deck_that_is_too_small_is_refused_with_the_number_needed():
 )
 def test_a_name_is_visible_harmless_and_nobody_elses(name, code):
     assert Table(1, start=False).refusal("new", c.JoinGame(name)) == code
+
+
+def test_a_bot_gets_a_name_that_looks_like_nobody_elses():
+    (first,) = Table(0, start=False).do(OWNER, c.AddBot())
+    table = Table(0, start=False)
+    table.do("new", c.JoinGame(first.name + "\u3164"))
+    (joined,) = table.do(OWNER, c.AddBot())
+    assert joined.name != first.name
 
 
 def test_one_token_has_one_seat_and_joining_again_changes_nothing():

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
 from dixit_game.rules.state import Caller, Game
-from dixit_game.rules.text import free_name, same_name
+from dixit_game.rules.text import free_name
 from dixit_rules.presets import complete, renewed
 from dixit_rules.shuffle import shuffled
 from dixit_rules.versions import way_of
@@ -77,8 +77,7 @@ def join(game: Game, typed: str, key: Key | None, adapter: str, ref: str | None)
 
 
 def add_bot(game: Game, name: str | None) -> Decision:
-    taken = [seat.name for seat in game.seats.values()]
-    free = (new for new in _BOT_NAMES if not any(same_name(new, old) for old in taken))
+    free = (new for new in _BOT_NAMES if free_name(game, new) == new)
     return join(game, next(free, "Bot") if name is None else name, None, BOTS, None)
 
 

@@ -6,7 +6,9 @@ from dixit_game.rules.state import Caller, Game
 from dixit_rules.versions import version_of
 from dixit_schemas import limits
 from dixit_schemas.ids import PlayerId
+from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
+from dixit_text.names import look_alike, looks_blank
 
 # They would reverse the text that follows the name, in any page or terminal.
 _DIRECTION_OVERRIDES = {"LRO", "RLO", "LRE", "RLE", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -26,12 +28,7 @@ def check_text(what: str, text: str, most: int = limits.TEXT_CHARACTERS) -> Refu
 
 
 def same_name(one: str, other: str) -> bool:
-    return _plain(one) == _plain(other)
-
-
-def _plain(name: str) -> str:
-    visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+    return name_key(one) == name_key(other)
 
 
 def free_name(game: Game, typed: str, seat: PlayerId | None = None) -> str | Refused:
@@ -44,8 +41,15 @@ def free_name(game: Game, typed: str, seat: PlayerId | None = None) -> str | Ref
         for c in name
     ):
         return Refused(Reason.BAD_NAME, "A name cannot hold control characters.")
-    if any(other.id != seat and same_name(other.name, name) for other in game.seats.values()):
+    others = [other.name for other in game.seats.values() if other.id != seat]
+    if any(same_name(other, name) for other in others):
         return Refused(Reason.NAME_TAKEN, "Someone at this table has that name. Choose another.")
+    if version_of(game.rules).judges_names_by_look:
+        if looks_blank(name):
+            return Refused(Reason.BLANK, "The name is blank. Write something.")
+        if any(look_alike(other, name) for other in others):
+            message = "That looks just like the name of someone at this table. Choose another."
+            return Refused(Reason.NAME_TAKEN, message)
     return name
 
 

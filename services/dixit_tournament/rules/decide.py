@@ -9,10 +9,10 @@ from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import Key
-from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
+from dixit_text.names import looks_blank
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.rules import entry
 from dixit_tournament.rules.formats import table_sizes
@@ -168,4 +168,4 @@ def _check_text(what: str, text: str, most: int) -> Refused | None:
     if len(text) > most:
         message = f"The {what} has {len(text):,} characters; the limit is {most:,}."
         return Refused(Reason.TOO_LONG, message)
-    return None if name_key(text) else Refused(Reason.BLANK, f"The {what} is blank.")
+    return Refused(Reason.BLANK, f"The {what} is blank.") if looks_blank(text) else None

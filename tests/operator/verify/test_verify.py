@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from dixit_operator.inspect.public_record import public_commits
 from dixit_operator.verify.check import verify
+from dixit_rules.versions import VERSIONS
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas.ids import key_of
@@ -228,3 +229,12 @@ def test_games_among_people_who_stall_leave_and_misbehave_pass(seed, monkeypatch
     simulation.play(seed)
     assert verify(GAME, tables[0].commits) is None
     assert verify(GAME, public_commits(tables[0].commits), public=True) is None
+
+
+@pytest.mark.parametrize("name", ["\u3164", "D\u0430n"])
+def test_a_name_that_the_first_rules_took_still_verifies(name, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("dixit_rules.presets.VERSIONS", {1: VERSIONS[1]})
+        table = Logged(1, start=False)
+    table.do("new", c.JoinGame(name))
+    assert verify(GAME, table.commits) is None
