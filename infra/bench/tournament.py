@@ -22,13 +22,12 @@ from nats.aio.client import Client as Nats
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
-from dixit_client import new_token
+from dixit_client import Client, new_token
 from dixit_schemas import events as e
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.subjects import OPERATOR, health
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import StandingsPage, TournamentView
-from dixit_tournament.calls import Tournaments
 from tests.support.hosts import Stack
 from tests.support.nats import start_nats
 from tests.support.waiting import eventually
@@ -50,7 +49,7 @@ class Outcome:
 
 async def play(nc: Nats, entrants: int, rounds: int = ROUNDS, **setup: object) -> str:
     """Swiss rounds and a final, through any outage, for a field with no byes. Returns its id."""
-    service = Tournaments(nc, OPERATOR, patience=600)
+    service = Client.on(nc, OPERATOR, patience=600).tournaments
     chosen = Setup(format="swiss", rounds=rounds, auto_start=True, break_seconds=0, **setup)
     id = (await service.create(c.CreateTournament("Bots", chosen), new_token())).tournament
     await service.enter(id, (c.NewEntrant(f"Bot {n}", bot=True) for n in range(entrants)))
@@ -62,7 +61,7 @@ async def play(nc: Nats, entrants: int, rounds: int = ROUNDS, **setup: object) -
 
 async def check(nc: Nats, id: str, entrants: int, rounds: int) -> Outcome:
     """It reads neither the tournament's log nor its code for standings."""
-    standings = await Tournaments(nc, OPERATOR, patience=600).read_all(id, StandingsPage)
+    standings = await Client.on(nc, OPERATOR, patience=600).tournaments.read_all(id, StandingsPage)
     *qualifying, final = games = await _games_of(nc, id)
     played = Counter(name for game in qualifying for name in game)
     faults = [f"{name} played {count} games" for name, count in played.items() if count != rounds]

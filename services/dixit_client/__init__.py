@@ -6,6 +6,7 @@ from dixit_client._client import Client
 from dixit_client._fold import apply, fold
 from dixit_client._moves import moves_for
 from dixit_client._seats import NotNowError, Seat, Table
+from dixit_client._tournaments import Tournaments
 from dixit_client._wire import Event, RefusedError
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "RefusedError",
     "Seat",
     "Table",
+    "Tournaments",
     "apply",
     "fold",
     "game_id",

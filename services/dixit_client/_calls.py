@@ -1,8 +1,9 @@
 """One request, one answer: the calls that the client is built from."""
 
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import datetime
+from functools import partial
 from typing import TypeVar
 
 from msgspec import Struct
@@ -28,10 +29,11 @@ from dixit_schemas.listing import GamesPage, GameSummary
 from dixit_schemas.public import EventPage
 from dixit_schemas.replies import NO_SUCH_GAME, Accepted
 from dixit_schemas.subjects import AboutGame, AboutHost
+from dixit_schemas.tournament_commands import CreateTournament, TournamentCommand
 from dixit_schemas.views import View
 
 T = TypeVar("T", bound=Struct)
-C = TypeVar("C", bound=Command)
+C = TypeVar("C", bound=Command | CreateTournament | TournamentCommand)
 
 
 def new_token() -> str:
@@ -47,12 +49,25 @@ def game_id(typed: str) -> GameId:
     return game
 
 
-def _with_id(command: C) -> C:
+def with_id(command: C) -> C:
     return command if command.id else replace(command, id=secrets.token_urlsafe(12))
 
 
 def _with_token(accepted: Accepted, made: str | None) -> Accepted:
     return replace(accepted, token=made) if made else accepted
+
+
+async def answer_to(
+    request: r.Request, ask: Callable[[r.Request], Awaitable[bytes]], kind: type[T], patience: float
+) -> T:
+    async def attempt() -> T:
+        return read(await ask(request), kind)
+
+    try:
+        return await retry(attempt, patience)
+    except RefusedError as error:
+        error.request = request
+        raise
 
 
 class Calls:
@@ -70,7 +85,7 @@ class Calls:
         """Open a table that `token` owns. With no token, the answer brings one."""
         # Left to the host, each retry would get another token, and so another table.
         made = new_token() if token is None and isinstance(command, CreateGame) else None
-        request = r.CreateRequest(_with_id(command), made or token)
+        request = r.CreateRequest(with_id(command), made or token)
         return _with_token(await self._ask("create", None, request, Accepted), made)
 
     async def send(
@@ -86,7 +101,7 @@ class Calls:
         If it takes a seat and has no token, the answer brings one.
         """
         made = new_token() if token is None and isinstance(command, JoinGame | TakeSeat) else None
-        request = r.CommandRequest(_with_id(command), made or token, seat)
+        request = r.CommandRequest(with_id(command), made or token, seat)
         return _with_token(await self._ask("command", game, request, Accepted), made)
 
     async def view(
@@ -187,12 +202,5 @@ class Calls:
         self, what: AboutHost | AboutGame, game: GameId | None, request: r.Request, kind: type[T]
     ) -> T:
         game = None if game is None else game_id(game)
-
-        async def ask() -> T:
-            return read(await self._transport.ask(what, game, request), kind)
-
-        try:
-            return await retry(ask, self._patience)
-        except RefusedError as error:
-            error.request = request
-            raise
+        ask = partial(self._transport.ask, what, game)
+        return await answer_to(request, ask, kind, self._patience)

@@ -12,6 +12,7 @@ from dixit_client._feed import Feeding
 from dixit_client._nats import NatsTransport
 from dixit_client._nats_connection import check_rights, connected
 from dixit_client._seats import Seat, Table
+from dixit_client._tournaments import Tournaments
 from dixit_schemas.commands import CreateGame, JoinGame
 from dixit_schemas.ids import ADAPTER_NAME, GameId
 from dixit_schemas.rules import RuleChoices
@@ -62,6 +63,10 @@ class Client(Feeding):
     ) -> Self:
         """A client on a NATS connection of your own. `all_games` needs the operator's grant."""
         return cls(NatsTransport(nc, _checked(adapter), all_games), patience)
+
+    @property
+    def tournaments(self) -> Tournaments:
+        return Tournaments(self._transport, self._patience)
 
     async def open_table(
         self,

@@ -4,10 +4,11 @@ from typing import Any
 from urllib.parse import quote
 
 import aiohttp
-from msgspec import DecodeError, json
+from msgspec import DecodeError, json, to_builtins
 
 from dixit_client._wire import CLOSED, RefusedError
 from dixit_schemas import requests as r
+from dixit_schemas import tournament_commands as t
 from dixit_schemas.decks import Decks, Picture
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import TOO_LARGE, Reason, Refused, try_again
@@ -63,6 +64,21 @@ class Http:
                 return await self.call(f"/api/decks/{quote(deck, '')}/cards/{quote(card, '')}")
             case _:
                 return await self.call("/api/decks")
+
+    async def ask_tournament(
+        self, what: t.AboutTournament, id: str | None, request: r.Request
+    ) -> bytes:
+        path = f"/api/tournaments/{id}"
+        match request:
+            case t.CreateTournamentRequest(command, token):
+                return await self.call("/api/tournaments", token, command)
+            case t.TournamentCommandRequest(command, token):
+                return await self.call(f"{path}/commands", token, command)
+            case t.TournamentQuery(token) if what == "view":
+                return await self.call(path, token)
+            case _:
+                query = {name: str(value) for name, value in to_builtins(request).items()}
+                return await self.call(f"{path}/{what}", query.pop("token", None), **query)
 
     async def call(
         self, path: str, token: str | None = None, body: object = None, **query: Any

@@ -15,7 +15,7 @@ from dixit_client._nats_connection import forbids, lost_for_good
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read
 from dixit_client.missed_news import ConnectionWatch
-from dixit_schemas import subjects
+from dixit_schemas import subjects, tournament_commands
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
 from dixit_schemas.listing import Health
@@ -23,10 +23,13 @@ from dixit_schemas.public import EventPage
 from dixit_schemas.replies import TOO_LARGE, Reason, Refused, try_again
 from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
+from dixit_schemas.tournament_commands import AboutTournament
 
 # Just over the time that a service waits for its storage. A request that was in the hands of an
 # instance when it died is sent again after this long.
 _TIMEOUT = 3.5
+# Seating thousands takes seconds.
+_TOURNAMENT_TIMEOUT = 10
 
 
 class _Readers(Readers):
@@ -67,6 +70,16 @@ class NatsTransport:
             subject = subjects.ask_game(self._adapter, cast(AboutGame, what), game)
         return await self._request(subject, json.encode(request))
 
+    async def ask_tournament(
+        self, what: AboutTournament, id: str | None, request: Request
+    ) -> bytes:
+        if id is None:
+            subject = tournament_commands.create_subject(self._adapter)
+        else:
+            subject = tournament_commands.subject(self._adapter, what, id)
+        data = json.encode(request)
+        return await self._request(subject, data, _TOURNAMENT_TIMEOUT, "The tournament service")
+
     async def ready(self) -> bool:
         try:
             for service in ("game", "deck", "scoring"):
@@ -100,16 +113,22 @@ class NatsTransport:
         for readers in self._readers.values():
             readers.doubt()
 
-    async def _request(self, subject: str, data: bytes) -> bytes:
+    async def _request(
+        self,
+        subject: str,
+        data: bytes,
+        timeout: float = _TIMEOUT,
+        who: str = "One of the host's services",
+    ) -> bytes:
         # While it reconnects, nats-py would hold the request until it timed out.
         if not self._nc.is_connected:
             raise RefusedError(lost_for_good(self._nc) or try_again("NATS cannot be reached."))
         try:
-            return await nats_requests.request(self._nc, subject, data, _TIMEOUT)
+            return await nats_requests.request(self._nc, subject, data, timeout)
         except nats.errors.MaxPayloadError as error:
             raise RefusedError(TOO_LARGE) from error
         except (nats.errors.Error, OSError) as error:
             if forbids(self._nc, subject):
                 refused = Refused(Reason.FORBIDDEN, f"These credentials may not use {subject}.")
                 raise RefusedError(refused) from error
-            raise RefusedError(try_again("One of the host's services is not answering.")) from error
+            raise RefusedError(try_again(f"{who} is not answering.")) from error

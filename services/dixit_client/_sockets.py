@@ -23,6 +23,7 @@ from dixit_schemas.replies import Refused, try_again
 from dixit_schemas.requests import Request, ViewRequest
 from dixit_schemas.socket import Hello, ToHost
 from dixit_schemas.subjects import AboutGame, AboutHost
+from dixit_schemas.tournament_commands import AboutTournament
 from dixit_schemas.views import View
 
 _HEARTBEAT_SECONDS = 10
@@ -53,6 +54,11 @@ class GatewayTransport:
         self, what: AboutHost | AboutGame, game: GameId | None, request: Request
     ) -> bytes:
         return await self._http.ask(game, request)
+
+    async def ask_tournament(
+        self, what: AboutTournament, id: str | None, request: Request
+    ) -> bytes:
+        return await self._http.ask_tournament(what, id, request)
 
     async def ready(self) -> bool:
         try:

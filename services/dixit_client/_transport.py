@@ -12,6 +12,7 @@ from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
 from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
+from dixit_schemas.tournament_commands import AboutTournament
 
 _INBOX_OF_ONE_GAME = 64
 _INBOX_OF_ALL_GAMES = 20_000
@@ -102,6 +103,11 @@ class Transport(Protocol):
         self, what: AboutHost | AboutGame, game: GameId | None, request: Request
     ) -> bytes:
         """The host's answer. If there is none, raises a `RefusedError` that says to retry."""
+
+    async def ask_tournament(
+        self, what: AboutTournament, id: str | None, request: Request
+    ) -> bytes:
+        """The same, about a tournament. Only the command that creates one has no id."""
 
     async def ready(self) -> bool:
         """Whether games can be played."""

@@ -6,10 +6,9 @@ import pytest
 from openpyxl import load_workbook
 from playwright.async_api import expect
 
-from dixit_client import new_token
+from dixit_client import Client, new_token
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import Setup
-from dixit_tournament.calls import Tournaments
 from dixit_tournament.store import TournamentLog
 from tests.support.browsing import assert_accessible, insecure
 from tests.support.going_back import lose_events
@@ -130,7 +129,7 @@ async def test_a_tournament_is_run_from_roster_to_export(visit, url, client, tmp
 
 
 async def test_an_organiser_directs_a_table_rules_on_it_and_replaces_links(visit, url, nc):
-    service, token = Tournaments(nc, "web", PATIENCE), new_token()
+    service, token = Client.on(nc, "web", patience=PATIENCE).tournaments, new_token()
     setup = Setup(table_size=4, clue_seconds=None)
     id = (await service.create(c.CreateTournament("Open", setup), token)).tournament
     await service.enter(id, map(c.NewEntrant, NAMES[1:4]), token)
@@ -195,7 +194,7 @@ async def test_an_organiser_directs_a_table_rules_on_it_and_replaces_links(visit
 
 
 async def test_an_organiser_sees_how_a_roster_differs_from_those_entered(visit, url, nc):
-    service, token = Tournaments(nc, "web", PATIENCE), new_token()
+    service, token = Client.on(nc, "web", patience=PATIENCE).tournaments, new_token()
     id = (await service.create(c.CreateTournament("Open"), token)).tournament
     await service.enter(id, map(c.NewEntrant, ["Ann", "Dve"]), token)
     organiser = await visit(f"{url}/t/{id}/organise#token={token}", phone=True)
@@ -206,7 +205,7 @@ async def test_an_organiser_sees_how_a_roster_differs_from_those_entered(visit, 
 
 
 async def test_a_page_says_that_the_tournament_went_back(visit, url, nc):
-    service, token = Tournaments(nc, "web", PATIENCE), new_token()
+    service, token = Client.on(nc, "web", patience=PATIENCE).tournaments, new_token()
     id = (await service.create(c.CreateTournament("Open", Setup()), token)).tournament
     backup = await service.enter(id, map(c.NewEntrant, NAMES[:1]), token)
     await service.enter(id, map(c.NewEntrant, NAMES[1:4]), token)

@@ -21,7 +21,6 @@ from dixit_schemas.policy import Policy
 from dixit_schemas.tournament_events import TableFinished, TableOpened
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament import store
-from dixit_tournament.calls import Tournaments
 from infra.bench.tournament import check
 from tests.support.going_back import go_back
 from tests.support.hosts import Stack, held_by_each
@@ -41,7 +40,7 @@ def stack(host, tmp_path_factory):
 
 @pytest.fixture
 def service(stack, nc):
-    return Tournaments(nc, "web", PATIENCE)
+    return Client.on(nc, "web", patience=PATIENCE).tournaments
 
 
 class Event:
@@ -224,7 +223,7 @@ async def test_a_reissued_link_and_a_removal_take_effect_at_the_table(event, cli
 
 async def test_an_adapter_signs_someone_up_and_hears_their_table(event, nc):
     await event.create(3, sign_up=True)
-    chat, token = Tournaments(nc, "chat"), new_token()
+    chat, token = Client.on(nc, "chat").tournaments, new_token()
     await chat.send(event.id, c.SignUp("Zoë", ref="user 7"), token)
     await event.send(c.StartRound())
     (table,) = await event.tables()
@@ -359,3 +358,17 @@ async def test_a_table_that_went_back_is_scored_by_what_was_played_again(event, 
     last = await party.finish()
     rows = await event.ended()
     assert all(rows[p.name].games[0].game_points == p.score for p in last.players)
+
+
+async def test_the_client_gives_the_same_answers_through_the_gateway(service, host):
+    async with Client.http(host.url, patience=PATIENCE) as client:
+        event = await Event(client.tournaments).create(people=8)
+        await event.send(c.StartRound())
+        await event.tables()
+        query = c.TournamentQuery(event.token, limit=1, find="e", slow_first=True)
+        for kind in (v.StandingsPage, v.TablesPage, v.EntrantsPage, v.LinksPage):
+            page = await client.tournaments.read_all(event.id, kind, query)
+            assert page.rows
+            assert page.rows == (await service.read_all(event.id, kind, query)).rows
+        assert (await client.tournaments.read(event.id, v.TournamentView, query)).organiser
+        assert await refusal(client.tournaments.read("*", v.TournamentView)) == "not_found"

@@ -10,18 +10,16 @@ from cachetools import TTLCache
 from msgspec import ValidationError, convert, json
 from msgspec.structs import replace
 
-from dixit_client import RefusedError
+from dixit_client import RefusedError, Tournaments
 from dixit_gateway.addresses import is_loopback, shared_url
-from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of, token_of
+from dixit_gateway.context import GATEWAY, address_of, client_of, token_of
 from dixit_gateway.routes.answers import answer, body_of, number_in, parse
 from dixit_gateway.routes.pages import page
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.replies import Reason, Refused, malformed, try_again
-from dixit_schemas.subjects import WEB
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
-from dixit_tournament.calls import Tournaments
 from dixit_tournament.errors import TooFewError, TournamentError
 from dixit_tournament.files import exchange
 from dixit_tournament.files.revision import compare
@@ -165,9 +163,7 @@ async def tournament_page(request: web.Request) -> web.FileResponse:
 
 
 def _service(request: web.Request) -> Tournaments:
-    known = adapter_of(request)
-    adapter = known.registration.name if known else WEB
-    return Tournaments(request.config_dict[GATEWAY].nc, adapter, patience=0)
+    return client_of(request).tournaments
 
 
 def _id(request: web.Request) -> str:

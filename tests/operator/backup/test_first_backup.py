@@ -18,7 +18,6 @@ from dixit_schemas.ids import content_id
 from dixit_schemas.policy import Policy
 from dixit_schemas.tournament_views import StandingsPage, TournamentView
 from dixit_tournament import store as tournaments
-from dixit_tournament.calls import Tournaments
 from tests.operator.hosts import DAY, cli, cli_json, stored_games
 from tests.support.hosts import Stack
 from tests.support.party import Party
@@ -50,7 +49,7 @@ async def test_its_games_tournaments_deck_and_settings_all_come_back_and_play_on
     assert await GameLog(store).is_archived(ARCHIVED)
     client, cups = (
         Client.on(store, "tests", patience=PATIENCE),
-        Tournaments(store, "tests", PATIENCE),
+        Client.on(store, "tests", patience=PATIENCE).tournaments,
     )
     services = "game", "deck", "scoring", "tournament"
 

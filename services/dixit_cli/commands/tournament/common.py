@@ -16,12 +16,12 @@ from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.output.amounts import read_seconds
 from dixit_cli.running import run
 from dixit_cli.table_options import address
+from dixit_client import Client, Tournaments
 from dixit_gateway.addresses import is_loopback
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.subjects import OPERATOR
 from dixit_schemas.tournament_views import TournamentView
-from dixit_tournament.calls import Tournaments
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.files.exchange import entrants_in
 from dixit_tournament.files.roster import MAX_ROSTER_BYTES
@@ -65,7 +65,8 @@ def subcommand(work: Callable[..., Awaitable[None]]) -> click.Command:
     def callback(target: Target, as_json: bool, **rest: Any) -> None:
         async def connect() -> None:
             async with connected(target.server()) as nc:
-                await work(Session(Tournaments(nc, OPERATOR, patience=15), target, as_json), **rest)
+                service = Client.on(nc, OPERATOR, patience=15).tournaments
+                await work(Session(service, target, as_json), **rest)
 
         try:
             run(connect())

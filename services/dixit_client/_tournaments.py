@@ -1,23 +1,20 @@
-"""Asking the tournament service over NATS."""
+"""The calls about tournaments."""
 
-import asyncio
-import secrets
-import time
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import Any, TypeVar
 
-import nats.errors
 from msgspec import Struct, json
 from msgspec.structs import replace
-from nats.aio.client import Client as Nats
 
-from dixit_bus.jetstream import requests
-from dixit_client import RefusedError
+from dixit_client._calls import answer_to, with_id
+from dixit_client._transport import Transport
+from dixit_client._wire import RefusedError
 from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import read_game_id
-from dixit_schemas.replies import TOO_LARGE, Refused, try_again
+from dixit_schemas.replies import try_again
 from dixit_schemas.requests import Request
 
 T = TypeVar("T", bound=Struct)
@@ -30,27 +27,26 @@ _ABOUT: dict[type, c.AboutTournament] = {
     v.EntrantsPage: "entrants",
     v.LinksPage: "links",
 }
-_TIMEOUT = 10
 _READINGS = 20
 
 
 class Tournaments:
     """Every call raises `RefusedError`, after retrying for `patience` seconds if that may help."""
 
-    def __init__(self, nc: Nats, adapter: str, patience: float = 30) -> None:
-        self._nc = nc
-        self._adapter = adapter
+    def __init__(self, transport: Transport, patience: float) -> None:
+        self._transport = transport
         self._patience = patience
 
     async def create(self, command: c.CreateTournament, token: str | None) -> v.TournamentAccepted:
-        request = c.CreateTournamentRequest(replace(command, id=command.id or _new_id()), token)
-        return await self._ask(c.create_subject(self._adapter), request, v.TournamentAccepted)
+        """Open a tournament that `token` organises."""
+        request = c.CreateTournamentRequest(with_id(command), token)
+        return await self._ask("command", None, request, v.TournamentAccepted)
 
     async def send(
         self, id: str, command: c.TournamentCommand, token: str | None = None
     ) -> v.TournamentAccepted:
-        request = c.TournamentCommandRequest(replace(command, id=command.id or _new_id()), token)
-        return await self._ask(self._subject("command", id), request, v.TournamentAccepted)
+        request = c.TournamentCommandRequest(with_id(command), token)
+        return await self._ask("command", id, request, v.TournamentAccepted)
 
     async def enter(
         self, id: str, entrants: Iterable[c.NewEntrant], token: str | None = None
@@ -64,7 +60,7 @@ class Tournaments:
 
     async def read(self, id: str, kind: type[T], query: c.TournamentQuery | None = None) -> T:
         """The view, or one page."""
-        return await self._ask(self._subject(_ABOUT[kind], id), query or c.TournamentQuery(), kind)
+        return await self._ask(_ABOUT[kind], id, query or c.TournamentQuery(), kind)
 
     async def read_all(self, id: str, kind: type[P], query: c.TournamentQuery | None = None) -> P:
         """Every row as one page. Standings are read again if they change between pages."""
@@ -81,34 +77,14 @@ class Tournaments:
                 return replace(first, rows=tuple(rows))
         raise RefusedError(try_again("The standings are changing too fast to be read."))
 
-    def _subject(self, what: c.AboutTournament, typed: str) -> str:
-        if (id := read_game_id(typed)) is None:
+    async def _ask(
+        self, what: c.AboutTournament, typed: str | None, request: Request, kind: type[T]
+    ) -> T:
+        id = None
+        if typed is not None and (id := read_game_id(typed)) is None:
             raise RefusedError(v.NO_SUCH_TOURNAMENT)
-        return c.subject(self._adapter, what, id)
-
-    async def _ask(self, subject: str, request: Request, kind: type[T]) -> T:
-        give_up = time.monotonic() + self._patience
-        while isinstance(reply := await self._ask_once(subject, request, kind), Refused):
-            if reply.retry_after is None or time.monotonic() >= give_up:
-                raise RefusedError(reply)
-            await asyncio.sleep(0.2)
-        return cast(T, reply)
-
-    async def _ask_once(self, subject: str, request: Request, kind: Any) -> Any:
-        # While it reconnects, nats-py would hold the request until it timed out.
-        if not self._nc.is_connected:
-            return try_again("NATS cannot be reached.")
-        try:
-            reply = await requests.request(self._nc, subject, json.encode(request), _TIMEOUT)
-        except nats.errors.MaxPayloadError:
-            return TOO_LARGE
-        except (nats.errors.Error, OSError):
-            return try_again("The tournament service is not answering.")
-        return json.decode(reply, type=kind | Refused)
-
-
-def _new_id() -> str:
-    return secrets.token_urlsafe(12)
+        ask = partial(self._transport.ask_tournament, what, id)
+        return await answer_to(request, ask, kind, self._patience)
 
 
 def _batches(entrants: Iterable[c.NewEntrant]) -> Iterator[tuple[c.NewEntrant, ...]]:
