@@ -109,7 +109,7 @@ def test_a_missing_or_too_old_server_gets_one_line(tmp_path, version, advice):
 
 
 def test_a_nearly_full_disk_gets_one_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(folder, "_LEAST_FREE_BYTES", 2**62)
+    monkeypatch.setattr(folder, "LEAST_FREE_BYTES", 2**62)
     with pytest.raises(SetupError, match=r"is full .* Free some space"):
         folder.Folder(tmp_path).check_space()
 
@@ -117,3 +117,14 @@ def test_a_nearly_full_disk_gets_one_line(tmp_path, monkeypatch):
 def test_a_service_with_no_host_to_join_says_how_to_start_one(tmp_path):
     (tmp_path / "running.json").touch()
     assert "dixit-host up" in one_line(dixit_host("serve", "game", DIXIT_DATA=tmp_path))
+
+
+def test_a_folder_made_by_mkdir_becomes_private_unless_others_share_it(tmp_path):
+    for made in "own", "shared", "shared/website", "shared/jetstream":
+        (tmp_path / made).mkdir()
+        (tmp_path / made).chmod(0o755)
+    for name in "own", "shared":
+        with folder.Folder(tmp_path / name).locked():
+            pass
+    modes = [(tmp_path / name).stat().st_mode for name in ("own", "shared", "shared/jetstream")]
+    assert list(map(stat.S_IMODE, modes)) == [0o700, 0o755, 0o700]

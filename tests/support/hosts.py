@@ -51,7 +51,8 @@ class Stack:
         self.nats = nats
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.variables = {"DIXIT_NATS": nats.url, "DIXIT_DATA": folder} | variables
+        self.variables = {"DIXIT_NATS": nats.url, "DIXIT_DATA": folder, "DIXIT_FSYNC": "off"}
+        self.variables |= variables
         self.processes = {}
         for name in services:
             self.start(name)

@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
+import re
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import urlsplit
 
 import nats.errors
 from msgspec import Struct
@@ -32,6 +32,10 @@ STAY_CONNECTED: dict[str, Any] = {
     "max_outstanding_pings": 3,
 }
 
+# A login runs to the last @ before the next server, and may itself hold commas and slashes.
+_ONE_SERVER = re.compile(
+    r"(?P<scheme>\w+://)?(?:(?P<login>(?:(?!,\w+://).)*?)@)?(?P<address>[^@,]+)(?:,|$)", re.DOTALL
+)
 
 # nats-py's way of upgrading to TLS makes asyncio say this whenever a connection closes.
 logging.getLogger("asyncio").addFilter(lambda record: "eof_received()" not in str(record.msg))
@@ -49,12 +53,23 @@ class Server(Struct, frozen=True, omit_defaults=True):
 
     @property
     def urls(self) -> list[str]:
-        return [url if "://" in url else f"nats://{url}" for url in self.url.split(",")]
+        """Without credentials: a password may hold what a URL cannot, and errors quote URLs."""
+        return [f"{each['scheme'] or 'nats://'}{each['address']}" for each in self._servers]
 
     @property
     def shown(self) -> str:
-        """The address without its credentials."""
-        return ",".join(urlsplit(url).netloc.rpartition("@")[2] for url in self.urls)
+        return ",".join(each["address"] for each in self._servers)
+
+    @property
+    def login(self) -> dict[str, Any]:
+        """As nats-py takes it."""
+        given = next(filter(None, (each["login"] for each in self._servers)), "")
+        user, colon, password = given.partition(":")
+        return {"user": user, "password": password} if colon else {"token": given or None}
+
+    @property
+    def _servers(self) -> list[re.Match[str]]:
+        return list(_ONE_SERVER.finditer(self.url.strip()))
 
     def __repr__(self) -> str:
         return f"Server({self.shown})"
@@ -118,6 +133,7 @@ async def connect(server: Server, name: str = "dixit-host") -> Nats:
             tls=server.tls(),
             user_credentials=server.creds,
             error_cb=note,
+            **server.login,
             **options,
         )
     except (nats.errors.Error, OSError, ValueError, TimeoutError) as error:

@@ -8,7 +8,7 @@ import nats.errors
 import structlog
 from faststream import FastStream
 from faststream.nats import NatsBroker
-from faststream.nats.security import NatsCredentials, NatsSecurity
+from faststream.nats.security import NatsCredentials, NatsSecurity, NatsToken, NatsUserPassword
 
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.hanging_up import hung_up_on
@@ -24,13 +24,10 @@ _log = structlog.get_logger()
 class ServiceProcess(Service):
     def __init__(self, name: str, server: Server) -> None:
         super().__init__(name, server)
-        tls = server.tls()
         self._broker = NatsBroker(
             server.urls,
             name=f"dixit-{name}",
-            security=NatsCredentials(server.creds, ssl_context=tls)
-            if server.creds
-            else NatsSecurity(ssl_context=tls),
+            security=_security(server),
             apply_types=False,
             serializer=None,
             decoder=_raw_message,
@@ -70,6 +67,19 @@ class ServiceProcess(Service):
             await app.run()
         if reasons:
             raise reasons[0]
+
+
+def _security(server: Server) -> NatsSecurity:
+    tls, login = server.tls(), server.login
+    if server.creds:
+        return NatsCredentials(server.creds, ssl_context=tls)
+    if "user" in login:
+        return NatsUserPassword(login["user"], login["password"], ssl_context=tls)
+    return (
+        NatsToken(login["token"], ssl_context=tls)
+        if login["token"]
+        else NatsSecurity(ssl_context=tls)
+    )
 
 
 async def _raw_message(message: Any) -> Any:

@@ -1,25 +1,34 @@
 """dixit-host serve"""
 
+import asyncio
 import os
 import resource
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 import click
+import nats.errors
+import structlog
 from nats.aio.client import Client as Nats
 
+from dixit_bus.errors import Unavailable
+from dixit_bus.jetstream.pull import TIMEOUT
+from dixit_bus.jetstream.requests import request
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.runtime import logging
 from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.runtime import Runtime
-from dixit_cli.options import Target, gateway_options, metrics_options, target_options
+from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.running import run
+from dixit_cli.supervisor.own_server import check_syncing
 from dixit_cli.supervisor.ports import check_port
 from dixit_gateway.settings import Settings
 from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_operator.monitoring.health import Report, attend, report
+from dixit_schemas import subjects
 
 # Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `Service.run`.
 SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament", "operator")
@@ -34,16 +43,25 @@ Address = tuple[str, int]
 @gateway_options
 @metrics_options
 @target_options
+@fsync_option
 def serve(name: str, settings: Settings, metrics: Address | None, target: Target) -> None:
     """Run one service. Any number of each may run at once.
 
     Example: dixit-host serve scoring --nats nats://127.0.0.1:4222
     """
     logging.configure(name)
+    if target.given and target.fsync and name != "bots":
+        run(_check_syncing(target.given))
     if name == "gateway":
         run(_gateway(target.server(), settings, metrics))
     else:
         run(_service(name, target.server(), metrics))
+
+
+async def _check_syncing(server: Server) -> None:
+    async with connected(server) as nc:
+        if warning := await check_syncing(nc, server):
+            structlog.get_logger().warning(warning)
 
 
 async def _service(name: str, server: Server, metrics: Address | None) -> None:
@@ -73,7 +91,25 @@ async def _gateway(server: Server, settings: Settings, metrics: Address | None) 
         resource.setrlimit(resource.RLIMIT_NOFILE, (most if most > 0 else 65_536, most))
     check_port(settings.host, settings.port, "--port")
     async with connected(server, "dixit-gateway") as nc, _watched("gateway", nc, None, metrics):
+        if GROUP in os.environ:
+            await _let_the_others_start(nc)
         await app.serve(nc, settings)
+
+
+async def _let_the_others_start(nc: Nats) -> None:
+    """Under `up`, the first answer to /readyz means every service. But games need only three."""
+
+    async def answers(service: str) -> None:
+        try:
+            await request(nc, subjects.health(subjects.OPERATOR, service), b"", TIMEOUT)
+        except nats.errors.Error as error:
+            raise Unavailable(service) from error
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(START_SECONDS):
+            for service in SERVICES:
+                if service != "gateway":
+                    await retry(partial(answers, service))
 
 
 @asynccontextmanager

@@ -12,6 +12,7 @@ from dixit_cli.commands.serve import SERVICES
 from dixit_cli.game_arguments import console, json_option, print_json
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
+from dixit_cli.supervisor.store import Store
 from dixit_cli.supervisor.stored_data import reach
 from dixit_operator.monitoring.status import Status
 from dixit_operator.monitoring.status import status as read_status
@@ -45,8 +46,10 @@ def status(services: tuple[str, ...], as_json: bool, target: Target) -> None:
 
 async def _status(target: Target, services: tuple[str, ...]) -> Status:
     async with reach(target) as nc:
-        free = None if target.given else shutil.disk_usage(target.folder.path).free
-        return await read_status(nc, services, free)
+        if target.given:
+            return await read_status(nc, services, None)
+        free = shutil.disk_usage(target.folder.path).free
+        return await read_status(nc, services, free, Store(target.folder).record.losses)
 
 
 def _table(words: list[str], numbers: list[str]) -> Table:
@@ -77,6 +80,8 @@ def _show(found: Status) -> None:
     free = "" if found.free_bytes is None else f", {decimal(found.free_bytes)} free"
     out = console()
     out.print(verdict if down else Text("Every service is ready.", "bold green"))
+    for loss in found.losses:
+        out.print(Text(str(loss), "bold red"))
     out.print(f"Games: {found.unfinished_games:,} unfinished, {found.finished_games:,} finished.")
     out.print(f"nats-server {found.nats_version}: {decimal(found.stored_bytes)} stored{free}.")
     out.print("", services, "", streams)

@@ -12,7 +12,7 @@ from dixit_cli.commands.serve import GROUP, SERVICES, Address
 from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.running import run_until_stopped
 from dixit_cli.supervisor.hosting import hosting
-from dixit_cli.supervisor.nats_program import find_program
+from dixit_cli.supervisor.opening import program_for
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 
@@ -36,7 +36,7 @@ def up(settings: Settings, nats_port: int | None, metrics: Address | None, targe
         raise click.UsageError("--metrics-port needs a port of its own.")
     if not target.given:
         # Before the event loop takes over the signals, so that Ctrl-C ends a download.
-        find_program()
+        program_for(target.folder)
     os.environ[GROUP] = secrets.token_hex(8)
     run_until_stopped(_up(target, settings, nats_port, metrics))
 
@@ -55,6 +55,8 @@ async def _up(
         click.echo(f"Dixit is ready: {click.style(local_url(settings), bold=True)}")
         click.echo(f"  Other devices: {shared or 'not served; to let them in, add --host'}")
         click.echo(f"  Games are kept in {host.server.shown if target.given else host.folder.path}")
+        if not (target.fsync or target.given):
+            click.echo("  Moves are not synced: a power cut can take the last two minutes.")
         if metrics:
             click.echo(f"  Metrics: {local_url(Settings(*metrics))}/metrics")
         click.echo("  Press Ctrl-C to stop.")

@@ -6,12 +6,15 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+
+from dixit_bus.errors import SetupError
 
 # The child becomes the command. Beside it a shell waits on a pipe that only the parent holds, so
 # however the parent ends, the shell sees the pipe close and stops its own process group.
 _LIFELINE = """exec 3<&0; sh -c 'read _; kill 0' <&3 & exec "$@" </dev/null 3<&-"""
+_START_SECONDS = 120
 _STOP_SECONDS = 10
 _HEALTHY_SECONDS = 10
 _LONGEST_PAUSE_SECONDS = 5
@@ -68,7 +71,7 @@ class Child:
             self._pause = 0 if healthy else min(2 * self._pause + 0.1, _LONGEST_PAUSE_SECONDS)
             code = self._process.returncode
             how = f"signal {-code}" if code < 0 else f"exit code {code}"
-            print(f"{self.name} stopped ({how}); starting it again.", file=sys.stderr, flush=True)
+            say(f"{self.name} stopped ({how}); starting it again.")
         if now - self._died >= self._pause:
             self._start()
 
@@ -84,3 +87,22 @@ class Child:
     def _cut_lifeline(self) -> None:
         assert self._process.stdin is not None
         self._process.stdin.close()
+
+
+async def wait_until(
+    ready: Callable[[], Awaitable[bool]], children: Sequence[Child], hint: str
+) -> None:
+    give_up = time.monotonic() + _START_SECONDS
+    while not await ready():
+        for child in children:
+            child.revive()
+            if child.deaths > 2:
+                raise SetupError(f"{child.name} cannot start. {hint}")
+        if time.monotonic() > give_up:
+            raise SetupError(f"The host was not ready after {_START_SECONDS} seconds. {hint}")
+        await asyncio.sleep(0.02)
+
+
+def say(line: str) -> None:
+    """Standard output is a command's answer, and may be JSON."""
+    print(line, file=sys.stderr, flush=True)

@@ -104,7 +104,7 @@ async def admit_adapters(folder: Folder, nc: Nats) -> None:
         await asyncio.to_thread(fcntl.flock, lock, fcntl.LOCK_EX)
         valid = [each for each in await Register(nc).all() if not each.revoked]
         adapters = dict(map(accounts.adapter, valid))
-        if await _lets_in(_probe(embedded, adapters)):
+        if await lets_in(_probe(embedded, adapters)):
             return
         # nats-server connects a new account's imports only at the reload after the first.
         for final in (False, True):
@@ -117,7 +117,7 @@ async def _reload(folder: Folder, probe: Server) -> None:
     with suppress(FileNotFoundError, ProcessLookupError):
         os.kill(int((folder.path / _PID).read_text()), signal.SIGHUP)
     give_up = time.monotonic() + _RELOAD_SECONDS
-    while not await _lets_in(probe):
+    while not await lets_in(probe):
         if time.monotonic() > give_up:
             raise SetupError(
                 "nats-server has not taken the change, which will hold from the host's next "
@@ -144,16 +144,14 @@ def _accounts(
 
 
 def _stored(folder: Folder) -> Embedded | None:
-    stored = folder.path / _SETTINGS
-    return json.decode(stored.read_bytes(), type=Embedded) if stored.exists() else None
+    return folder.read(_SETTINGS, Embedded)
 
 
 def _config(folder: Folder) -> dict[str, Any]:
-    stored = folder.path / _CONFIG
-    return json.decode(stored.read_bytes(), type=dict[str, Any]) if stored.exists() else {}
+    return folder.read(_CONFIG, dict[str, Any]) or {}
 
 
-async def _lets_in(server: Server) -> bool:
+async def lets_in(server: Server) -> bool:
     try:
         await (await connect(server)).close()
     except SetupError:

@@ -3,17 +3,22 @@
 import fcntl
 import os
 import shutil
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import DecodeError, Struct, json
 
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import Server
 
-_LEAST_FREE_BYTES = 32 * 2**20
+T = TypeVar("T")
+
+LEAST_FREE_BYTES = 32 * 2**20
+_OTHERS = stat.S_IRWXG | stat.S_IRWXO
 # The processes of a host that was killed a moment ago need this long to notice.
 _LOCK_PATIENCE_SECONDS = 8
 
@@ -31,11 +36,20 @@ class Folder:
         self.path = path.expanduser().absolute()
         self._note = self.path / "running.json"
 
+    def read(self, name: str, kind: type[T]) -> T | None:
+        """None if the file is missing or damaged. This is for those that can be made again."""
+        try:
+            return json.decode((self.path / name).read_bytes(), type=kind)
+        except (FileNotFoundError, NotADirectoryError, DecodeError, UnicodeError):
+            return None
+        except OSError as error:
+            raise self._unusable(error) from error
+
     def write(self, name: str, content: bytes) -> Path:
         """Whole or not at all, on the disk, and for this user's eyes only."""
-        target, draft = self.path / name, self.path / f"{name}.new"
+        target, draft = self.path / name, self.path / f"{name}.draft"
         try:
-            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _make_folder(target.parent)
             draft.touch(mode=0o600)
             draft.write_bytes(content)
             sync(draft)
@@ -45,7 +59,7 @@ class Folder:
             raise self._unusable(error) from error
 
     def check_space(self) -> None:
-        if (free := shutil.disk_usage(self.path).free) < _LEAST_FREE_BYTES:
+        if (free := shutil.disk_usage(self.path).free) < LEAST_FREE_BYTES:
             raise SetupError(
                 f"The disk that holds {self.path} is full ({free // 2**20} MB left). "
                 "Free some space and start again, or choose another folder with --data."
@@ -55,7 +69,8 @@ class Folder:
     def locked(self) -> Iterator[int]:
         """Yields the lock's descriptor. A process that inherits it keeps the folder locked."""
         try:
-            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _make_folder(self.path)
+            self._make_private()
             lock = (self.path / "lock").open("a")
         except OSError as error:
             raise self._unusable(error) from error
@@ -90,6 +105,18 @@ class Folder:
         except PermissionError as error:
             raise self._unusable(error) from error
 
+    def _make_private(self) -> None:
+        """A folder that others need too, such as /tmp, keeps its mode. The games are still shut."""
+        with suppress(FileNotFoundError):
+            (self.path / "jetstream").chmod(0o700)
+        found = self.path.stat()
+        if found.st_mode & _OTHERS and found.st_uid == os.getuid():
+            shared = (
+                inner.is_dir() and inner.stat().st_mode & _OTHERS for inner in self.path.iterdir()
+            )
+            if not found.st_mode & stat.S_ISVTX and not any(shared):
+                self.path.chmod(0o700)
+
     def _unusable(self, error: OSError) -> SetupError:
         return SetupError(
             f"Cannot use the data folder {self.path} ({error.strerror}). "
@@ -104,6 +131,13 @@ def sync(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def _make_folder(path: Path) -> None:
+    if not path.is_dir():
+        _make_folder(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+        sync(path.parent)
 
 
 def _try_lock(descriptor: int) -> bool:

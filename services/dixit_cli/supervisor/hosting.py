@@ -3,28 +3,25 @@
 import asyncio
 import os
 import sys
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from dixit_bus.errors import SetupError
-from dixit_bus.jetstream.server import Server, connect, connected
+from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store import layout
 from dixit_cli.options import Target, arguments_for, environment_for
 from dixit_cli.supervisor import embedded
-from dixit_cli.supervisor.children import Child
+from dixit_cli.supervisor.children import Child, say, wait_until
 from dixit_cli.supervisor.folder import Folder
-from dixit_cli.supervisor.nats_program import find_program
+from dixit_cli.supervisor.opening import opened
+from dixit_cli.supervisor.own_server import check_syncing
 from dixit_cli.supervisor.ports import check_port
 from dixit_client import Client
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_schemas.subjects import BOTS, OPERATOR
-
-_START_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -53,14 +50,8 @@ async def nats_of(target: Target, port: int | None = None) -> AsyncIterator[Host
         if target.given:
             yield Hosting(folder, target.given, ())
             return
-        program, _ = find_program()
-        settled = embedded.settle(folder, port)
-        config = embedded.write_config(folder, settled, target.fsync)
-        nats = Child("nats-server", [program, "-c", str(config)], inherit=[lock])
-        stack.push_async_callback(nats.stop)
-        hint = f"Its log is {folder.path / embedded.LOG}."
-        await _wait(partial(_answers, settled.server), [nats], hint)
-        yield Hosting(folder, settled.server, [nats])
+        server, nats = await stack.enter_async_context(opened(folder, lock, port, target.fsync))
+        yield Hosting(folder, server, [nats])
 
 
 @asynccontextmanager
@@ -73,6 +64,8 @@ async def hosting(
         if "gateway" in services:
             check_port(settings.host, settings.port, "--port")
         await layout.prepare(nc, base.server.replicas)
+        if target.given and target.fsync and (warning := await check_syncing(nc, base.server)):
+            say(f"Warning: {warning}")
         await refuse_half_restored(nc)
         if embedded.is_embedded(base.folder, base.server):
             await embedded.admit_adapters(base.folder, nc)
@@ -80,9 +73,9 @@ async def hosting(
         children = [_service(name, base, settings) for name in services]
         try:
             hint = "Its own message, above, says why."
-            await _wait(Client.on(nc, OPERATOR).ready, children, hint)
+            await wait_until(Client.on(nc, OPERATOR).ready, children, hint)
             if "gateway" in services:
-                await _wait(partial(_listens, settings), children, hint)
+                await wait_until(partial(_listens, settings), children, hint)
             yield Hosting(base.folder, base.server, [*base.children, *children])
         finally:
             await asyncio.gather(*(child.stop() for child in children))
@@ -102,27 +95,9 @@ def take_turns() -> None:
 def _service(name: str, base: Hosting, settings: Settings) -> Child:
     server = embedded.server_for_bots(base.folder, base.server) if name == BOTS else base.server
     command = [sys.executable, "-P", "-m", "dixit_cli", "serve", name, *arguments_for(settings)]
-    return Child(name, command, environment_for(server) | {"DIXIT_DATA": str(base.folder.path)})
-
-
-async def _wait(ready: Callable[[], Awaitable[bool]], children: Sequence[Child], hint: str) -> None:
-    give_up = time.monotonic() + _START_SECONDS
-    while not await ready():
-        for child in children:
-            child.revive()
-            if child.deaths > 2:
-                raise SetupError(f"{child.name} cannot start. {hint}")
-        if time.monotonic() > give_up:
-            raise SetupError(f"The host was not ready after {_START_SECONDS} seconds. {hint}")
-        await asyncio.sleep(0.05)
-
-
-async def _answers(server: Server) -> bool:
-    try:
-        await (await connect(server)).close()
-    except SetupError:
-        return False
-    return True
+    # Whether the server syncs has been settled here, once for all of them.
+    variables = {"DIXIT_DATA": str(base.folder.path), "DIXIT_FSYNC": "off"}
+    return Child(name, command, environment_for(server) | variables)
 
 
 async def _listens(settings: Settings) -> bool:

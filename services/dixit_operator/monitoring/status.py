@@ -10,6 +10,7 @@ from dixit_bus.errors import Unavailable
 from dixit_bus.jetstream.server import version_of
 from dixit_bus.store import layout
 from dixit_operator.monitoring.instances import call_roll, is_alive
+from dixit_operator.monitoring.losses import Loss
 
 
 class Instance(Struct, frozen=True):
@@ -36,7 +37,7 @@ class StreamStatus(Struct, frozen=True):
 
 
 class Status(Struct, frozen=True):
-    """`free_bytes` is known only where the host's own NATS keeps the streams."""
+    """`free_bytes` and `losses` are known only where the host's own NATS keeps the streams."""
 
     healthy: bool
     nats_version: str
@@ -46,9 +47,12 @@ class Status(Struct, frozen=True):
     streams: tuple[StreamStatus, ...]
     stored_bytes: int
     free_bytes: int | None
+    losses: tuple[Loss, ...]
 
 
-async def status(nc: Nats, services: Sequence[str], free_bytes: int | None) -> Status:
+async def status(
+    nc: Nats, services: Sequence[str], free_bytes: int | None, losses: tuple[Loss, ...] = ()
+) -> Status:
     streams = {stream.stream: stream for stream in await _streams(nc)}
     roll = await call_roll(nc, services)
 
@@ -69,6 +73,7 @@ async def status(nc: Nats, services: Sequence[str], free_bytes: int | None) -> S
         tuple(streams.values()),
         sum(stream.bytes for stream in streams.values()),
         free_bytes,
+        losses,
     )
 
 
