@@ -10,7 +10,6 @@ from dixit_game.chat import Chat
 from dixit_game.command_handler import CommandHandler
 from dixit_game.queries import Reader
 from dixit_game.referee import Referee
-from dixit_game.reminders import remind
 from dixit_schemas import requests as r
 from dixit_schemas.subjects import ask_game, ask_host
 
@@ -32,5 +31,4 @@ async def setup(service: Service) -> AsyncIterator[None]:
     service.report_health(host)
     async with host.running():
         host.tasks.see_through(host.gateways.watch)
-        host.tasks.see_through(lambda: remind(host))
         yield

@@ -11,7 +11,6 @@ from dixit_bus.jetstream.server import Server, check_version, connected
 from dixit_bus.runtime.backpressure import Backpressure
 from dixit_bus.store import game_log, layout
 from dixit_bus.store.game_log import GameLog
-from dixit_bus.store.index import Index
 from dixit_bus.store.log import PARTITIONS
 from dixit_game.referee import Referee
 from tests.support.hosts import held_by_each
@@ -50,17 +49,6 @@ async def test_two_instances_divide_the_games_and_one_takes_over_when_the_other_
         own_host.kill(name)
     ends = await asyncio.gather(*(party.finish() for party in parties))
     assert {end.ending for end in ends} == {"target_score"}
-
-
-async def test_a_service_that_missed_a_games_last_commit_is_reminded(own_host, own_nc, own_client):
-    party = await Party.seat(own_client)
-    view = await party.play_until("vote")
-    own_host.kill("scoring")
-    await asyncio.gather(*map(party.move, view.awaited))
-    # As after a stale read: the new instance hears of this game from neither the log nor the index.
-    await Index(own_nc).remove(party.game, "live")
-    own_host.start("scoring")
-    assert (await party.reach("clue")).round == 2
 
 
 async def test_a_slow_game_gets_a_snapshot_that_reads_as_the_log_does(nats, monkeypatch):

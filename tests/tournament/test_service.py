@@ -242,6 +242,11 @@ async def test_a_command_sent_again_gets_its_first_answer(event, service):
     assert len({*await asyncio.gather(*(event.send(penalty) for _ in range(3)))}) == 1
     assert await refusal(event.send(c.Penalise("Dan", 20, "Late", id="p"))) == "id_reused"
     assert (await event.rows(v.StandingsPage))[-1].points == -10
+    needless = c.ResumeTournament(id="r")
+    first = await event.send(needless)
+    await event.send(c.PauseTournament())
+    assert await event.send(needless) == first
+    assert (await service.read(event.id, v.TournamentView)).paused_at
 
 
 async def test_a_host_with_a_key_asks_for_it_and_a_full_one_keeps_tables_waiting(event, nc):

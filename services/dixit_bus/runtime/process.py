@@ -1,7 +1,7 @@
 """Running one service as a process, under FastStream."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from typing import Any
 
 import nats.errors
@@ -63,8 +63,11 @@ class ServiceProcess(Service):
 
         reasons: list[SetupError] = []
         app = FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None)
-        with suppress(nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
+        try:
             await app.run()
+        except* (nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
+            # Stopping needs no goodbye from a server that is out of reach.
+            pass
         if reasons:
             raise reasons[0]
 

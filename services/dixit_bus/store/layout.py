@@ -27,7 +27,7 @@ DECKS = "OBJ_DIXIT_DECKS"
 
 _NO_LEADER = nats.errors.TimeoutError, nats.js.errors.ServiceUnavailableError
 _MARK = "dixit-host format "
-_STREAMS: dict[str, dict[str, Any]] = {
+STREAMS: dict[str, dict[str, Any]] = {
     GAMES: {"subjects": ["dixit.log.game.*.*"]},
     ARCHIVE: {"subjects": ["dixit.archive.game.*.*"]},
     SETTINGS: {"subjects": ["dixit.settings.>"], "max_msgs_per_subject": 1},
@@ -67,7 +67,7 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
     js = nc.jetstream()
     try:
         missing = []
-        for name in _STREAMS:
+        for name in STREAMS:
             try:
                 _check(nc, (await js.stream_info(name)).config)
             except nats.js.errors.NotFoundError:
@@ -75,9 +75,7 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
         # Only now, so that a later release's data is left exactly as it was.
         for name in missing:
             mark = f"{_MARK}{FORMAT}"
-            await js.add_stream(
-                name=name, description=mark, num_replicas=replicas, **_STREAMS[name]
-            )
+            await js.add_stream(name=name, description=mark, num_replicas=replicas, **STREAMS[name])
     except nats.errors.Error as error:
         if replicas > 1 and isinstance(error, _NO_LEADER):
             raise Unavailable("the cluster has no leader") from error

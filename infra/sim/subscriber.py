@@ -1,0 +1,40 @@
+"""An adapter on the real client, which follows every game and stores its bookmark as it goes."""
+
+from collections.abc import Iterator
+from contextlib import aclosing
+from datetime import datetime
+from typing import Any, cast
+
+from msgspec import json
+
+from dixit_client import Bookmark, Client, Event, fold
+from infra.sim.model import Game
+from infra.sim.network import Connection
+
+
+class Subscriber:
+    def __init__(self) -> None:
+        self.events: dict[str, list[Event]] = {}
+        self.gaps: list[str] = []
+        self._stored = json.encode(Bookmark()), dict(self.events)
+
+    async def follow(self, connection: Connection) -> None:
+        client = Client.on(cast(Any, connection), "sim", all_games=True)
+        bookmark, self.events = json.decode(self._stored[0], type=Bookmark), dict(self._stored[1])
+        async with aclosing(client.feed(bookmark)) as feed:
+            async for page in feed:
+                self._stored = json.encode(bookmark), dict(self.events)
+                kept, first = self.events.get(page.game, []), page.events[0].number
+                if first != (1 if page.went_back else len(kept) + 1):
+                    self.gaps.append(f"event {first} of {page.game} came after {len(kept)}")
+                self.events[page.game] = [*kept[: first - 1], *page.events]
+
+    def differences(self, games: dict[str, Game]) -> Iterator[str]:
+        yield from self.gaps
+        for id, game in games.items():
+            heard = self.events.get(id, [])
+            stored = [(type, datetime.fromisoformat(time)) for type, time in game.events]
+            if [(type(event).__name__, event.time) for event in heard] != stored:
+                yield f"its {len(heard)} events of {id} are not the log's {len(stored)}"
+            elif {player.id: player.score for player in fold(heard).players} != game.scores:
+                yield f"its fold of {id} has other scores than the log"
