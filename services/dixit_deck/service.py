@@ -3,9 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from nats.aio.client import Client as Nats
-
 from dixit_bus.clock import now
+from dixit_bus.connection import Connection
 from dixit_bus.runtime.game_runtime import Worker
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.retry import START_SECONDS, retry
@@ -26,7 +25,7 @@ _NO_SUCH_DECK = Refused(Reason.NO_SUCH_DECK, "This host has no deck with that na
 class Dealer(Worker[Cards]):
     service = "deck"
 
-    def __init__(self, nc: Nats, library: Library) -> None:
+    def __init__(self, nc: Connection, library: Library) -> None:
         super().__init__(nc)
         self._library = library
 

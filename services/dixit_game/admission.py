@@ -1,7 +1,6 @@
 """Whether the host takes one more game."""
 
-from nats.aio.client import Client as Nats
-
+from dixit_bus.connection import Connection
 from dixit_bus.store.policy import Gate
 from dixit_game.rules.state import Caller
 from dixit_schemas.replies import Refused
@@ -9,7 +8,7 @@ from dixit_schemas.subjects import WEB
 
 
 class Admission:
-    def __init__(self, nc: Nats) -> None:
+    def __init__(self, nc: Connection) -> None:
         self._gate = Gate(nc)
 
     async def check(self, caller: Caller, create_key: str | None, rematch: bool) -> Refused | None:

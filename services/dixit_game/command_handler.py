@@ -2,14 +2,12 @@
 
 from datetime import datetime
 
-import nats.errors
 from msgspec import json
 from msgspec.structs import replace
 
 from dixit_bus.chance import new_token, random_hex
+from dixit_bus.connection import ask
 from dixit_bus.errors import Unavailable
-from dixit_bus.jetstream import requests
-from dixit_bus.jetstream.pull import TIMEOUT
 from dixit_game.admission import Admission
 from dixit_game.callers import cause_of, identify
 from dixit_game.referee import Held, Referee
@@ -127,8 +125,8 @@ class CommandHandler:
         asked = json.encode(DeckRequest(name, brief=True))
         subject = subjects.ask_host(subjects.OPERATOR, "deck")
         try:
-            reply = await requests.request(self._referee.nc, subject, asked, TIMEOUT)
-        except nats.errors.Error:
+            reply = await ask(self._referee.nc, subject, asked)
+        except Unavailable:
             return try_again("The deck service is not answering.")
         found: Deck | Refused = json.decode(reply, type=Deck | Refused)
         return found if isinstance(found, Refused) else found.info

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Raw, Struct, json
 from msgspec.structs import asdict, replace
-from nats.aio.client import Client as Nats
 
 from dixit_bus import seat_news
+from dixit_bus.connection import Connection
 from dixit_bus.seat_news import ANYONE, SeatNews
 from dixit_game.rules.record import Record
 from dixit_game.rules.state import Game
@@ -47,7 +47,7 @@ def page(record: Record, after: int, adapter: str) -> EventPage[Raw]:
     return _for_adapter(_page(record, after), record.game, adapter)
 
 
-async def publish(nc: Nats, record: Record, after: int) -> int:
+async def publish(nc: Connection, record: Record, after: int) -> int:
     """Publish one page to each adapter, and return the number of its last event."""
     game, news = record.game, _page(record, after)
     await nc.publish(seat_news.subject(game.id), json.encode(_seat_news(game, after, news)))

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from nats.aio.client import Client as Nats
-
 from dixit_bus.clock import elapsed, now
 from dixit_bus.cluster.gateways import Gateways
+from dixit_bus.connection import Connection
 from dixit_bus.runtime.commands import CommandRuntime
 from dixit_bus.runtime.game_runtime import GameRuntime
 from dixit_bus.runtime.loaded_stream import LoadedStream
@@ -49,7 +48,7 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
     service = "game"
     nothing_changed = NothingChanged()
 
-    def __init__(self, nc: Nats) -> None:
+    def __init__(self, nc: Connection) -> None:
         super().__init__(nc)
         self.nc = nc
         self.gateways = Gateways(nc)

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
-from nats.aio.client import Client as Nats
 
 from dixit_bus.chance import new_token, random_hex
+from dixit_bus.connection import Connection
 from dixit_bus.errors import Conflict
 from dixit_bus.runtime.commands import Decide, cause_of
 from dixit_bus.store.policy import Gate
@@ -36,7 +36,7 @@ def identify(adapter: str, token: str | None) -> Caller | Refused:
 
 
 class CommandHandler:
-    def __init__(self, nc: Nats, director: Director, games: Client) -> None:
+    def __init__(self, nc: Connection, director: Director, games: Client) -> None:
         self._nc = nc
         self._director = director
         self._games = games

@@ -4,9 +4,8 @@ import asyncio
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from nats.aio.client import Client as Nats
-
 from dixit_bus.clock import now
+from dixit_bus.connection import Connection
 from dixit_bus.runtime.commands import CommandRuntime
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_schemas.commit import Cause, Commit
@@ -35,7 +34,7 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
     service = "tournament"
     nothing_changed = NothingChanged()
 
-    def __init__(self, nc: Nats, hall: Hall) -> None:
+    def __init__(self, nc: Connection, hall: Hall) -> None:
         super().__init__(TournamentLog(nc))
         self.runners: dict[str, RoundRunner] = {}
         self._hall = hall

@@ -4,9 +4,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
 from msgspec import Struct, json
-from nats.aio.client import Client as Nats
 
 from dixit_bus.clock import now
+from dixit_bus.connection import Connection
 from dixit_bus.runtime.service import Handler
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import GAME_ID
@@ -30,7 +30,7 @@ _PAGE_BYTES = 400_000
 
 
 class Reader:
-    def __init__(self, nc: Nats, director: Director) -> None:
+    def __init__(self, nc: Connection, director: Director) -> None:
         self._nc = nc
         self._director = director
         self._rankings = Rankings()

@@ -6,9 +6,9 @@ from datetime import datetime
 
 import structlog
 from msgspec import Struct, json
-from nats.aio.client import Client as Nats
 
 from dixit_bus.chance import random_hex
+from dixit_bus.connection import Connection
 from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.runtime.loaded_stream import LoadedStream
@@ -32,14 +32,14 @@ class _Secret(Struct):
 
 
 class TournamentLog(Log[TournamentEvent]):
-    def __init__(self, nc: Nats) -> None:
+    def __init__(self, nc: Connection) -> None:
         super().__init__(Stream(nc, layout.TOURNAMENTS), "dixit.log.tournament", _COMMITS)
 
 
 class Running:
     """The tournaments that have begun and not ended: all that a starting service must load."""
 
-    def __init__(self, nc: Nats) -> None:
+    def __init__(self, nc: Connection) -> None:
         self._stream = Settings(nc).stream
 
     async def ids(self) -> list[str]:
@@ -57,7 +57,7 @@ def is_running(t: Tournament) -> bool:
     return bool(t.rounds) and t.ended_at is None
 
 
-async def links_secret(nc: Nats) -> str:
+async def links_secret(nc: Connection) -> str:
     """Made on first use. Of two instances that race to make it, one wins."""
     settings = Settings(nc)
     while (found := await settings.get(_LINKS, _Secret)) is None:
@@ -67,7 +67,7 @@ async def links_secret(nc: Nats) -> str:
     return found.secret
 
 
-async def load(nc: Nats, id: str) -> Tournament | None:
+async def load(nc: Connection, id: str) -> Tournament | None:
     """Straight from the log, with no service."""
     if not GAME_ID.fullmatch(id):
         return None
@@ -76,7 +76,7 @@ async def load(nc: Nats, id: str) -> Tournament | None:
     return loaded.state
 
 
-async def load_all(nc: Nats) -> AsyncIterator[Tournament]:
+async def load_all(nc: Connection) -> AsyncIterator[Tournament]:
     log = TournamentLog(nc)
     for subject in await log.stream.subjects(f"{log.prefix}.*.*"):
         id = subject.rpartition(".")[2]
@@ -87,14 +87,14 @@ async def load_all(nc: Nats) -> AsyncIterator[Tournament]:
             _log.error("a tournament's log is unreadable", tournament=id, error=str(error))
 
 
-async def ended_at(nc: Nats, id: str) -> datetime | None:
+async def ended_at(nc: Connection, id: str) -> datetime | None:
     """None while it is unfinished. Raises `LookupError` if there is no such tournament."""
     if (t := await load(nc, id)) is None:
         raise LookupError(id)
     return t.ended_at
 
 
-async def reindex(nc: Nats) -> int:
+async def reindex(nc: Connection) -> int:
     """Enter every running tournament in the index, and return their number.
 
     An entry too many is left alone: it may be of a round that is being seated just now.
@@ -105,7 +105,7 @@ async def reindex(nc: Nats) -> int:
     return len(ids)
 
 
-async def delete(nc: Nats, id: str) -> None:
+async def delete(nc: Connection, id: str) -> None:
     """Its games stay, as any finished games do."""
     log = TournamentLog(nc)
     await log.stream.purge(log.subject(id))

@@ -14,7 +14,6 @@ from dixit_schemas import public as p
 from dixit_schemas import tournament_commands as tc
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import TournamentView
-from dixit_tournament.calls import Tournaments
 from infra.sim.host import GATEWAY, Host
 from infra.sim.loop import Process, VirtualLoop
 from infra.sim.network import Server
@@ -138,7 +137,7 @@ def test_a_deadline_keeps_its_length_when_the_clock_is_set_back(world, state):
 
 def test_a_tournaments_round_keeps_its_length_too(world):
     async def scenario():
-        organiser, service = new_token(), Tournaments(world.nc, "web")
+        organiser, service = new_token(), world.client.tournaments
         setup = Setup(round_seconds=100, table_size=4)
         id = (await service.create(tc.CreateTournament("Open", setup), organiser)).tournament
         await service.enter(id, [tc.NewEntrant(name) for name in "ABCD"], organiser)

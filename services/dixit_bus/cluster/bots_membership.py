@@ -2,13 +2,12 @@
 
 from typing import Annotated
 
-import nats.errors
 from msgspec import Meta, Struct, json
 from nats.aio.client import Client as Nats
 
 from dixit_bus.cluster.membership import StreamMembership
+from dixit_bus.connection import ask
 from dixit_bus.errors import Unavailable
-from dixit_bus.jetstream.requests import request
 from dixit_schemas.replies import Refused
 from dixit_schemas.subjects import BOTS
 
@@ -29,10 +28,7 @@ class BotsMembership:
         self._nc = nc
 
     async def sign(self, instance: str) -> set[str]:
-        try:
-            reply = await request(self._nc, SUBJECT, json.encode(Signature(instance)), _TIMEOUT)
-        except nats.errors.Error as error:
-            raise Unavailable("the game service did not answer") from error
+        reply = await ask(self._nc, SUBJECT, json.encode(Signature(instance)), _TIMEOUT)
         answer: Present | Refused = json.decode(reply, type=Present | Refused)
         if isinstance(answer, Refused):
             raise Unavailable(answer.message)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct, json
-from nats.aio.client import Client as Nats
 
+from dixit_bus.connection import Connection
 from dixit_bus.errors import Conflict
 from dixit_bus.store.settings import Settings
 from dixit_deck.library.errors import DeckError
@@ -42,7 +42,7 @@ def among(decks: Sequence[DeckInfo], name_or_id: str) -> DeckInfo | None:
 
 
 class Shelf:
-    def __init__(self, nc: Nats) -> None:
+    def __init__(self, nc: Connection) -> None:
         self._stream = Settings(nc).stream
 
     async def decks(self) -> tuple[DeckInfo, ...]:

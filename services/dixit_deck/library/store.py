@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 from cachetools import LRUCache
 from msgspec import json
-from nats.aio.client import Client as Nats
 
+from dixit_bus.connection import Connection
 from dixit_bus.store.objects import Objects
 from dixit_deck.library.names import Shelf, among
 from dixit_deck.library.packing import Pack
@@ -20,7 +20,7 @@ _CACHED_BYTES = 32 * 2**20
 
 
 class Library:
-    def __init__(self, nc: Nats, built_in: Pack, replicas: int = 1) -> None:
+    def __init__(self, nc: Connection, built_in: Pack, replicas: int = 1) -> None:
         self.shelf = Shelf(nc)
         self._objects = Objects(nc, replicas)
         self._built_in = built_in

@@ -1,0 +1,18 @@
+"""A service's connection to NATS. In the simulation it leads to a server in memory."""
+
+import nats.errors
+from nats.aio.client import Client
+
+from dixit_bus.errors import Unavailable
+from dixit_bus.jetstream.pull import TIMEOUT
+from dixit_bus.jetstream.requests import request
+
+Connection = Client
+
+
+async def ask(nc: Connection, subject: str, data: bytes, timeout: float = TIMEOUT) -> bytes:
+    """Another service's answer."""
+    try:
+        return await request(nc, subject, data, timeout)
+    except nats.errors.Error as error:
+        raise Unavailable(f"nothing answered on {subject}") from error
