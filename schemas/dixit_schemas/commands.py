@@ -149,7 +149,10 @@ class MarkAway(Command, frozen=True):
 
 
 class OfferSeat(Command, frozen=True):
-    """Owner: let whoever brings this ticket take the seat, once. The owner makes the ticket up."""
+    """Let whoever brings this ticket take the seat, once. The sender makes the ticket up.
+
+    A player can offer their own seat, and the owner one that a bot plays.
+    """
 
     player: PlayerId
     ticket: Secret
@@ -168,7 +171,7 @@ class PauseGame(Command, frozen=True):
 
 
 class ResumeGame(Command, frozen=True):
-    """Owner: go on, with the present wait's full time."""
+    """Owner: go on, with the present wait's full time. At an empty table, also take one's seat."""
 
 
 class EndWait(Command, frozen=True):

@@ -21,6 +21,8 @@ class Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class GameCreated(Event, frozen=True):
+    """A rematch keeps out those who were `removed` from the game before."""
+
     rules: Rules
     deck: DeckInfo
     seed: str
@@ -28,6 +30,7 @@ class GameCreated(Event, frozen=True):
     adapter: str
     ref: str | None = None
     tournament: str | None = None
+    removed: tuple[Key, ...] = ()
 
 
 class RulesChanged(Event, frozen=True):

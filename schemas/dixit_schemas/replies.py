@@ -36,6 +36,7 @@ class Reason(StrEnum):
 
     NAME_TAKEN = "name_taken"
     TABLE_FULL = "table_full"
+    SEAT_IN_USE = "seat_in_use"
     ALREADY_SEATED = "already_seated"
     ALREADY_STARTED = "already_started"
     TOO_FEW_PLAYERS = "too_few_players"
@@ -62,6 +63,15 @@ class Reason(StrEnum):
     UNAVAILABLE = "unavailable"
 
 
+class Detail(StrEnum):
+    """What some refusals add to their code."""
+
+    TIME_WAS_UP = "time_was_up"
+    COUNTED = "counted"
+    DESERTED = "deserted"
+    NEEDS_UPGRADE = "needs_upgrade"
+
+
 class Accepted(Struct, frozen=True, tag=True, omit_defaults=True):
     """The command is stored, and `number` is its last event.
 
@@ -79,12 +89,14 @@ class Accepted(Struct, frozen=True, tag=True, omit_defaults=True):
 class Refused(Struct, frozen=True, tag=True, omit_defaults=True):
     """With `retry_after`, send the same command again, under its id, after that many seconds.
 
-    Without it nothing was written, unless the code is `internal`.
+    Without it nothing was written, unless the code is `internal`. `detail` tells cases of one code
+    apart, for those who show their own words.
     """
 
     code: str
     message: str
     retry_after: float | None = None
+    detail: str | None = None
 
 
 def try_again(what: str) -> Refused:

@@ -14,13 +14,14 @@ class Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class TournamentCreated(Event, frozen=True):
-    """`secret` makes the ids of its tables unguessable."""
+    """`secret` makes the ids of its tables unguessable. `version` selects how places count."""
 
     name: str
     setup: Setup
     deck: DeckInfo
     secret: str
     organiser: Key
+    version: int = 1
 
 
 class SetupChanged(Event, frozen=True):

@@ -1,5 +1,7 @@
 """What can go wrong between a service and the log."""
 
+from dixit_schemas.replies import Detail, Reason, Refused
+
 
 class Unavailable(Exception):
     """NATS or a service did not answer. A write may still have landed."""
@@ -15,6 +17,18 @@ class Conflict(Exception):
 
 class Unreadable(Exception):
     """One game's log cannot be read. Other games are not affected."""
+
+    refusal = Refused(Reason.UNREADABLE, "This game's log is damaged. Tell the operator.")
+
+
+class FromLaterRelease(Unreadable):
+    """The log is whole, but names rules that this release lacks."""
+
+    refusal = Refused(
+        Reason.UNREADABLE,
+        "This game has the rules of a later release. Ask the operator to upgrade the host.",
+        detail=Detail.NEEDS_UPGRADE,
+    )
 
 
 class SetupError(Exception):

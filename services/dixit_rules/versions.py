@@ -30,6 +30,8 @@ class Version:
     text_characters: int
     name_characters: int
     judges_names_by_look: bool
+    resumes_with_nobody: bool
+    offers_seats_in_use: bool
 
 
 _FIRST = Version(
@@ -43,9 +45,14 @@ _FIRST = Version(
     text_characters=2000,
     name_characters=40,
     judges_names_by_look=False,
+    resumes_with_nobody=True,
+    offers_seats_in_use=True,
+)
+_SECOND = replace(
+    _FIRST, judges_names_by_look=True, resumes_with_nobody=False, offers_seats_in_use=False
 )
 
-VERSIONS = {1: _FIRST, 2: replace(_FIRST, judges_names_by_look=True)}
+VERSIONS = {1: _FIRST, 2: _SECOND}
 
 
 def version_of(rules: Rules) -> Version:

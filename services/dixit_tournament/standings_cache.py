@@ -57,7 +57,7 @@ class Rankings:
 
 async def _rank(t: Tournament) -> Ranking:
     began, number = elapsed(), t.number
-    standings = await asyncio.to_thread(rank, results_of(t), t.setup)
+    standings = await asyncio.to_thread(rank, results_of(t), t.setup, t.version)
     rows = {row.entrant: replace(row, name=t.entrants[row.entrant].name) for row in standings.rows}
     now = elapsed()
     standings = replace(standings, rows=tuple(rows.values()))

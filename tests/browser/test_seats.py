@@ -104,3 +104,14 @@ async def test_a_tournament_table_leads_back_to_the_tournament(host, nc, visit):
     back = page.get_by_role("link", name="Back to the tournament")
     await expect(back).to_have_attribute("href", "/t/SPR1NGCHAMPS/me")
     await expect(button(page, "Play again")).to_have_count(0)
+
+
+async def test_an_owner_who_resumes_a_deserted_table_plays_on_from_their_seat(host, client, visit):
+    party = await Party.seat(client)
+    await party.direct(c.LeaveGame())
+    for player in reversed(party.tokens):
+        await party.send(player, c.LeaveGame())
+    page = await visit(link(host, party, "p1"))
+    await press(button(page, "Resume the game"))
+    await expect(heading(page)).to_have_text("You are the storyteller")
+    assert (await party.view()).players[0].away is None

@@ -9,7 +9,7 @@ import pytest
 from msgspec import json
 
 from dixit_bus.store.game_log import GAME_COMMITS, GameLog
-from dixit_client import Client, fold
+from dixit_client import Client, RefusedError, fold
 from dixit_operator.verify.check import verify
 from dixit_schemas.events import GameEvent
 from tests.support.party import Party
@@ -50,3 +50,15 @@ def test_the_kept_logs_hold_every_kind_of_event_that_play_can_write():
     lines = [line for path in LOGS for line in path.read_bytes().splitlines()]
     kinds = {type(event) for line in lines for event in GAME_COMMITS.decode(line).events}
     assert {kind.__name__ for kind in set(GameEvent.__args__) - kinds} == {"GameForked"}
+
+
+async def test_a_game_with_a_later_releases_rules_stops_alone_and_says_to_upgrade(nc):
+    log, game = GameLog(nc), "1ATERRE1EASE"
+    first = LOGS[0].read_bytes().splitlines()[0]
+    later = first.replace(b'"shuffle_version":1', b'"shuffle_version":1,"version":99')
+    await log.stream.append(log.subject(game), later, 0)
+    client = Client.on(nc, "fixtures", patience=PATIENCE)
+    with pytest.raises(RefusedError, match="upgrade the host") as refusal:
+        await client.view(game)
+    assert (refusal.value.code, refusal.value.refused.detail) == ("unreadable", "needs_upgrade")
+    await (await Party.seat(client)).reach("clue")

@@ -106,12 +106,8 @@ async def test_a_rematch_seats_the_same_people_under_the_same_tokens_once(client
     assert (await party.send(dan, c.Rematch())).rematch == rematch == (await party.view()).rematch
     lobby = await client.view(rematch, party.tokens[ruby])
     assert [player.name for player in lobby.players] == ["Dan", "Ruby", "Chris", "Kevin"]
-    assert (lobby.phase, lobby.you, lobby.you_own, lobby.rules.target_score) == (
-        "lobby",
-        ruby,
-        True,
-        1,
-    )
+    assert (lobby.phase, lobby.you, lobby.rules.target_score) == ("lobby", ruby, 1)
+    assert not lobby.you_own and (await client.view(rematch, party.owner)).you_own
 
 
 async def test_an_adapter_lists_only_its_own_games_and_sees_only_its_own_references(nc):

@@ -207,8 +207,9 @@ def eventful_game():
     table.do(RUBY, c.Explain(1, "That is why."))
     table.do(KEVIN, c.LeaveGame())
     table.do(KEVIN, c.ReturnToGame())
-    for command in (c.PauseGame(), c.ResumeGame(), c.CallLastRound(), c.OfferSeat(EVA, "ticket")):
+    for command in (c.PauseGame(), c.ResumeGame(), c.CallLastRound()):
         table.do(OWNER, command)
+    table.do(EVA, c.OfferSeat(EVA, "ticket"))
     table.do(EVA, c.TakeSeat("ticket", "Eve"))
     table.do(OWNER, c.LeaveGame())
     table._commit(

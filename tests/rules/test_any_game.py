@@ -45,7 +45,7 @@ def test_the_checks_notice_a_leak(monkeypatch):
 
     monkeypatch.setattr(table, "public_event", leaky)
     with pytest.raises(AssertionError, match="a secret card is public"):
-        simulation.Checked().do(table.OWNER, c.OfferSeat(table.DAN, "ticket"))
+        simulation.Checked().do(table.DAN, c.OfferSeat(table.DAN, "ticket"))
 
 
 def test_every_event_has_a_public_twin_of_the_same_name():

@@ -1,11 +1,14 @@
 import pytest
 
 from dixit_game.rules import lobby
+from dixit_game.rules.decide import decide
+from dixit_game.rules.record import steps
 from dixit_game.rules.state import Caller
 from dixit_schemas import commands as c
+from dixit_schemas.commit import FORMAT, Commit
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import key_of
-from tests.support.table import CHRIS, DAN, EVA, KEVIN, OWNER, RUBY, Table, bot, person
+from tests.support.table import CHRIS, DAN, EVA, KEVIN, NOON, OWNER, RUBY, Table, bot, person
 
 TICKET = "a-ticket-that-nobody-can-guess"
 
@@ -119,7 +122,7 @@ def test_an_offered_seat_goes_once_to_whoever_brings_the_ticket():
     table = Table()
     table.play_round()
     hand, score = table.hand(RUBY), table.scores[RUBY]
-    table.do(OWNER, c.OfferSeat(RUBY, TICKET))
+    table.do(RUBY, c.OfferSeat(RUBY, TICKET))
     assert table.refusal(EVA, c.TakeSeat(TICKET)) == "already_seated"
     table.do("newcomer", c.TakeSeat(TICKET, "Noor"))
     view = table.view("newcomer")
@@ -166,3 +169,82 @@ def test_a_table_pauses_when_its_last_person_leaves_and_goes_on_when_one_returns
     assert table.refusal(bot(DAN), c.GiveClue(1, table.hand(DAN)[0], "x")) == "paused"
     table.do(DAN, c.ReturnToGame())
     assert table.view().paused is None
+
+
+def deserted(owner):
+    table = Table(4, owner=owner, clue_seconds=60)
+    while not table.game.paused:
+        table.miss_deadline()
+    return table
+
+
+def test_an_owner_who_resumes_a_deserted_table_has_their_seat_back():
+    table = deserted(person(KEVIN))
+    table.do(KEVIN, c.ResumeGame())
+    assert (table.view().paused, [seat.id for seat in table.game.people]) == (None, [KEVIN])
+
+
+@pytest.mark.parametrize("caller", [OWNER, Caller("operator")])
+def test_someone_with_no_seat_cannot_make_a_deserted_table_run_on(caller):
+    assert deserted(OWNER).when(caller, c.ResumeGame()).detail == "deserted"
+
+
+def test_a_table_that_everyone_left_during_a_pause_does_not_run_on_either():
+    table = Table(4)
+    table.do(OWNER, c.PauseGame())
+    for player in table.scores:
+        table.do(player, c.LeaveGame())
+    assert table.refusal(OWNER, c.ResumeGame()) == "paused"
+    table.do(DAN, c.ReturnToGame())
+    table.do(OWNER, c.ResumeGame())
+
+
+@pytest.mark.parametrize("start", [False, True])
+def test_only_its_player_can_offer_the_seat_of_someone_who_is_present(start):
+    table = Table(start=start)
+    assert table.refusal(OWNER, c.OfferSeat(DAN, TICKET)) == "seat_in_use"
+    assert table.refusal(RUBY, c.OfferSeat(DAN, TICKET)) == "not_owner"
+    table.do(DAN, c.OfferSeat(DAN, TICKET))
+
+
+@pytest.mark.parametrize("send_away", [c.MarkAway(DAN), c.RemovePlayer(DAN)])
+def test_an_owner_cannot_learn_the_told_card_by_sending_the_storyteller_away(send_away):
+    table = Table()
+    table.lay_cards()
+    table.do(OWNER, send_away)
+    assert table.refusal(OWNER, c.OfferSeat(DAN, TICKET)) == "seat_in_use"
+    table.do(OWNER, c.EndWait())
+    table.do(OWNER, c.OfferSeat(DAN, TICKET))
+
+
+def test_a_player_who_returns_cancels_the_ticket_for_their_seat():
+    table = Table()
+    table.do(OWNER, c.MarkAway(DAN))
+    table.do(OWNER, c.OfferSeat(DAN, TICKET))
+    table.tell()
+    assert table.refusal("second token", c.TakeSeat(TICKET)) == "bad_ticket"
+
+
+def rematch(table, asker):
+    table.do(Caller("operator"), c.AbandonGame())
+    events = lobby.create_rematch(table.game, person(asker), "00")
+    *_, (_, _, game) = steps("REMATCH00001", None, Commit(FORMAT, 1, NOON, "game", tuple(events)))
+    return game
+
+
+@pytest.mark.parametrize("owner", [OWNER, person(DAN)])
+def test_the_owner_owns_the_rematch_whoever_asks_for_it(owner):
+    assert rematch(Table(owner=owner), RUBY).owner == owner.key
+
+
+def test_whoever_asks_owns_the_rematch_if_the_owner_has_gone():
+    table = Table(4, owner=person(DAN))
+    for player in (RUBY, CHRIS, KEVIN, DAN):
+        table.do(player, c.LeaveGame())
+    assert rematch(table, RUBY).owner == key_of(RUBY)
+
+
+def test_a_removed_player_stays_out_of_the_rematch():
+    table = Table()
+    table.do(OWNER, c.RemovePlayer(EVA))
+    assert decide(rematch(table, DAN), person(EVA), c.JoinGame("Eva"), NOON).code == "removed"

@@ -115,7 +115,8 @@ class _Crowd:
     def step(self):
         game = self.table.game
         if game.paused == "owner":
-            self.table.do(self._owner(), c.ResumeGame())
+            if isinstance(self.table.when(self._owner(), c.ResumeGame()), Refused):
+                self._come_or_go()
         elif game.paused or self.chance.random() < self.flaky:
             self.chance.choice([self._stall, self._come_or_go, self._direct, self._misbehave])()
         else:

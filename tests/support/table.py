@@ -54,6 +54,17 @@ class Table:
         if start:
             self.do(owner, c.StartGame())
 
+    @classmethod
+    def replaying(cls, commits):
+        """The table as a stored log left it."""
+        table = cls(0, start=False)
+        table.commits, table.events, table.public = [], [], []
+        table.game = table.cards = table.tally = None
+        for commit in commits:
+            table.now = commit.time
+            table._commit(commit.service, commit.events)
+        return table
+
     def when(self, who, command):
         """The events or the refusal. Events are applied, with all that they make due."""
         decision = decide(self.game, self._caller(who), command, self.now)

@@ -78,4 +78,4 @@ class Event:
 
     @property
     def standings(self):
-        return rounds.rank(rounds.results_of(self.t), self.t.setup)
+        return rounds.rank(rounds.results_of(self.t), self.t.setup, self.t.version)

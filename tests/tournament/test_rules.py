@@ -7,14 +7,16 @@ from click.testing import CliRunner
 from dixit_cli.commands.tournament import tournament
 from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
+from dixit_schemas.commit import NeedsUpgrade
 from dixit_schemas.decks import DeckInfo
-from dixit_schemas.tournament_events import TableFinished
+from dixit_schemas.tournament_events import TableFinished, TournamentCreated
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament.rules import decide
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.orders import opening
-from tests.tournament.events import ORGANISER, STRANGER, Event
+from dixit_tournament.rules.placement import CURVES
+from tests.tournament.events import DECK, ORGANISER, STRANGER, Event
 
 
 def test_a_small_deck_rules_out_the_tables_that_it_cannot_serve():
@@ -231,3 +233,18 @@ def test_the_largest_field_is_seated_in_one_commit_and_takes_nobody_more():
     assert event.refusal(c.AddEntrants((c.NewEntrant("One more"),))) == "table_full"
     event.do(c.StartRound())
     assert len(event.stored[-1]) < 200_000
+
+
+def test_a_tournament_is_ranked_by_the_version_that_it_recorded(monkeypatch):
+    old = Event(4)
+    old.play_round()
+    monkeypatch.setitem(CURVES, 2, CURVES[1] | {"linear": lambda beaten, players: beaten + 1})
+    new = Event(4)
+    new.play_round()
+    assert [row.points for row in old.standings.rows] == [100, 66.67, 33.33, 0]
+    assert [row.points for row in new.standings.rows] == [80, 60, 40, 20]
+
+    monkeypatch.undo()
+    new.t = None
+    with pytest.raises(NeedsUpgrade, match="version 2 of the tournament rules"):
+        new.commit([TournamentCreated("Later", Setup(), DECK, "secret", ORGANISER.key, 2)])

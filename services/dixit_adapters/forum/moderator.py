@@ -75,9 +75,10 @@ class Moderator:
     async def replace(self, old: str, new: str) -> None:
         """The substitute gets the seat's score, cards and card numbers."""
         player, ticket = await self.player(old), new_token()
-        await self.direct(c.OfferSeat(player.id, ticket))
-        seat = self.seat_of(player) or self._new_seat()
-        await self._sit(seat, c.TakeSeat(ticket, new))
+        held = self.seat_of(player)
+        token = held.token if held else self.state.owner
+        await self.client.send(self.state.game, c.OfferSeat(player.id, ticket), token)
+        await self._sit(held or self._new_seat(), c.TakeSeat(ticket, new))
 
     async def back(self, name: str) -> None:
         await self.client.send(self.state.game, c.ReturnToGame(), (await self._held(name)).token)

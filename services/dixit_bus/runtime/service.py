@@ -150,8 +150,8 @@ class Service(ABC):
         except Unavailable as error:
             _log.debug("request must wait", subject=message.subject, error=str(error))
             reply = try_again("The host cannot reach its storage or one of its services.")
-        except Unreadable:
-            reply = Refused(Reason.UNREADABLE, "This game's log is damaged. Tell the operator.")
+        except Unreadable as error:
+            reply = error.refusal
         except Exception:
             _log.exception("request failed", subject=message.subject)
             reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")

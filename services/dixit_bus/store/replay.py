@@ -4,8 +4,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Generic, TypeVar
 
-from dixit_bus.errors import Unreadable
-from dixit_schemas.commit import Commit
+from dixit_bus.errors import FromLaterRelease, Unreadable
+from dixit_schemas.commit import Commit, NeedsUpgrade
 
 S = TypeVar("S")
 E = TypeVar("E")
@@ -36,6 +36,8 @@ class Replay(Generic[S, E]):
             self.state = self._fold(self.id, self.state, commit)
         except Unreadable:
             raise
+        except NeedsUpgrade as error:
+            raise FromLaterRelease(str(error)) from error
         except Exception as error:
             raise Unreadable(f"event {commit.number} makes no sense here ({error!r})") from error
         self.number = commit.last_number

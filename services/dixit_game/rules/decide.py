@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from dixit_game.rules import lobby, moves, owner, seats
 from dixit_game.rules.deadlines import watch_clock
 from dixit_game.rules.fold import evolve, evolve_all
+from dixit_game.rules.late_moves import explained
 from dixit_game.rules.moves import Decision
 from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_game.rules.text import same_name
@@ -31,8 +32,11 @@ def decide(
     if caller.adapter == BOTS and not isinstance(command, c.Move):
         return Refused(Reason.FORBIDDEN, "Bots only make moves.")
     if game.ended and not _is_afterword(game, command, now - game.ended):
-        return _OVER
-    events = _decide(game, caller, command, now, deck or game.deck)
+        events: Decision = _OVER
+    else:
+        events = _decide(game, caller, command, now, deck or game.deck)
+    if isinstance(events, Refused) and isinstance(command, c.Move):
+        return explained(events, game, game.seat_of(caller), command)
     if isinstance(events, Refused) or isinstance(command, c.EndWait):
         return events
     if events and isinstance(events[0], _COMING_OR_GOING):
@@ -83,6 +87,8 @@ def _decide(
             return moves.explain(game, seat, command) if seat else _NOT_SEATED
         case c.Rematch():
             return _rematch(game) if seat or (caller.key and game.is_owner(caller)) else _NOT_SEATED
+        case c.OfferSeat(player) if seat and seat.id == player:
+            return seats.offer(game, caller, seat, command)
         case _ if game.is_owner(caller):
             return owner.direct(game, caller, command, now, deck)
         case _:

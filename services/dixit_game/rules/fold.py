@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from dixit_game.rules.state import Game, SeatState
 from dixit_rules import fold as shared
+from dixit_rules.versions import version_of
 from dixit_schemas import events as e
 from dixit_schemas.ids import CardId, GameId, PlayerId
 from dixit_schemas.scores import Reveal, TableCard
@@ -26,6 +27,7 @@ def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
         ref=event.ref,
         tournament=event.tournament,
         adapters=frozenset({event.adapter}),
+        removed=frozenset(event.removed),
     )
 
 
@@ -77,7 +79,9 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
         case e.PlayerLeft():
             return _left(game, event)
         case e.PlayerReturned(player):
-            return _seat(game, replace(game.seats[player], away=None, missed=0))
+            seat = game.seats[player]
+            ticket = seat.ticket if version_of(game.rules).offers_seats_in_use else None
+            return _seat(game, replace(seat, away=None, missed=0, ticket=ticket))
         case e.SeatOffered(player, ticket):
             return _seat(game, replace(game.seats[player], ticket=ticket))
         case e.SeatTaken(player, name, key, adapter, ref):
@@ -150,7 +154,10 @@ def _scored(game: Game, event: e.RoundScored) -> Game:
 
 def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
     for player in event.late:
-        game = _seat(game, replace(game.seats[player], missed=game.seats[player].missed + 1))
+        seat = game.seats[player]
+        game = _seat(
+            game, replace(seat, missed=seat.missed + 1, late_for=(game.round, event.phase))
+        )
     return replace(game, deadline=None, turns=game.turns + (event.phase == "clue"))
 
 

@@ -52,10 +52,13 @@ def create_table(
 
 
 def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
-    """Whoever asks owns the new table. People who had gone are not seated again."""
+    """People who had gone are not seated again. If the owner had, whoever asks is the owner."""
     seats = [seat for seat in old.seats.values() if seat.away is None or seat.key == caller.key]
+    owners_seat = old.seat_with(old.owner)
+    owner = old.owner if owners_seat in seats or not (owners_seat or old.owner_left) else caller.key
+    rules, removed = renewed(old.rules), tuple(sorted(old.removed))
     return [
-        e.GameCreated(renewed(old.rules), old.deck, seed, caller.key, old.adapter, old.ref),
+        e.GameCreated(rules, old.deck, seed, owner, old.adapter, old.ref, removed=removed),
         *(
             e.PlayerJoined(f"p{place}", seat.name, seat.key, seat.adapter, seat.ref)
             for place, seat in enumerate(seats, 1)

@@ -9,7 +9,6 @@ from dixit_game.rules.state import Caller, Game
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas.decks import DeckInfo
-from dixit_schemas.ids import key_of
 from dixit_schemas.replies import Reason, Refused
 
 PAUSED = Refused(Reason.PAUSED, "The game is paused. Its owner can resume it.")
@@ -35,8 +34,7 @@ def direct(
             already = Refused(Reason.ALREADY_DONE, "The game is paused already.")
             return already if game.paused == "owner" else [e.GamePaused("owner")]
         case c.ResumeGame():
-            running = Refused(Reason.ALREADY_DONE, "The game is not paused.")
-            return [e.GameResumed()] if game.paused else running
+            return seats.resume(game, caller)
         case c.CallLastRound():
             already = Refused(Reason.ALREADY_DONE, "This is the last round already.")
             return already if game.last_round_called else [e.LastRoundCalled()]
@@ -57,8 +55,8 @@ def _about_seat(
             return seats.remove(game, seat)
         case c.MarkAway():
             return seats.mark_away(game, seat)
-        case c.OfferSeat(ticket=ticket):
-            return [e.SeatOffered(seat.id, key_of(ticket))]
+        case c.OfferSeat():
+            return seats.offer(game, caller, seat, command)
         case c.AssignSeat():
             return seats.assign(game, caller, seat, command)
 

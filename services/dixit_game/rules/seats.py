@@ -3,10 +3,11 @@
 from dixit_game.rules.moves import Decision, not_now
 from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_game.rules.text import free_name
+from dixit_rules.versions import version_of
 from dixit_schemas import events as e
-from dixit_schemas.commands import AssignSeat, TakeSeat
+from dixit_schemas.commands import AssignSeat, OfferSeat, TakeSeat
 from dixit_schemas.ids import Key, key_of
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Detail, Reason, Refused
 from dixit_schemas.subjects import BOTS, OPERATOR, TOURNAMENT, WEB
 
 _BOT_PLAYS = Refused(Reason.ALREADY_DONE, "A bot is playing that seat already.")
@@ -43,6 +44,21 @@ def mark_away(game: Game, seat: SeatState) -> Decision:
     return _BOT_PLAYS if seat.played_by_bot else [e.PlayerLeft(seat.id, "absent")]
 
 
+def offer(game: Game, caller: Caller, seat: SeatState, command: OfferSeat) -> Decision:
+    """A ticket shows the seat's secrets, so an owner cannot make one against a player's will."""
+    agreed = caller.adapter in (OPERATOR, TOURNAMENT) or game.seat_of(caller) is seat
+    if not (agreed or seat.bot or version_of(game.rules).offers_seats_in_use):
+        if seat.away is None:
+            cure = "remove them" if game.phase == "lobby" else "mark them away"
+            message = f"{seat.name} is in that seat. They can offer it, or you can {cure} first."
+            return Refused(Reason.SEAT_IN_USE, message)
+        told = seat.id == game.turn.storyteller and seat.id in game.turn.played
+        if told and seat.away != "left" and seat.id not in game.stand_ins and game.people:
+            message = f"{seat.name} told this round's card. Offer the seat once it is scored."
+            return Refused(Reason.SEAT_IN_USE, message)
+    return [e.SeatOffered(seat.id, key_of(command.ticket))]
+
+
 def take(game: Game, key: Key, adapter: str, command: TakeSeat) -> Decision:
     ticket = key_of(command.ticket)
     seat = next((seat for seat in game.seats.values() if seat.ticket == ticket), None)
@@ -65,6 +81,23 @@ def _give(
         return Refused(Reason.ALREADY_SEATED, "One token cannot have two seats at a table.")
     name = seat.name if typed is None else free_name(game, typed, seat.id)
     return name if isinstance(name, Refused) else [e.SeatTaken(seat.id, name, key, adapter, ref)]
+
+
+def is_deserted(game: Game) -> bool:
+    """Whether bots would play on by themselves at a table that had people."""
+    had_people = not all(seat.bot for seat in game.seats.values())
+    return had_people and not game.people and game.rules.pause_when_deserted
+
+
+def resume(game: Game, caller: Caller) -> Decision:
+    if not game.paused:
+        return Refused(Reason.ALREADY_DONE, "The game is not paused.")
+    if not is_deserted(game) or version_of(game.rules).resumes_with_nobody:
+        return [e.GameResumed()]
+    if seat := game.seat_of(caller):
+        return [e.PlayerReturned(seat.id), e.GameResumed()]
+    message = "Nobody is at the table. A player must come back, or someone take a seat, first."
+    return Refused(Reason.PAUSED, message, detail=Detail.DESERTED)
 
 
 def after_comings_and_goings(before: Game, game: Game) -> list[e.GameEvent]:

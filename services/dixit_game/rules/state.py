@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from dixit_rules.turn import Turn
 from dixit_schemas.decks import DeckInfo
-from dixit_schemas.events import Away, Ending, Pause
+from dixit_schemas.events import Away, Ending, Pause, Wait
 from dixit_schemas.ids import CardId, GameId, Key, PlayerId
 from dixit_schemas.rules import Rules
 from dixit_schemas.scores import Reveal
@@ -31,6 +31,8 @@ class SeatState(Struct, frozen=True):
     bot: bool = False
     away: Away | None = None
     missed: int = 0
+    # The round and the wait whose deadline it missed last.
+    late_for: tuple[int, Wait] | None = None
     ticket: Key | None = None
     score: int = 0
     hand: tuple[CardId, ...] = ()

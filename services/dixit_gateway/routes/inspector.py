@@ -16,7 +16,7 @@ from dixit_gateway.routes.pages import page
 from dixit_operator.inspect import game_file, history, search
 from dixit_operator.inspect import inspector as inspection
 from dixit_schemas.ids import read_game_id
-from dixit_schemas.replies import NO_SUCH_GAME, Reason, Refused, try_again
+from dixit_schemas.replies import NO_SUCH_GAME, Refused, try_again
 
 routes = web.RouteTableDef()
 
@@ -88,5 +88,4 @@ def _reading() -> Iterator[None]:
     except Unavailable as error:
         raise RefusedError(try_again("The host cannot reach its storage.")) from error
     except Unreadable as error:
-        damaged = Refused(Reason.UNREADABLE, "This game's log is damaged. Tell the operator.")
-        raise RefusedError(damaged) from error
+        raise RefusedError(error.refusal) from error

@@ -135,6 +135,7 @@ export interface Refused {
   code: string;
   message: string;
   retry_after?: number;
+  detail?: string;
 }
 
 export interface Command {

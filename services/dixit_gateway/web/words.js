@@ -16,8 +16,8 @@ const UNITS = [
 ];
 
 /** @param {Refused} refused */
-export function refusalText(refused) {
-  return t.maybe(`refused.${refused.code}`) ?? refused.message;
+export function refusalText({ code, detail, message }) {
+  return t.maybe(`refused.${detail}`) ?? t.maybe(`refused.${code}`) ?? message;
 }
 
 /** @param {string[]} names */

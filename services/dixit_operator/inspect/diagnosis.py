@@ -6,8 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from dixit_bus.errors import Unreadable
+from dixit_bus.errors import FromLaterRelease, Unreadable
 from dixit_game.index_entries import state_of
+from dixit_game.rules.seats import is_deserted
 from dixit_game.rules.state import Game
 from dixit_operator.inspect.history import History
 from dixit_operator.inspect.timeline import listed, span
@@ -18,7 +19,7 @@ from dixit_schemas.subjects import WEB
 
 # Services act within milliseconds, and bots think for a few seconds.
 _OVERDUE = timedelta(seconds=30)
-_MOVES = {"clue": "give a clue", "submit": "play a decoy", "vote": "vote"}
+_MOVES = {"GiveClue": "give a clue", "SubmitCard": "play a decoy", "CastVote": "vote"}
 
 
 class Awaited(Struct, frozen=True, omit_defaults=True):
@@ -52,6 +53,8 @@ def explain(history: History, roll: Roll, has_deck: bool, now: datetime) -> Expl
     id = history.game
     try:
         game, since = _present_wait(history)
+    except FromLaterRelease as error:
+        return _halted(history, "unreadable", str(error), "It goes on once the host is upgraded.")
     except Unreadable as error:
         advice = f"`dixit-host repair {id}` removes a foreign message; `export` keeps a copy."
         return _halted(history, "unreadable", str(error), advice)
@@ -116,12 +119,13 @@ def _awaited(game: Game, roll: Roll) -> Iterator[Awaited]:
             yield Awaited("owner", "the owner", "resume the game")
         case _ if game.paused:
             yield Awaited("player", "any of its players", "come back")
-        case phase:
+        case _:
+            to = {p: _MOVES.get(t.move, t.move) for t in game.turn.tasks for p in t.players}
             for seat in (game.seats[player] for player in game.awaited):
                 if seat.played_by_bot:
-                    yield service("bots", f"{_MOVES[phase]} for {seat.name}", seat.id)
+                    yield service("bots", f"{to[seat.id]} for {seat.name}", seat.id)
                 else:
-                    yield Awaited("player", seat.name, _MOVES[phase], seat.id)
+                    yield Awaited("player", seat.name, to[seat.id], seat.id)
 
 
 def _problems(
@@ -167,6 +171,8 @@ def _advice(game: Game, problems: tuple[str, ...]) -> str | None:
     direct = f"dixit-host direct {game.id}"
     if problems:
         return "It goes on by itself once that is mended. `dixit-host status` shows every service."
+    if game.paused and is_deserted(game):
+        return f"It goes on when a player comes back. `{direct} abandon` ends it."
     if game.paused:
         return f"`{direct} resume` lets it go on, and `{direct} abandon` ends it."
     if game.awaited:

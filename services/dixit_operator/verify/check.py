@@ -14,6 +14,7 @@ from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
 from dixit_operator.verify import commands
 from dixit_schemas import events as e
+from dixit_schemas.commands import Rematch
 from dixit_schemas.commit import Commit, NeedsUpgrade
 from dixit_schemas.ids import CardId, GameId
 from dixit_schemas.replies import Reason, Refused
@@ -132,7 +133,7 @@ class _Referee:
             f"The seed's hash is {hashed}, but players were shown {self._seed_hash}.",
         )
         cause = self._commit.cause
-        if cause and not created.tournament:
+        if cause and not created.tournament and cause.command != Rematch.__name__:
             self._require(cause.key == created.owner, "Its owner is not its creator.")
         self._game = begin(self._id, created, self._commit.time)
         self._cards, self._tally = cards.evolve(None, created), tally.evolve(None, created)

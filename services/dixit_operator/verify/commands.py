@@ -118,6 +118,7 @@ def _commands(game: Game, events: Sequence[e.GameEvent]) -> Iterator[tuple[Calle
         case e.PlayerReturned(player) if player in game.seats:
             yield holder(player), c.ReturnToGame()
             yield holder(player), c.JoinGame(game.seats[player].name)
+            yield holder(player), c.ResumeGame()
         case e.SeatOffered(player):
             yield _OWNER, c.OfferSeat(player, _ticket(player))
         case e.SeatTaken(player, name, key, adapter, ref):

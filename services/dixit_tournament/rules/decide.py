@@ -16,6 +16,7 @@ from dixit_text.names import looks_blank
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.rules import entry
 from dixit_tournament.rules.formats import table_sizes
+from dixit_tournament.rules.placement import CURVES
 from dixit_tournament.rules.rounds import obstacle, seat_next, stages_to_come
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 
@@ -37,7 +38,7 @@ def create(
         return Refused(Reason.MALFORMED, str(error))
     setup = replace(setup, seed=seed) if setup.seed is None else setup
     return _check_text("name", name, TITLE_CHARACTERS) or [
-        e.TournamentCreated(name, setup, deck, secret, organiser)
+        e.TournamentCreated(name, setup, deck, secret, organiser, max(CURVES))
     ]
 
 

@@ -7,10 +7,11 @@ from typing import assert_never
 
 from dixit_schemas import tournament_events as e
 from dixit_schemas.commands import AssignedSeat
-from dixit_schemas.commit import Commit
+from dixit_schemas.commit import Commit, NeedsUpgrade
 from dixit_schemas.names import name_key
 from dixit_schemas.tournament_views import Announcement, Ruling
 from dixit_text.names import appearances
+from dixit_tournament.rules.placement import CURVES
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.rules.state import Entrant, SeatedRound, SeatedTable, Tournament
 from dixit_tournament.seating.tables import Round
@@ -38,8 +39,17 @@ def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> To
         if t is None:
             if not isinstance(event, e.TournamentCreated):
                 raise ValueError("a log begins with TournamentCreated")
+            if event.version not in CURVES:
+                raise NeedsUpgrade(f"version {event.version} of the tournament rules")
             t = Tournament(
-                id, event.name, event.setup, event.deck, event.secret, event.organiser, commit.time
+                id,
+                event.name,
+                event.setup,
+                event.deck,
+                event.secret,
+                event.organiser,
+                commit.time,
+                event.version,
             )
             continue
         t.number = number

@@ -1,6 +1,6 @@
 """What one table's result is worth. In exact fractions, so that equal results really tie."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
@@ -14,12 +14,23 @@ Curve: TypeAlias = Literal["linear", "top_heavy", "winner"]
 PAR = Fraction(50)
 _EVEN = Fraction(100)
 
+# A place's weight, from the number of players that it beats and the number at the table. Standings
+# are computed on reading, so a tournament records its version, and a released one is never edited.
+CURVES: dict[int, dict[Curve, Callable[[int, int], int]]] = {
+    1: {
+        "linear": lambda beaten, players: beaten,
+        "top_heavy": lambda beaten, players: beaten**2,
+        "winner": lambda beaten, players: int(beaten == players - 1),
+    }
+}
+
 
 class Scheme(Struct, frozen=True):
     """A bye is worth the entrant's `average` in the rounds they played, `par`, or `nothing`."""
 
     placement: Curve = "linear"
     bye: Literal["average", "par", "nothing"] = "average"
+    version: int = 1
 
 
 class Placing(NamedTuple):
@@ -30,18 +41,17 @@ class Placing(NamedTuple):
 
 
 @cache
-def placement_points(players: int, curve: Curve = "linear") -> tuple[Fraction, ...]:
+def placement_points(
+    players: int, curve: Curve = "linear", version: int = 1
+) -> tuple[Fraction, ...]:
     """The points of each place, first to last. They average `PAR` at a table of any size."""
     if players == 1:
         return (PAR,)
-    weights = [
-        {"linear": beaten, "top_heavy": beaten**2, "winner": int(beaten == players - 1)}[curve]
-        for beaten in reversed(range(players))
-    ]
+    weights = [CURVES[version][curve](beaten, players) for beaten in reversed(range(players))]
     return tuple(PAR * players * weight / sum(weights) for weight in weights)
 
 
-def place_table(scores: Sequence[Score], curve: Curve) -> list[Placing]:
+def place_table(scores: Sequence[Score], scheme: Scheme) -> list[Placing]:
     """Tied entrants average their places' points. No-shows come last and get nothing."""
     seats = len(scores)
     present = sorted((score.points for score in scores if not score.no_show), reverse=True)
@@ -52,7 +62,7 @@ def place_table(scores: Sequence[Score], curve: Curve) -> list[Placing]:
             placings.append(Placing(score, seats, Fraction(0), Fraction(0)))
             continue
         ahead = present.index(score.points)
-        points = _averaged(seats, curve, ahead, present.count(score.points))
+        points = _averaged(seats, scheme, ahead, present.count(score.points))
         # Measured against an even share, since a fifth of the points is more at six than at four.
         share = Fraction(100 * len(present) * max(0, score.points), total) if total else _EVEN
         placings.append(Placing(score, ahead + 1, points, share))
@@ -60,5 +70,6 @@ def place_table(scores: Sequence[Score], curve: Curve) -> list[Placing]:
 
 
 @cache
-def _averaged(seats: int, curve: Curve, ahead: int, tied: int) -> Fraction:
-    return sum(placement_points(seats, curve)[ahead : ahead + tied], Fraction(0)) / tied
+def _averaged(seats: int, scheme: Scheme, ahead: int, tied: int) -> Fraction:
+    points = placement_points(seats, scheme.placement, scheme.version)
+    return sum(points[ahead : ahead + tied], Fraction(0)) / tied

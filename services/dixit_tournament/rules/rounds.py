@@ -93,8 +93,9 @@ def results_of(t: Tournament) -> Results:
     )
 
 
-def rank(results: Results, setup: Setup) -> Standings:
-    return compute_standings(results, Scheme(setup.placement, setup.bye), seed=setup.seed or "")
+def rank(results: Results, setup: Setup, version: int) -> Standings:
+    scheme = Scheme(setup.placement, setup.bye, version)
+    return compute_standings(results, scheme, seed=setup.seed or "")
 
 
 def seat_next(t: Tournament) -> e.RoundSeated:
@@ -103,7 +104,7 @@ def seat_next(t: Tournament) -> e.RoundSeated:
     names = {id: entrant.name_key for id, entrant in t.entrants.items()}
     ids = list(t.entrants)
     if stage != "qualifying" or setup.format == "swiss":
-        ids = [row.entrant for row in rank(results_of(t), setup).rows]
+        ids = [row.entrant for row in rank(results_of(t), setup, t.version).rows]
     field = [names[id] for id in ids if t.is_present(t.entrants[id])]
     past = [round.seating.renamed(names) for round in t.rounds]
     seating = seat(setup, t.deck.size, stage, field, past)

@@ -97,7 +97,7 @@ def _tally(results: Results, scheme: Scheme) -> tuple[dict[EntrantId, _Record], 
     for table in sorted(results.tables, key=lambda table: table.round):
         scores = [corrected.get((table.round, score.entrant), score) for score in table.scores]
         qualifying = table.stage == "qualifying"
-        for placing in place_table(scores, scheme.placement):
+        for placing in place_table(scores, scheme):
             score = placing.score
             record = records[score.entrant]
             if not qualifying:

@@ -97,6 +97,7 @@ class Tournament:
     secret: str
     organiser: Key
     created: datetime
+    version: int = 1
     number: int = 1
     bulletin: int = 1
     directed: int = 1

@@ -25,7 +25,7 @@ async def test_a_game_with_missed_deadlines_and_its_rematch_verify(client, opera
     await eventually(scored)
     await party.direct(c.AbandonGame())
     rematch = (await party.send("p2", c.Rematch())).rematch
-    await client.send(rematch, c.AbandonGame(), party.tokens["p2"])
+    await client.send(rematch, c.AbandonGame(), party.owner)
     await assert_true(operator, party.game)
     await assert_true(operator, rematch)
 

@@ -107,7 +107,7 @@ function seatRow(view, player) {
       "div.row.seat-actions",
       { role: "group", "aria-label": player.name },
       playing && !player.bot && !player.away && action(t("direct.away"), markAway),
-      action(t("direct.offer"), () => offer(player)),
+      (player.bot || player.away) && action(t("direct.offer"), () => offer(player)),
       !(playing && player.bot) &&
         player.away !== "removed" &&
         action(t("direct.remove"), () => remove(player), "danger"),

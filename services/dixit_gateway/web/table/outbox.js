@@ -33,7 +33,7 @@ export function send(unnamed) {
       body: command,
     });
     remember(game, { moves: otherMoves() });
-    if (isRefused(answer)) notify(refusalText(answer), true);
+    if (isRefused(answer)) notify(refusalText(answer), answer.detail !== "counted");
     entry.number = isRefused(answer) ? 0 : answer.number;
     settle();
     return answer;
