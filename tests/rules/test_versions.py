@@ -21,10 +21,11 @@ from dixit_rules.versions import VERSIONS
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas import limits
+from dixit_schemas.commit import FORMAT, Commit
 from dixit_schemas.rules import Preset
 from dixit_scoring.scorers import SCORERS
 from tests.operator.tables import Logged
-from tests.support.table import CHRIS, DAN, EVA, GAME, KEVIN, OWNER, RUBY, Table, person
+from tests.support.table import CHRIS, DAN, EVA, GAME, KEVIN, NOON, OWNER, RUBY, Table, person
 
 FOLDER = Path(__file__).parents[1] / "fixtures" / "logs"
 LATEST = VERSIONS[max(VERSIONS)]
@@ -121,6 +122,17 @@ def test_what_only_version_1_allowed_verifies_in_its_logs_alone(monkeypatch):
     for table, event in ((offered, "SeatOffered"), (resumed, "GameResumed")):
         assert verify(GAME, table.commits) is None
         assert verify(GAME, relabelled(table.commits, version=2)).type == event
+
+
+def test_names_that_version_1_took_are_seated_at_a_rematch_or_a_tournaments_table():
+    seats = tuple(map(c.AssignedSeat, ("Ann", "\u0410nn", "Ben", "Cy")))
+    deck = Table().game.deck
+    events = lobby.create_table(GAME, c.CreateTable("T00RNAMENT00", seats), deck, "00", NOON)
+    opened = Commit(FORMAT, 1, NOON, "game", tuple(events))
+    again = lobby.create_rematch(Table.replaying([opened]).game, OWNER, "00")
+    assert [event.name for event in again[1:]] == [seat.name for seat in seats]
+    assert verify(GAME, [opened]) is None
+    assert verify(GAME, [replace(opened, events=tuple(again))]) is None
 
 
 def test_resuming_by_taking_ones_seat_back_verifies():

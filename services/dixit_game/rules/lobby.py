@@ -42,7 +42,7 @@ def create_table(
     game = begin(id, created, now)
     events: list[e.GameEvent] = [created]
     for seat in command.seats:
-        joined = join(game, seat.name, seat.key, seat.adapter or WEB, seat.ref)
+        joined = join(game, seat.name, seat.key, seat.adapter or WEB, seat.ref, brought=True)
         if isinstance(joined, Refused):
             return joined
         events += joined
@@ -66,14 +66,16 @@ def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
     ]
 
 
-def join(game: Game, typed: str, key: Key | None, adapter: str, ref: str | None) -> Decision:
+def join(
+    game: Game, typed: str, key: Key | None, adapter: str, ref: str | None, *, brought: bool = False
+) -> Decision:
     if game.phase != "lobby":
         return _STARTED
     if game.seat_with(key):
         return Refused(Reason.ALREADY_SEATED, "You already have a seat at this table.")
     if len(game.seats) >= game.rules.max_players:
         return Refused(Reason.TABLE_FULL, f"All {len(game.seats)} seats are taken. You can watch.")
-    name = free_name(game, typed)
+    name = free_name(game, typed, brought=brought)
     if isinstance(name, Refused):
         return name
     return [e.PlayerJoined(f"p{game.seats_ever + 1}", name, key, adapter, ref)]

@@ -31,8 +31,13 @@ def same_name(one: str, other: str) -> bool:
     return name_key(one) == name_key(other)
 
 
-def free_name(game: Game, typed: str, seat: PlayerId | None = None) -> str | Refused:
-    """The name, tidied, if no seat but `seat` has it."""
+def free_name(
+    game: Game, typed: str, seat: PlayerId | None = None, *, brought: bool = False
+) -> str | Refused:
+    """The name, tidied, if no seat but `seat` has it.
+
+    One that is `brought` from a roster or an earlier game may predate the judging of its look.
+    """
     name = " ".join(typed.split())
     if refused := check_text("name", name, version_of(game.rules).name_characters):
         return refused
@@ -44,7 +49,7 @@ def free_name(game: Game, typed: str, seat: PlayerId | None = None) -> str | Ref
     others = [other.name for other in game.seats.values() if other.id != seat]
     if any(same_name(other, name) for other in others):
         return Refused(Reason.NAME_TAKEN, "Someone at this table has that name. Choose another.")
-    if version_of(game.rules).judges_names_by_look:
+    if version_of(game.rules).judges_names_by_look and not brought:
         if looks_blank(name):
             return Refused(Reason.BLANK, "The name is blank. Write something.")
         if any(look_alike(other, name) for other in others):

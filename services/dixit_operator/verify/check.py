@@ -140,7 +140,8 @@ class _Referee:
         self.number, self._rest = 1, self._rest[1:]
         # A rematch opens with its players seated, and a tournament's table starts at once.
         while self._rest and isinstance(seat := self._rest[0], e.PlayerJoined):
-            self._expect(lobby.join(self._game, seat.name, seat.key, seat.adapter, seat.ref))
+            seated = seat.name, seat.key, seat.adapter, seat.ref
+            self._expect(lobby.join(self._game, *seated, brought=True))
         if created.tournament:
             self._expect(lobby.start(self._game))
 
