@@ -5,7 +5,7 @@ NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test lint cards bench bench-history bench-scale chaos sim cluster schemas pins
+.PHONY: run test lint cards bench bench-history bench-scale chaos sim power-cut cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@exec $(BIN)/dixit-host up $(ARGS)
@@ -41,6 +41,10 @@ chaos: .venv/dev ## Play on a cluster under faults, then check that nothing was 
 
 sim: .venv/dev ## Run the services on a virtual clock under faults, and check the invariants
 	@$(BIN)/python -m infra.sim $(ARGS)
+
+power-cut: .venv/dev ## Cut a busy host's power, then look for all that it accepted
+	@$(NEED) mkfs.ext4 strace
+	@$(BIN)/python -m infra.power_cut $(ARGS)
 
 cluster: .venv/run ## Three NATS nodes and two of every service, on loopback
 	@exec $(BIN)/python -m infra.cluster.local
