@@ -5,7 +5,7 @@ import nats
 import pytest
 
 from dixit_bus.errors import SetupError
-from dixit_bus.jetstream.server import connected
+from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store import layout
 from dixit_cli.options import Target
 from dixit_cli.supervisor import embedded
@@ -15,6 +15,7 @@ from dixit_cli.supervisor.hosting import nats_of
 from dixit_client import Client, RefusedError
 from dixit_schemas import subjects
 from tests.client.wire import Wire
+from tests.support.command import Command
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
 
@@ -125,3 +126,12 @@ async def test_the_accounts_are_remade_from_the_settings_as_after_a_restore(tmp_
         await embedded.admit_adapters(folder, nc)
         async with Client.nats(url):
             pass
+
+
+async def test_a_restored_adapter_gets_in_as_soon_as_the_server_listens(tmp_path):
+    first, second = Command(DIXIT_DATA=tmp_path / "first"), Command(DIXIT_DATA=tmp_path / "second")
+    credentials = (await first.json("adapter", "add", "early"))["credentials"]
+    await first("backup", tmp_path / "copy.gz")
+    await second("restore", tmp_path / "copy.gz")
+    async with nats_of(Target(Folder(tmp_path / "second"), None)) as host:
+        assert await embedded.lets_in(Server(f"nats://{credentials}@{host.server.shown}"))

@@ -11,6 +11,7 @@ from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import connected
 from dixit_bus.store import layout
 from dixit_cli.options import Target
+from dixit_cli.supervisor import embedded
 from dixit_cli.supervisor.hosting import nats_of
 
 
@@ -30,3 +31,6 @@ async def reach(target: Target, create: bool = False) -> AsyncIterator[Nats]:
         nc = await stack.enter_async_context(connected(server))
         await layout.prepare(nc, server.replicas)
         yield nc
+        if create and embedded.is_embedded(target.folder, server):
+            # A restored adapter may knock as soon as the server next listens.
+            await embedded.admit_adapters(target.folder, nc)
