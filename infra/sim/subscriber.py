@@ -25,7 +25,8 @@ class Subscriber:
             async for page in feed:
                 self._stored = json.encode(bookmark), dict(self.events)
                 kept, first = self.events.get(page.game, []), page.events[0].number
-                if first != (1 if page.went_back else len(kept) + 1):
+                # A game that a restore took away, and that is created again, simply begins anew.
+                if first != 1 and (page.went_back or first != len(kept) + 1):
                     self.gaps.append(f"event {first} of {page.game} came after {len(kept)}")
                 self.events[page.game] = [*kept[: first - 1], *page.events]
 

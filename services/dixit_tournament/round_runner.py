@@ -160,6 +160,8 @@ class TableRunner:
         else:
             self.trouble = None
             return over
+        # An order may have it look again before the time is up.
+        self._in_doubt = True
         asyncio.get_running_loop().call_later(seconds, self.doubt)
         return False
 
