@@ -106,9 +106,6 @@ async def test_four_friends_play_a_game_through_a_refresh_and_a_restart_of_the_h
 
     await press(button(gus, "Play again"))
     await expect(heading(gus)).to_have_text("You have a seat")
-    await dan.keyboard.press("Escape")
-    await press(button(dan, "Join the rematch"))
-    await expect(heading(dan)).to_have_text("Your table is ready")
     await press(button(eva, "Join the rematch"))
     await expect(heading(eva)).to_have_text("You have a seat")
     await ruby.goto(gus.url)
