@@ -16,8 +16,8 @@ import uvloop
 from rich.console import Console
 from rich.table import Table
 
+from dixit_bus.clock import now
 from dixit_bus.jetstream.server import version_of
-from dixit_bus.runtime.runtime import now
 from dixit_bus.store.index import Index
 from dixit_cli.options import Target
 from dixit_cli.supervisor.folder import Folder

@@ -1,4 +1,4 @@
-"""Table talk. It is no part of a game's log, and only the latest messages are kept."""
+"""Table talk. It is no part of a game's log, but is kept as long as the game."""
 
 from datetime import datetime
 

@@ -16,4 +16,6 @@ AFTERWORD_SECONDS = 3600
 # Past this many events a game takes only the commands that bring it to an end.
 EVENTS_PER_GAME = 20_000
 
-CHAT_MESSAGES_KEPT = 200
+CHAT_MESSAGES = 2_000
+# The rest are left for those who play.
+CHAT_MESSAGES_FOR_SPECTATORS = 1_500

@@ -9,7 +9,7 @@ class Policy(Struct, frozen=True, omit_defaults=True):
     """By default anyone may create games, there is no cap, and nothing is ever dropped.
 
     `create_key` is the key of the secret that callers with no credentials must give to create a
-    game. A deserted game is one that is paused because nobody plays it.
+    game. A deserted game is paused because nobody plays it, or has long been left untouched.
     """
 
     create_key: Key | None = None

@@ -55,6 +55,7 @@ class Reason(StrEnum):
     PAUSED = "paused"
     GAME_OVER = "game_over"
     GAME_TOO_LONG = "game_too_long"
+    CHAT_FULL = "chat_full"
     HOST_FULL = "host_full"
 
     UNREADABLE = "unreadable"

@@ -21,6 +21,9 @@ from dixit_schemas.ids import GameId, read_game_id
 
 Callback = Callable[..., Any]
 
+# In a data folder, for commands that need a running host and so never see the store's own mark.
+RESTORING = "restoring"
+
 _FILE = click.Path(exists=True, dir_okay=False, resolve_path=True)
 _NATS_FILES = {
     "creds": "A NATS credentials file.",
@@ -47,6 +50,11 @@ class Target:
     def server(self) -> Server:
         if server := self.find():
             return server
+        if (self.folder.path / RESTORING).exists():
+            raise SetupError(
+                f"Restoring a backup into {self.folder.path} has not finished. "
+                "Run `dixit-host restore` again with that file."
+            )
         raise SetupError(
             f"No host is running on the data folder {self.folder.path}. "
             "Start one with `dixit-host up`, or give --data or --nats."

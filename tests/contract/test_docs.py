@@ -98,7 +98,8 @@ def test_the_limits_are_those_of_the_source():
         limits.LONGEST_TOKEN,
         limits.COMMAND_BYTES // 1024,
         limits.EVENTS_PER_GAME,
-        limits.CHAT_MESSAGES_KEPT,
+        limits.CHAT_MESSAGES,
+        limits.CHAT_MESSAGES_FOR_SPECTATORS,
     ]
 
 

@@ -72,7 +72,9 @@ async def cli_json(*arguments):
 @cache
 def commits_of(state):
     """A game whose every commit is at NOON."""
-    table = Table(players=4, target_score=5)
+    table = Table(players=4, target_score=5, clue_seconds=60 if state == "timed" else None)
+    if state == "lobby":
+        return tuple(table.commits[:1])
     table.play_round()
     if state == "deserted":
         for player in table.game.seats:

@@ -1,4 +1,9 @@
-"""One JetStream stream, through the few calls that the host needs."""
+"""One JetStream stream, through the few calls that the host needs.
+
+A message that is damaged on the disk still counts, but is never delivered. Only purging the whole
+stream removes it. Never append over one where a subject holds a single message: the server then
+stops answering for that stream.
+"""
 
 import asyncio
 import itertools
@@ -11,7 +16,7 @@ import nats.errors
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Conflict, NoSuchStream, Unavailable
+from dixit_bus.errors import Conflict, NoSuchStream, Unavailable, Unreadable
 from dixit_bus.jetstream.pull import TIMEOUT, Pull, Stored
 from dixit_bus.jetstream.requests import request
 
@@ -19,7 +24,10 @@ from dixit_bus.jetstream.requests import request
 Alive = Callable[[int | None], None]
 
 _CONFLICTS = {10071, 10164}
-_NO_MESSAGE = {10037, 10043, 10057}
+_NO_MESSAGE = {10037, 10043}
+# Every failed delete has one code. Only these words mean that the message was gone already.
+_GONE_ALREADY = {"no message found", "deleted message", "stream store EOF"}
+_READS_OF_DAMAGE = 3
 _NO_STREAM = 10059
 
 
@@ -45,6 +53,7 @@ class _Answer(Struct):
     error: _Error | None = None
     seq: int = 0
     name: str = ""
+    total: int = 0
     num_pending: int = 0
     message: _Message | None = None
     state: State | None = None
@@ -63,7 +72,20 @@ class Stream:
         headers = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         return (await self._ask(subject, data, headers)).seq
 
+    async def append_at_end(self, subject: str, data: bytes, end: int) -> int:
+        """Store only if `end` is still the last sequence of the whole stream."""
+        return (await self._ask(subject, data, {"Nats-Expected-Last-Sequence": str(end)})).seq
+
     async def last(self, subject: str) -> Stored | None:
+        """NATS says "no message" also of one that is damaged, but it still counts that one."""
+        # A message that is counted may also have arrived between the two questions.
+        for _ in range(_READS_OF_DAMAGE):
+            if (found := await self.last_readable(subject)) or not await self.counts(subject):
+                return found
+        raise Unreadable(f"the last message of {subject} is damaged on the disk")
+
+    async def last_readable(self, subject: str) -> Stored | None:
+        """A damaged last message counts as none, which saves a request."""
         return await self._get({"last_by_subj": subject})
 
     async def at(self, sequence: int) -> Stored | None:
@@ -75,8 +97,14 @@ class Stream:
     async def delete(self, sequence: int) -> None:
         await self._api("STREAM.MSG.DELETE", {"seq": sequence, "no_erase": True})
 
-    async def purge(self, subject: str) -> None:
-        await self._api("STREAM.PURGE", {"filter": subject})
+    async def purge(self, subject: str, up_to: int | None = None) -> None:
+        limit = {} if up_to is None else {"seq": up_to + 1}
+        await self._api("STREAM.PURGE", {"filter": subject} | limit)
+
+    async def remove(self, subject: str) -> None:
+        """For a subject that holds one message at most. That is quicker than a purge."""
+        if stored := await self.last_readable(subject):
+            await self.delete(stored.sequence)
 
     async def state(self) -> State:
         return (await self._api("STREAM.INFO", {})).state or State()
@@ -85,9 +113,25 @@ class Stream:
         return (await self.state()).last_seq
 
     async def subjects(self, pattern: str) -> list[str]:
-        """The subjects that hold messages. The server names at most 100,000."""
-        state = (await self._api("STREAM.INFO", {"subjects_filter": pattern})).state
-        return list(state.subjects) if state else []
+        return list(await self.counts(pattern))
+
+    async def counts(self, pattern: str) -> dict[str, int]:
+        """How many messages each subject holds, damaged ones included."""
+        counts: dict[str, int] = {}
+        while True:
+            page = await self._api(
+                "STREAM.INFO", {"subjects_filter": pattern, "offset": len(counts)}
+            )
+            known = len(counts)
+            counts |= page.state.subjects if page.state else {}
+            if len(counts) == known or len(counts) >= page.total:
+                return counts
+
+    async def is_damaged(self, subject: str) -> bool:
+        """Whether any of its messages cannot be read. Every other read passes over those."""
+        before = (await self.counts(subject)).get(subject, 0)
+        readable = sum([1 async for _ in self.scan(subject)])
+        return readable < min(before, (await self.counts(subject)).get(subject, 0))
 
     async def scan(self, subject: str, start: int | datetime = 1) -> AsyncGenerator[Stored, None]:
         """What is stored now, from a sequence or a time on.
@@ -181,6 +225,8 @@ class Stream:
             raise Unavailable(f"{self.name} did not answer ({error})") from error
         answer = _decode_answer(reply)
         if answer.error is None or answer.error.err_code in _NO_MESSAGE:
+            return answer
+        if answer.error.description in _GONE_ALREADY and ".MSG.DELETE." in subject:
             return answer
         if answer.error.err_code in _CONFLICTS:
             raise Conflict(subject)

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from contextlib import aclosing
 from typing import TypeVar
 
+import structlog
 from nats.aio.client import Client as Nats
 
 from dixit_bus.runtime.loaded_stream import LoadedStream
@@ -18,6 +19,7 @@ from dixit_schemas.listing import IndexEntry
 S = TypeVar("S")
 
 _VISITS_AT_ONCE = 4
+_log = structlog.get_logger()
 
 
 class GameRuntime(Runtime[S, GameEvent]):
@@ -32,10 +34,18 @@ class GameRuntime(Runtime[S, GameEvent]):
 
     async def load_indexed(self, loaded: LoadedStream[S, GameEvent]) -> IndexEntry | None:
         if await self.log.last(loaded.id) is None:
+            await self.log.refuse_if_lost(loaded.id)
             return None
         entry = await self.index.get(loaded.id)
         loaded.first_sequence = entry.first_sequence if entry else 1
         await loaded.catch_up()
+        if entry and entry.published > loaded.number > 0:
+            _log.error(
+                "a game has lost its last events",
+                game=loaded.id,
+                kept=loaded.number,
+                had=entry.published,
+            )
         return entry
 
     async def resume(self) -> None:

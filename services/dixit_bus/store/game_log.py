@@ -8,10 +8,12 @@ from contextlib import aclosing, suppress
 from msgspec import json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Conflict
+from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
+from dixit_bus.store.deletions import Deletions
+from dixit_bus.store.index import Index
 from dixit_bus.store.log import PARTITIONS, Log, partition
 from dixit_bus.store.snapshots import Snapshots
 from dixit_schemas.commit import Commit
@@ -26,6 +28,7 @@ ARCHIVED = 2**62
 SLOW_SPREAD = 20_000
 
 _ARCHIVE_PREFIX = "dixit.archive.game"
+_FENCE = f"{_ARCHIVE_PREFIX}.fence.fence"
 
 
 class GameLog(Log[GameEvent]):
@@ -35,6 +38,8 @@ class GameLog(Log[GameEvent]):
         super().__init__(Stream(nc, layout.GAMES), "dixit.log.game", GAME_COMMITS)
         self.archive = Stream(nc, layout.ARCHIVE)
         self.snapshots = Snapshots(nc, self.stream)
+        self.index = Index(nc)
+        self.deletions = Deletions(nc)
 
     async def last(self, id: str) -> Stored | None:
         # A game enters the archive before it leaves the log, so this order cannot miss it.
@@ -73,30 +78,55 @@ class GameLog(Log[GameEvent]):
     async def is_archived(self, id: GameId) -> bool:
         return await self.archive.last(archive_subject(id)) is not None
 
+    async def events_lost(self, id: GameId) -> range:
+        """Those that the index knows to have been published, and that the store no longer has."""
+        entry = await self.index.peek(id)
+        if entry is None or not entry.published:
+            return range(0)
+        last = await self.last(id)
+        lost = range((self.decode(last).last_number if last else 0) + 1, entry.published + 1)
+        return range(0) if lost and await self.deletions.has(id) else lost
+
+    async def refuse_if_lost(self, id: GameId) -> None:
+        """For a game that seems not to exist."""
+        if 1 in await self.events_lost(id):
+            raise Unreadable(f"game {id} is in the index, but its log has been lost")
+
     async def move_to_archive(self, id: GameId, start: int = 1) -> bool:
         """For a game that can take no more commits. Safe to repeat after a crash at any step.
 
-        False if it stays in the log, because it does not fit one message of lines.
+        False if it stays in the log: it does not fit one message, or its copy does not read back.
         """
-        stored = await super().read(id, start)
-        if stored and not await self.is_archived(id):
+        while True:
+            end = await self.archive.last_sequence()
+            stored = await super().read(id, start)
+            if not stored or stored[-1].sequence >= ARCHIVED:
+                return True
+            if await self.archive.last_readable(archive_subject(id)):
+                break
             lines = b"\n".join(message.data for message in stored)
             whole = self.decode(stored[0]).number == 1 and lines.count(b"\n") == len(stored) - 1
             if not whole or len(lines) > self.stream.nc.max_payload - 1024:
                 return False
+            # The guard fails if the game has been deleted since it was read. See `delete`.
             with suppress(Conflict):
-                await self.archive.append(archive_subject(id), packed(lines), after=0)
-        if stored:
-            await self.snapshots.remove(self.subject(id))
-            await self.stream.purge(self.subject(id))
+                await self.archive.append_at_end(archive_subject(id), packed(lines), end)
+                break
+        copy = {message.data for message in await self._archived(id)}
+        if not copy.issuperset(message.data for message in stored):
+            return False
+        await self.snapshots.remove(self.subject(id))
+        await self.stream.purge(self.subject(id), up_to=stored[-1].sequence)
         return True
 
     async def delete(self, id: GameId) -> None:
         """From the log and the archive. The index and the chat are the caller's to clear."""
         await self.snapshots.remove(self.subject(id))
         await self.stream.purge(self.subject(id))
-        if archived := await self.archive.last(archive_subject(id)):
-            await self.archive.delete(archived.sequence)
+        # Moving the archive's end stops a janitor who has read the game from storing it now.
+        await self.archive.append(_FENCE, b"")
+        await self.archive.purge(_FENCE)
+        await self.archive.remove(archive_subject(id))
 
     async def ids(self) -> AsyncIterator[GameId]:
         """Every stored game, once each, with no help from the index."""

@@ -3,7 +3,7 @@
 Unfinished games have a stream to themselves, so that starting up never reads about finished ones.
 """
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from datetime import datetime
 from typing import Literal
@@ -12,6 +12,7 @@ import structlog
 from msgspec import DecodeError, json
 from nats.aio.client import Client as Nats
 
+from dixit_bus.errors import Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
@@ -33,9 +34,22 @@ class Index:
         }
 
     async def get(self, game: GameId) -> IndexEntry | None:
+        """A damaged entry cannot be written over, so its game must wait for a rebuild."""
+        try:
+            return await self._find(game, Stream.last)
+        except Unreadable as error:
+            raise Unreadable(f"{error}. Run `dixit-host rebuild`") from error
+
+    async def peek(self, game: GameId) -> IndexEntry | None:
+        """Quicker, for those who will not write: it takes a damaged entry for none."""
+        return await self._find(game, Stream.last_readable)
+
+    async def _find(
+        self, game: GameId, read: Callable[[Stream, str], Awaitable[Stored | None]]
+    ) -> IndexEntry | None:
         # A finishing game is put on the second shelf before it leaves the first.
         for shelf, stream in self.streams.items():
-            if stored := await stream.last(_subject(shelf, game)):
+            if stored := await read(stream, _subject(shelf, game)):
                 return _entry(stored)
         return None
 
@@ -46,8 +60,7 @@ class Index:
             await self.remove(entry.game, "live")
 
     async def remove(self, game: GameId, shelf: Shelf) -> None:
-        if stored := await self.streams[shelf].last(_subject(shelf, game)):
-            await self.streams[shelf].delete(stored.sequence)
+        await self.streams[shelf].remove(_subject(shelf, game))
 
     async def scan(
         self, shelf: Shelf, start: int | datetime = 1

@@ -1,5 +1,6 @@
 """The streams that a host keeps."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,6 @@ from nats.js.api import StorageType, StreamConfig
 from dixit_bus.errors import SetupError, Unavailable
 from dixit_bus.jetstream.server import check_version, version_of
 from dixit_bus.runtime.retry import START_SECONDS, retry
-from dixit_schemas import limits
 from dixit_schemas.commit import FORMAT
 
 GAMES = "DIXIT_GAMES"
@@ -42,13 +42,10 @@ STREAMS: dict[str, dict[str, Any]] = {
     TOURNAMENTS: {"subjects": ["dixit.log.tournament.*.*"]},
     LIVE: {"subjects": ["dixit.index.live.*.*"], "max_msgs_per_subject": 1},
     OVER: {"subjects": ["dixit.index.over.*.*"], "max_msgs_per_subject": 1},
-    CHAT: {
-        "subjects": ["dixit.chat.*"],
-        "max_msgs_per_subject": limits.CHAT_MESSAGES_KEPT,
-        "max_age": 60 * 24 * 3600,
-        "max_bytes": 64 * 2**20,
-    },
+    CHAT: {"subjects": ["dixit.chat.*"]},
 }
+# Release 0.1.0 had NATS drop chat at these limits.
+_OLD_CHAT_LIMITS = {"max_msgs_per_subject": 200, "max_age": 60 * 86_400, "max_bytes": 64 * 2**20}
 
 
 async def prepare(nc: Nats, replicas: int = 1) -> None:
@@ -66,14 +63,15 @@ async def prepare(nc: Nats, replicas: int = 1) -> None:
 async def _create_missing(nc: Nats, replicas: int) -> None:
     js = nc.jetstream()
     try:
-        missing = []
+        found: dict[str, StreamConfig] = {}
         for name in STREAMS:
-            try:
-                _check(nc, (await js.stream_info(name)).config)
-            except nats.js.errors.NotFoundError:
-                missing.append(name)
+            with suppress(nats.js.errors.NotFoundError):
+                found[name] = (await js.stream_info(name)).config
+                _check(nc, found[name])
         # Only now, so that a later release's data is left exactly as it was.
-        for name in missing:
+        if CHAT in found and (lifted := _old_limits_lifted(found[CHAT])):
+            await js.update_stream(found[CHAT], **lifted)
+        for name in [name for name in STREAMS if name not in found]:
             mark = f"{_MARK}{FORMAT}"
             await js.add_stream(name=name, description=mark, num_replicas=replicas, **STREAMS[name])
     except nats.errors.Error as error:
@@ -84,6 +82,11 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
             f"JetStream cannot keep the games ({cause}). "
             "Check that it is enabled for this account, and that it has disk space."
         ) from error
+
+
+def _old_limits_lifted(chat: StreamConfig) -> dict[str, int]:
+    old = [name for name, limit in _OLD_CHAT_LIMITS.items() if getattr(chat, name) == limit]
+    return {name: 0 if name == "max_age" else -1 for name in old}
 
 
 def _check(nc: Nats, stream: StreamConfig) -> None:

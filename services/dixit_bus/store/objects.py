@@ -5,7 +5,7 @@ allows 1,000, and waits for ever for a chunk that an outage lost.
 """
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import AsyncIterator
+from contextlib import suppress
 from hashlib import sha256
 
 import nats.errors
@@ -14,7 +14,6 @@ from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import NoSuchStream, Unavailable, Unreadable
-from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 
@@ -39,7 +38,10 @@ class Objects:
         self._replicas = replicas
 
     async def has(self, name: str) -> bool:
-        return await self._label(name) is not None
+        """False for one whose label is damaged, so that it is written again."""
+        with suppress(Unreadable):
+            return await self._label(name) is not None
+        return False
 
     async def get(self, name: str) -> bytes | None:
         if (label := await self._label(name)) is None:
@@ -52,13 +54,14 @@ class Objects:
             raise Unreadable(f"{name} is damaged in the deck store")
         return data
 
-    async def names(self) -> AsyncIterator[str]:
-        """In the order of writing."""
-        start = 1
-        while stored := await self._next_label(start):
-            start = stored.sequence + 1
-            if not json.decode(stored.data, type=_Label).deleted:
-                yield urlsafe_b64decode(stored.subject.removeprefix(_LABELS)).decode()
+    async def names(self) -> list[str]:
+        """Sorted backwards, which puts pictures before the decks that list them."""
+        try:
+            labels = await self.stream.subjects(f"{_LABELS}>")
+        except NoSuchStream:
+            return []
+        names = (urlsafe_b64decode(label.removeprefix(_LABELS)).decode() for label in labels)
+        return sorted(names, reverse=True)
 
     async def put(self, name: str, data: bytes) -> None:
         js = self.stream.nc.jetstream()
@@ -78,9 +81,3 @@ class Objects:
             return None
         label = json.decode(stored.data, type=_Label) if stored else None
         return None if label is None or label.deleted else label
-
-    async def _next_label(self, start: int) -> Stored | None:
-        try:
-            return await self.stream.next(f"{_LABELS}>", start)
-        except NoSuchStream:
-            return None

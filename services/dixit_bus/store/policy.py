@@ -1,25 +1,31 @@
 """The operator's policy, and whether it lets one more game in."""
 
 import asyncio
-import time
+from contextlib import aclosing
+from datetime import datetime, timedelta
 from hmac import compare_digest
 
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import elapsed, now
 from dixit_bus.errors import NoSuchStream
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
+from dixit_bus.store.index import Index
 from dixit_bus.store.settings import Settings
 from dixit_schemas.ids import key_of
+from dixit_schemas.listing import IndexEntry
 from dixit_schemas.policy import Policy
 from dixit_schemas.replies import Reason, Refused
 
 # The rest of the storage cap is left for running games to finish in.
 SHARE_FOR_NEW_GAMES = 0.9
+DESERTED_AFTER = timedelta(days=7)
 
 _NAME = "policy"
 _FRESH_SECONDS = 1
+_ENTRIES_READ_A_SECOND = 1_000
 _STORES = (
     *(layout.GAMES, layout.ARCHIVE, layout.TOURNAMENTS, layout.LIVE, layout.OVER, layout.CHAT),
     *(layout.SNAPSHOTS, layout.DECKS),
@@ -51,12 +57,30 @@ async def read_usage(nc: Nats) -> Usage:
     return Usage(sizes[layout.LIVE][0], sizes[layout.OVER][0], stored)
 
 
-def refusal_at(usage: Usage, policy: Policy, admitted: int = 0) -> Refused | None:
+def is_deserted(entry: IndexEntry, time: datetime) -> bool:
+    """Paused because nobody plays, or long untouched with no deadline to move it on.
+
+    Nothing is written, so whoever comes back just goes on.
+    """
+    quiet = entry.wake_at is None and time - entry.updated >= DESERTED_AFTER
+    return entry.state != "ended" and (entry.paused == "deserted" or quiet)
+
+
+async def count_deserted(nc: Nats) -> int:
+    """It reads every unfinished game's entry. A tournament's tables are its organiser's to end."""
+    time = now()
+    async with aclosing(Index(nc).scan("live")) as entries:
+        # An entry that is written during the scan comes twice.
+        found = {e.game: is_deserted(e, time) and not e.tournament async for _, e in entries}
+    return sum(found.values())
+
+
+def refusal_at(usage: Usage, policy: Policy, deserted: int, admitted: int = 0) -> Refused | None:
     """`admitted` counts the games that were let in since `usage` was read."""
     most_games, most_bytes = policy.max_live_games, policy.max_bytes
     if most_bytes is not None and usage.stored_bytes >= SHARE_FOR_NEW_GAMES * most_bytes:
         return _NO_ROOM
-    if most_games is not None and usage.live_games + admitted >= most_games:
+    if most_games is not None and max(usage.live_games - deserted, 0) + admitted >= most_games:
         return _NO_TABLE
     return None
 
@@ -70,10 +94,12 @@ class Gate:
         self._usage = Usage()
         self._admitted = 0
         self._stale_at = 0.0
+        self._deserted = 0
+        self._recount_at = 0.0
         self._reading: asyncio.Task[None] | None = None
 
     async def check(self, anonymous: bool, create_key: str | None = None) -> Refused | None:
-        if time.monotonic() >= self._stale_at:
+        if elapsed() >= self._stale_at:
             if self._reading is None or self._reading.done():
                 self._reading = asyncio.create_task(self._read())
             await asyncio.shield(self._reading)
@@ -82,16 +108,19 @@ class Gate:
                 return _KEY_NEEDED
             if not compare_digest(key_of(create_key.strip()), key):
                 return _WRONG_KEY
-        refused = refusal_at(self._usage, self._policy, self._admitted)
+        refused = refusal_at(self._usage, self._policy, self._deserted, self._admitted)
         self._admitted += refused is None
         return refused
 
     async def _read(self) -> None:
         policy = await read_policy(self._nc)
         capped = policy.max_live_games is not None or policy.max_bytes is not None
-        self._usage = await read_usage(self._nc) if capped else Usage()
-        self._policy, self._admitted = policy, 0
-        self._stale_at = time.monotonic() + _FRESH_SECONDS
+        usage = await read_usage(self._nc) if capped else Usage()
+        if policy.max_live_games is not None and elapsed() >= self._recount_at:
+            self._deserted = await count_deserted(self._nc)
+            self._recount_at = elapsed() + usage.live_games / _ENTRIES_READ_A_SECOND
+        self._policy, self._usage, self._admitted = policy, usage, 0
+        self._stale_at = elapsed() + _FRESH_SECONDS
 
 
 async def _size(nc: Nats, stream: str) -> tuple[int, int]:

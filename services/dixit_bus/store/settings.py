@@ -8,6 +8,10 @@ from nats.aio.client import Client as Nats
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 
+SETTINGS = "dixit.settings."
+# Settings under this name describe one server's streams, and mean nothing on another.
+LOCAL = "local."
+
 T = TypeVar("T", bound=Struct)
 
 
@@ -18,8 +22,10 @@ class Settings:
         self.stream = Stream(nc, layout.SETTINGS)
 
     async def get(self, name: str, kind: type[T]) -> T | None:
-        stored = await self.stream.last(f"dixit.settings.{name}")
+        stored = await self.stream.last(SETTINGS + name)
         return json.decode(stored.data, type=kind) if stored else None
 
     async def put(self, name: str, value: Struct) -> None:
-        await self.stream.append(f"dixit.settings.{name}", json.encode(value))
+        # It raises if the old value is damaged, which NATS cannot replace.
+        await self.stream.last(SETTINGS + name)
+        await self.stream.append(SETTINGS + name, json.encode(value))

@@ -20,7 +20,7 @@ class Snapshots:
 
     async def get(self, last: Stored) -> list[Stored]:
         """The beginning of the log that ends in `last`, or nothing."""
-        found = await self.stream.last(_subject(last.subject))
+        found = await self.stream.last_readable(_subject(last.subject))
         try:
             commits = _decode(found.data) if found else []
         except DecodeError:
@@ -33,12 +33,12 @@ class Snapshots:
 
     async def put(self, commits: list[Stored]) -> None:
         data = json.encode([(stored.sequence, Raw(stored.data)) for stored in commits])
-        if len(data) < self.stream.nc.max_payload:
-            await self.stream.append(_subject(commits[0].subject), data)
+        subject = _subject(commits[0].subject)
+        if len(data) < self.stream.nc.max_payload and not await self.stream.is_damaged(subject):
+            await self.stream.append(subject, data)
 
     async def remove(self, log_subject: str) -> None:
-        if found := await self.stream.last(_subject(log_subject)):
-            await self.stream.delete(found.sequence)
+        await self.stream.remove(_subject(log_subject))
 
 
 def _subject(log_subject: str) -> str:

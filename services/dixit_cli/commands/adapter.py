@@ -18,6 +18,7 @@ from dixit_cli.running import run
 from dixit_cli.supervisor import accounts, embedded
 from dixit_cli.supervisor.adapter_register import Register, check_name
 from dixit_cli.supervisor.hosting import nats_of
+from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_schemas.credentials import Registration
 
 _name = click.argument("name", type=check_name)
@@ -85,6 +86,7 @@ async def _reach(target: Target) -> AsyncIterator[_Reached]:
         server = target.find() or (await stack.enter_async_context(nats_of(target))).server
         nc = await stack.enter_async_context(connected(server))
         await layout.prepare(nc, server.replicas)
+        await refuse_half_restored(nc)
         yield _Reached(nc, server, embedded.is_embedded(target.folder, server))
 
 

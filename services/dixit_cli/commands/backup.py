@@ -1,5 +1,7 @@
 """dixit-host backup"""
 
+import signal
+import threading
 from pathlib import Path
 
 import click
@@ -7,12 +9,17 @@ from msgspec import json
 from msgspec.structs import asdict
 from rich.filesize import decimal
 
+from dixit_adapters.plain_text import plain
+from dixit_cli.folder_files import files_in
 from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_operator.backup.create import back_up
-from dixit_operator.backup.file import Contents
+from dixit_operator.backup.file import Census, Contents, Record
+
+# The name of the record that holds the embedded server's port, which adapters connect to.
+NATS_PORT = "nats-port"
 
 
 @click.command()
@@ -21,9 +28,10 @@ from dixit_operator.backup.file import Contents
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @target_options
 def backup(file: Path, force: bool, as_json: bool, target: Target) -> None:
-    """Copy games, tournaments, decks, settings and chat into one file.
+    """Copy games, tournaments, decks, settings, chat and saved seats into one file.
 
     The host may be running. The file holds every hand and seed, so keep it private.
+    If anything cannot be read, the rest goes into FILE.incomplete, and the exit code is 1.
 
     Example: dixit-host backup friday.dixit.gz
     """
@@ -31,12 +39,25 @@ def backup(file: Path, force: bool, as_json: bool, target: Target) -> None:
         raise click.UsageError("A backup goes into an ordinary file.")
     if file.exists() and not force:
         raise click.ClickException(f"{file} exists. Choose another name, or add --force.")
-    contents = run(_backup(target, file))
-    size = file.stat().st_size
+    if threading.current_thread() is threading.main_thread():
+        # Like Ctrl-C, so that the unfinished file is removed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    written, census = run(_backup(target, file))
+    contents, size = census.contents, written.stat().st_size
     if as_json:
-        click.echo(json.encode({"file": str(file), "bytes": size} | asdict(contents)))
-    else:
+        about = {"file": str(written), "bytes": size, "lacks": census.lacks}
+        click.echo(json.encode(about | asdict(contents)))
+    elif not census.lacks:
         click.echo(f"Backed up {in_words(contents)} to {file} ({decimal(size)}).")
+    if census.lacks:
+        raise click.ClickException(
+            f"The host's store is damaged. {what_it_lacks(census)}\n"
+            f"All the rest is in {written}, which can be restored."
+        )
+
+
+def what_it_lacks(census: Census) -> str:
+    return "\n  ".join(["This backup lacks:", *map(plain, census.lacks)])
 
 
 def in_words(contents: Contents) -> str:
@@ -44,6 +65,9 @@ def in_words(contents: Contents) -> str:
     return f"{games}, {counted(contents.tournaments, 'tournament')} and {decks}"
 
 
-async def _backup(target: Target, file: Path) -> Contents:
+async def _backup(target: Target, file: Path) -> tuple[Path, Census]:
     async with reach(target) as nc:
-        return await back_up(nc, file)
+        files = list(files_in(target.folder))
+        if target.given is None and nc.connected_url:
+            files.append(Record("file", NATS_PORT, str(nc.connected_url.port).encode()))
+        return await back_up(nc, file, files)

@@ -46,14 +46,21 @@ async def _look(target: Target, id: GameId, force: bool, then_delete: bool) -> s
                 f"{id} is a table of an unfinished tournament. To delete it even so, add --force."
             )
         if then_delete:
-            await delete_game(nc, id)
+            await delete_game(nc, id, now())
             await nc.flush()
+            try:
+                await GameLog(nc).last(id)
+            except Unreadable as error:
+                raise click.ClickException(
+                    f"Deleted {id}, but for a damaged message, which NATS cannot remove. "
+                    "To be rid of it, run `dixit-host backup` and restore into an empty folder."
+                ) from error
         return what
 
 
 async def _describe(nc: Nats, id: GameId) -> tuple[str, str | None]:
     """The game in a few words, and its tournament."""
-    entry = await Index(nc).get(id)
+    entry = await Index(nc).peek(id)
     try:
         standing = await read_standing(GameLog(nc), id, entry.first_sequence if entry else 1)
     except Unreadable:
@@ -61,7 +68,7 @@ async def _describe(nc: Nats, id: GameId) -> tuple[str, str | None]:
     if standing is None and entry is None:
         raise click.ClickException(f"There is no game {id}.")
     if standing is None:
-        return "only an index entry", None
+        return "lost, but for its index entry", None
     game = standing.game
     players = plain(", ".join(seat.name for seat in game.seats.values())) or "no players"
     return f"{state_of(game)}: {players}", game.tournament

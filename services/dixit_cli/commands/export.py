@@ -1,5 +1,8 @@
 """dixit-host export"""
 
+import os
+from pathlib import Path
+
 import click
 
 from dixit_bus.errors import SetupError, Unreadable
@@ -9,6 +12,7 @@ from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_operator.inspect import game_file
 from dixit_operator.inspect.history import History
+from dixit_operator.whole_file import sync
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import Refused
 
@@ -32,6 +36,10 @@ def export(game: GameId, public: bool, target: Target) -> None:
     if isinstance(written, Refused):
         raise SetupError(written.message)
     click.echo(written, nl=False)
+    # Whoever exports to a file may delete the game next.
+    if (file := Path("/dev/stdout").resolve()).is_file():
+        os.fsync(1)
+        sync(file.parent)
     if history.damage:
         raise Unreadable(f"The export is whole, but the log is damaged. {history.damage}")
 

@@ -9,9 +9,16 @@ from msgspec import json
 from msgspec.structs import asdict, replace
 from rich.filesize import decimal
 
-from dixit_bus.store.policy import Usage, read_policy, read_usage, refusal_at, write_policy
+from dixit_bus.store.policy import (
+    Usage,
+    count_deserted,
+    read_policy,
+    read_usage,
+    refusal_at,
+    write_policy,
+)
 from dixit_cli.options import Callback, Target, target_options
-from dixit_cli.output.amounts import read_bytes, read_count, read_seconds, show_seconds
+from dixit_cli.output.amounts import read_bytes, read_count, read_retention, show_retention
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_schemas.ids import key_of
@@ -30,13 +37,21 @@ def _limit(
 
 
 @click.command()
-@_limit("--max-games", "max_live_games", read_count, "N", "The most unfinished games at once.")
+@_limit("--max-games", "max_live_games", read_count, "N", "The most games in play at once.")
 @_limit("--max-storage", "max_bytes", read_bytes, "SIZE", "New games are refused from 90% of this.")
 @_limit(
-    "--keep-finished", "keep_finished_seconds", read_seconds, "TIME", "Then delete finished games."
+    "--keep-finished",
+    "keep_finished_seconds",
+    read_retention,
+    "TIME",
+    "Then delete finished games.",
 )
 @_limit(
-    "--keep-deserted", "keep_deserted_seconds", read_seconds, "TIME", "Then delete deserted games."
+    "--keep-deserted",
+    "keep_deserted_seconds",
+    read_retention,
+    "TIME",
+    "Then delete deserted games.",
 )
 @click.option(
     "--new-key/--no-key",
@@ -64,37 +79,41 @@ def policy(
     key = secrets.token_urlsafe(18) if new_key else None
     if new_key is not None:
         changes["create_key"] = key_of(key) if key else None
-    found, usage = run(_change(target, changes, reset))
+    found, usage, deserted = run(_change(target, changes, reset))
     if as_json:
         keyed = {"create_key": key, "key_needed": found.create_key is not None}
-        click.echo(json.encode(asdict(found) | keyed | asdict(usage)))
+        click.echo(
+            json.encode(asdict(found) | keyed | asdict(usage) | {"deserted_games": deserted})
+        )
     else:
-        click.echo("\n".join(_in_words(found, usage)))
+        click.echo("\n".join(_in_words(found, usage, deserted)))
         if key:
             click.echo(f"\nThe key, which cannot be shown again: {key}")
 
 
-async def _change(target: Target, changes: dict[str, Any], reset: bool) -> tuple[Policy, Usage]:
+async def _change(
+    target: Target, changes: dict[str, Any], reset: bool
+) -> tuple[Policy, Usage, int]:
     async with reach(target, create=bool(changes)) as nc:
         found = replace(Policy() if reset else await read_policy(nc), **changes)
         if changes or reset:
             await write_policy(nc, found)
-        return found, await read_usage(nc)
+        return found, await read_usage(nc), await count_deserted(nc)
 
 
-def _in_words(policy: Policy, usage: Usage) -> list[str]:
+def _in_words(policy: Policy, usage: Usage, deserted: int) -> list[str]:
     def kept(seconds: int | None) -> str:
-        return "kept for ever" if seconds is None else f"deleted after {show_seconds(seconds)}"
+        return "kept for ever" if seconds is None else f"deleted after {show_retention(seconds)}"
 
     games = "no cap" if policy.max_live_games is None else f"at most {policy.max_live_games:,}"
     storage = "no cap" if policy.max_bytes is None else f"at most {decimal(policy.max_bytes)}"
     creating = "need the key" if policy.create_key else "are open to anyone"
-    if refusal_at(usage, policy):
+    if refusal_at(usage, policy, deserted):
         creating = "are refused, because a cap is reached"
     return [
         f"New games         {creating}",
-        f"Unfinished games  {usage.live_games:,}, {games}",
+        f"Unfinished games  {usage.live_games - deserted:,}, {games}",
         f"Storage           {decimal(usage.stored_bytes)}, {storage}",
         f"Finished games    {usage.finished_games:,}, {kept(policy.keep_finished_seconds)}",
-        f"Deserted games    {kept(policy.keep_deserted_seconds)}",
+        f"Deserted games    {deserted:,}, {kept(policy.keep_deserted_seconds)}",
     ]

@@ -8,7 +8,6 @@ from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
-from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_operator.maintenance import rebuild as rebuilding
 
 
@@ -37,11 +36,12 @@ def rebuild(as_json: bool, target: Target) -> None:
 def name_troubled_games(rebuilt: rebuilding.Rebuilt) -> None:
     for game, why in rebuilt.unreadable.items():
         click.echo(f"{game} is unreadable: {plain(why)}. Try: dixit-host repair {game}")
+    for game in rebuilt.lost:
+        click.echo(f"{game} has lost its log, and is no longer listed. A backup may hold it.")
     for game in rebuilt.incomplete:
         click.echo(f"{game} is an unfinished import or fork, and was left alone.")
 
 
 async def _rebuild(target: Target) -> rebuilding.Rebuilt:
     async with reach(target) as nc:
-        await refuse_half_restored(nc)
         return await rebuilding.rebuild(nc)

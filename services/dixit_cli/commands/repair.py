@@ -42,6 +42,7 @@ def repair(game: GameId, dry_run: bool, as_json: bool, target: Target) -> None:
 async def _repair(target: Target, id: GameId, dry_run: bool) -> dict[int, Path | None]:
     async with reach(target) as nc:
         if await GameLog(nc).last(id) is None:
+            await GameLog(nc).refuse_if_lost(id)
             raise click.ClickException(f"There is no game {id}.")
         finding = await repairing.examine(nc, id)
         if dry_run:

@@ -1,6 +1,7 @@
 """dixit-host token"""
 
 import click
+from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError
 from dixit_cli.game_arguments import json_option, print_json, site, url_option
@@ -37,10 +38,7 @@ def token(rotate: bool, url: str | None, as_json: bool, target: Target) -> None:
 async def _token(target: Target, rotate: bool) -> str:
     async with reach(target) as nc:
         if rotate or not await operator_token.is_set(nc):
-            secret = new_token()
-            target.folder.write(_FILE, secret.encode())
-            await operator_token.replace_with(nc, secret)
-            return secret
+            return await rotate_token(target, nc)
         file = target.folder.path / _FILE
         if file.exists() and await operator_token.is_current(nc, kept := file.read_text().strip()):
             return kept
@@ -48,3 +46,10 @@ async def _token(target: Target, rotate: bool) -> str:
             f"The token was made elsewhere, and {target.folder.path} does not hold it. "
             "Use --rotate to replace it."
         )
+
+
+async def rotate_token(target: Target, nc: Nats) -> str:
+    secret = new_token()
+    target.folder.write(_FILE, secret.encode())
+    await operator_token.replace_with(nc, secret)
+    return secret

@@ -4,12 +4,20 @@ import re
 from collections.abc import Mapping
 
 _SECONDS = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
+_RETENTION = {"d": 86_400, "h": 3_600, "min": 60, "s": 1}
 _BYTES = {"tb": 10**12, "gb": 10**9, "mb": 10**6, "kb": 10**3}
 _BINARY = {"tib": 2**40, "gib": 2**30, "mib": 2**20, "kib": 2**10}
 
 
 def read_seconds(text: str) -> int:
     return _read(text, _SECONDS, "a length of time, such as 30d, 12h or 90m")
+
+
+def read_retention(text: str) -> int:
+    """Whoever means six months by `6m` must not lose every game in six minutes."""
+    if text.strip().lower().endswith("m"):
+        raise ValueError("m could mean minutes or months; give days or min, as in 180d or 30min")
+    return _read(text, _RETENTION, "a length of time, such as 30d, 12h or 90min")
 
 
 def read_bytes(text: str) -> int:
@@ -22,8 +30,9 @@ def read_count(text: str) -> int:
     return int(text)
 
 
-def show_seconds(seconds: int) -> str:
-    return next(f"{seconds // size}{unit}" for unit, size in _SECONDS.items() if not seconds % size)
+def show_retention(seconds: int) -> str:
+    units = _RETENTION.items()
+    return next(f"{seconds // size}{unit}" for unit, size in units if not seconds % size)
 
 
 def counted(number: int, thing: str, things: str | None = None) -> str:

@@ -14,6 +14,7 @@ from msgspec import DecodeError, Struct, json
 
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import Server
+from dixit_operator.whole_file import sync
 
 T = TypeVar("T")
 
@@ -122,15 +123,6 @@ class Folder:
             f"Cannot use the data folder {self.path} ({error.strerror}). "
             "Mend that, or choose another folder with --data."
         )
-
-
-def sync(path: Path) -> None:
-    """Put a file's content, or a folder's list of names, on the disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _make_folder(path: Path) -> None:

@@ -17,7 +17,7 @@ import platformdirs
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import OLDEST, SYNCS_EVERYTHING, Version, dotted
 from dixit_cli.supervisor import nats_download
-from dixit_cli.supervisor.folder import sync
+from dixit_operator.whole_file import sync
 
 NAME = "nats-server"
 # Debian keeps it here, which is not on an ordinary user's PATH.

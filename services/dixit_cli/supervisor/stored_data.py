@@ -13,10 +13,13 @@ from dixit_bus.store import layout
 from dixit_cli.options import Target
 from dixit_cli.supervisor import embedded
 from dixit_cli.supervisor.hosting import nats_of
+from dixit_operator.backup.restore_mark import refuse_half_restored
 
 
 @asynccontextmanager
-async def reach(target: Target, create: bool = False) -> AsyncIterator[Nats]:
+async def reach(
+    target: Target, create: bool = False, restoring: bool = False
+) -> AsyncIterator[Nats]:
     """Only with `create` may the data folder be new: a mistyped one must not pass for empty."""
     # Standard output is the command's answer, and may be JSON.
     structlog.configure(logger_factory=lambda *_: structlog.PrintLogger(sys.stderr))
@@ -30,6 +33,8 @@ async def reach(target: Target, create: bool = False) -> AsyncIterator[Nats]:
             server = (await stack.enter_async_context(nats_of(target))).server
         nc = await stack.enter_async_context(connected(server))
         await layout.prepare(nc, server.replicas)
+        if not restoring:
+            await refuse_half_restored(nc)
         yield nc
         if create and embedded.is_embedded(target.folder, server):
             # A restored adapter may knock as soon as the server next listens.

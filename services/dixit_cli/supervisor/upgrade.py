@@ -16,10 +16,11 @@ from dixit_bus.jetstream.server import SYNCS_EVERYTHING, dotted
 from dixit_bus.store import layout
 from dixit_cli.supervisor import losses, stream_copy
 from dixit_cli.supervisor.children import say
-from dixit_cli.supervisor.folder import LEAST_FREE_BYTES, sync
+from dixit_cli.supervisor.folder import LEAST_FREE_BYTES
 from dixit_cli.supervisor.nats_process import Launcher
 from dixit_cli.supervisor.nats_program import Program
 from dixit_cli.supervisor.store import Store, scratch_store
+from dixit_operator.whole_file import sync
 
 _OLD, _NEW = "old", "new"
 # Release 0.1.0 must write a file of this name before it starts a server.

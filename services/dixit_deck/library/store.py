@@ -30,7 +30,7 @@ class Library:
     async def keep(self, pack: Pack, progress: Callable[[], None] = lambda: None) -> None:
         """The list of cards goes in last, so a deck that can be found is whole."""
         name = f"deck/{pack.deck.info.id}"
-        if await self._objects.has(name):
+        if pack is self._built_in and await self._objects.has(name):
             return
         for card, picture in pack.pictures.items():
             if not await self._objects.has(f"picture/{card}"):

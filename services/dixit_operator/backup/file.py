@@ -18,15 +18,28 @@ from dixit_bus.errors import SetupError
 from dixit_schemas.commit import FORMAT
 from dixit_schemas.ids import GAME_ID
 
-VERSION = 1
+VERSION = 2
 
 # `withdrawn` names a game that left the log during the backup: its `commit` records do not count.
-Kind = Literal["setting", "tournament", "commit", "withdrawn", "archived", "chat", "deck", "end"]
+# `lacking` names, in words, something that the host had and could not read.
+Kind = Literal[
+    "file",
+    "setting",
+    "tournament",
+    "commit",
+    "withdrawn",
+    "archived",
+    "chat",
+    "deck",
+    "lacking",
+    "end",
+]
 
 _LONGEST_LINE = 4096
 _LARGEST_RECORD = 64 * 2**20
 # Most names become part of a subject.
 _NAMES: dict[Kind, re.Pattern[str]] = {
+    "file": re.compile(r"[^/.\0][^/\0]*(/[^/.\0][^/\0]*)?"),
     "setting": re.compile(r"[\w=-]+(\.[\w=-]+)*", re.ASCII),
     "tournament": re.compile(r"[\w-]+", re.ASCII),
     "commit": GAME_ID,
@@ -34,6 +47,7 @@ _NAMES: dict[Kind, re.Pattern[str]] = {
     "archived": GAME_ID,
     "chat": GAME_ID,
     "deck": re.compile(".+"),
+    "lacking": re.compile(".+"),
     "end": re.compile(""),
 }
 
@@ -79,6 +93,8 @@ class Census:
     def __init__(self) -> None:
         self.logged: set[str] = set()
         self.withdrawn: set[str] = set()
+        self.lacks: list[str] = []
+        self.files: list[Record] = []
         self.largest_message = 0
         self._tournaments: set[str] = set()
         self._counts = dict.fromkeys(_NAMES, 0)
@@ -92,7 +108,11 @@ class Census:
             self.withdrawn.add(name)
         elif kind == "tournament":
             self._tournaments.add(name)
-        if kind != "deck":
+        elif kind == "file":
+            self.files.append(record)
+        elif kind == "lacking":
+            self.lacks.append(name)
+        if kind not in ("deck", "file"):
             self.largest_message = max(self.largest_message, len(data))
         self._counts[kind] += kind != "deck" or name.startswith("deck/")
 
@@ -100,9 +120,8 @@ class Census:
     def contents(self) -> Contents:
         counts = self._counts
         games = len(self.logged) + counts["archived"]
-        return Contents(
-            games, len(self._tournaments), counts["deck"], counts["setting"], counts["chat"]
-        )
+        others = counts["deck"], counts["setting"], counts["chat"]
+        return Contents(games, len(self._tournaments), *others)
 
 
 class Writer:

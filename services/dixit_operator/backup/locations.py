@@ -7,13 +7,11 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
+from dixit_bus.store.chat_log import ChatLog
 from dixit_bus.store.game_log import GameLog, archive_subject
 from dixit_bus.store.log import partition
+from dixit_bus.store.settings import SETTINGS
 from dixit_operator.backup.file import Kind
-
-SETTINGS = "dixit.settings."
-# Settings under this name describe one server's streams, and mean nothing on another.
-LOCAL = "local."
 
 
 class Place(NamedTuple):
@@ -23,7 +21,7 @@ class Place(NamedTuple):
 
 
 def places(nc: Nats) -> dict[Kind, Place]:
-    log = GameLog(nc)
+    log, chat = GameLog(nc), ChatLog(nc)
     return {
         "setting": Place(Stream(nc, layout.SETTINGS), f"{SETTINGS}>", lambda name: SETTINGS + name),
         "tournament": Place(
@@ -33,5 +31,5 @@ def places(nc: Nats) -> dict[Kind, Place]:
         ),
         "commit": Place(log.stream, f"{log.prefix}.*.*", log.subject),
         "archived": Place(log.archive, "dixit.archive.game.*.*", archive_subject),
-        "chat": Place(Stream(nc, layout.CHAT), "dixit.chat.*", lambda id: f"dixit.chat.{id}"),
+        "chat": Place(chat.stream, chat.subject("*"), chat.subject),
     }

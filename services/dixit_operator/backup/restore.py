@@ -1,6 +1,7 @@
 """Filling an empty host from a backup."""
 
 import asyncio
+import hashlib
 from collections.abc import Iterable
 from typing import IO
 
@@ -11,16 +12,16 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.pull import TIMEOUT
 from dixit_bus.store.game_log import packed
-from dixit_bus.store.index import Index
 from dixit_bus.store.objects import Objects
-from dixit_bus.store.settings import Settings
 from dixit_operator.backup.file import Census, Header, Kind, Reader, Record
-from dixit_operator.backup.locations import SETTINGS, places
-from dixit_operator.backup.restore_mark import MARK, refuse_half_restored
+from dixit_operator.backup.locations import places
+from dixit_operator.backup.restore_mark import mark, refuse_half_restored, unfinished_restore
+from dixit_operator.backup.walk import name_in, walk
 from dixit_operator.maintenance.rebuild import Rebuilt, rebuild
 from dixit_schemas import subjects
 
 _HISTORY: tuple[Kind, ...] = ("commit", "archived", "tournament")
+_LISTS: tuple[Kind, ...] = ("commit", "tournament", "chat")
 _MESSAGES_AT_ONCE = 64
 _BYTES_AT_ONCE = 2**20
 
@@ -38,30 +39,53 @@ def check(file: IO[bytes]) -> Checked:
     return Checked(reader.header, census)
 
 
-async def restore(nc: Nats, file: IO[bytes], checked: Checked, replicas: int = 1) -> Rebuilt:
-    settings, place = Settings(nc), places(nc)
-    if await settings.get(MARK, Header) != checked.header:
+async def begin(nc: Nats, checked: Checked) -> None:
+    """From here to `finish`, no service starts."""
+    begun = await unfinished_restore(nc)
+    if begun is None or begun.id != checked.header.id:
         await refuse_half_restored(nc)
         await _refuse_unless_empty(nc)
     await _refuse_unless_stopped(nc)
     if (largest := checked.census.largest_message) > nc.max_payload:
         raise SetupError(f"Raise this NATS server's max_payload to {largest}. Nothing was changed.")
+    await mark(nc, checked.header, finished=False)
 
-    await settings.put(MARK, checked.header)
-    derived = [place["chat"].stream, *Index(nc).streams.values()]
-    for stream in [place[kind].stream for kind in _HISTORY] + derived:
-        await stream.purge(">")
-    withdrawn = checked.census.withdrawn
-    wanted = (r for r in Reader(file) if r.kind != "commit" or r.name not in withdrawn)
-    await _store(nc, wanted, replicas)
-    rebuilt = await rebuild(nc)
-    await settings.stream.purge(SETTINGS + MARK)
-    return rebuilt
+
+async def fill(nc: Nats, file: IO[bytes], checked: Checked, replicas: int = 1) -> Rebuilt:
+    kept = await _make_way(nc, Reader(file))
+    kept |= {("commit", game) for game in checked.census.withdrawn}
+    await _store(nc, (r for r in Reader(file) if (r.kind, r.name) not in kept), replicas)
+    return await rebuild(nc)
+
+
+async def finish(nc: Nats, checked: Checked) -> None:
+    await mark(nc, checked.header, finished=True)
+
+
+async def _make_way(nc: Nats, backup: Iterable[Record]) -> set[tuple[Kind, str]]:
+    """Clear what an interrupted restore has stored. Returns what must stay as it is.
+
+    Only what ends in a message of the backup is cleared, so nothing is lost, whatever the host
+    has been through since.
+    """
+    place, ends = places(nc), dict[tuple[Kind, str], bytes]()
+    for kind in _LISTS:
+        async for stored in walk(place[kind].stream, place[kind].pattern):
+            ends[kind, name_in(stored)] = hashlib.sha256(stored.data).digest()
+    for kind, name, data in backup if ends else ():
+        if (kind, name) in ends and ends[kind, name] == hashlib.sha256(data).digest():
+            await place[kind].stream.purge(place[kind].subject(name))
+            del ends[kind, name]
+    kept = set(ends)
+    for subject in await place["archived"].stream.subjects(place["archived"].pattern):
+        game = subject.rpartition(".")[2]
+        kept |= {("commit", game), ("archived", game)}
+    return kept
 
 
 async def _refuse_unless_empty(nc: Nats) -> None:
     for kind in _HISTORY:
-        if await places(nc)[kind].stream.next(">", 1):
+        if (await places(nc)[kind].stream.state()).messages:
             raise SetupError(
                 "This host already has games or tournaments. "
                 "Restore into an empty folder, with --data. Nothing was changed."
@@ -94,7 +118,7 @@ async def _store(nc: Nats, records: Iterable[Record], replicas: int) -> None:
             await Objects(nc, replicas).put(record.name, record.data)
         elif record.kind == "archived":
             batch.append(record._replace(data=packed(record.data)))
-        elif record.kind != "withdrawn":
+        elif record.kind in place:
             batch.append(record)
         if len(batch) == _MESSAGES_AT_ONCE or sum(len(r.data) for r in batch) > _BYTES_AT_ONCE:
             await flush()

@@ -105,7 +105,7 @@ def from_messages(game: GameId, placed: Iterable[tuple[str, bytes]]) -> History:
 
 async def load(nc: Nats, game: GameId) -> History | None:
     """None if the host has no such game. No service need be running."""
-    log, entry = GameLog(nc), await Index(nc).get(game)
+    log, entry = GameLog(nc), await Index(nc).peek(game)
 
     async def read(start: int) -> History | None:
         placed = [(f"Message {one.sequence}", one.data) for one in await log.read(game, start)]
@@ -117,4 +117,6 @@ async def load(nc: Nats, game: GameId) -> History | None:
             found = await read(entry.first_sequence)
             if found and found.commits and found.commits[0].number == 1:
                 return found
-    return await read(1)
+    if (found := await read(1)) is None:
+        await log.refuse_if_lost(game)
+    return found

@@ -8,8 +8,7 @@ from msgspec import DecodeError, Struct, json
 
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.store.index import Index, Shelf
-from dixit_bus.store.settings import Settings
-from dixit_operator.backup.locations import LOCAL
+from dixit_bus.store.settings import LOCAL, Settings
 from dixit_schemas.listing import IndexEntry
 
 # A game imported from a machine with a wrong clock must not hold up all those behind it.

@@ -6,7 +6,7 @@ crash or a second janitor costs time and nothing else.
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from datetime import datetime, timedelta
 from time import monotonic
 
@@ -18,10 +18,11 @@ from dixit_bus.errors import Unreadable
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
-from dixit_bus.store.policy import read_policy
+from dixit_bus.store.policy import is_deserted, read_policy
 from dixit_bus.store.settings import Settings
+from dixit_game.index_entries import entry_for
 from dixit_operator.inspect.standing import read_standing
-from dixit_operator.maintenance.delete import delete_game
+from dixit_operator.maintenance.delete import clear_remains, delete_game
 from dixit_operator.maintenance.index_scan import aged, newly_aged
 from dixit_operator.maintenance.tournament_needs import TournamentNeeds
 from dixit_schemas import limits
@@ -30,6 +31,8 @@ from dixit_schemas.listing import IndexEntry
 # Room for clocks that differ, and for a command that is still on its way to the log.
 MARGIN = timedelta(minutes=10)
 ARCHIVE_AFTER = timedelta(seconds=limits.AFTERWORD_SECONDS) + MARGIN
+# A game that has only gone quiet may be a slow one. It is given the longest deadline there is.
+KEEP_QUIET_GAMES = timedelta(seconds=limits.LONGEST_DEADLINE_SECONDS)
 
 _DESERTED_A_PASS = 1_000
 _log = structlog.get_logger()
@@ -50,6 +53,7 @@ async def sweep(nc: Nats, time: datetime) -> Swept:
     if policy.keep_deserted_seconds is not None:
         await janitor.drop_deserted(timedelta(seconds=policy.keep_deserted_seconds))
     await janitor.archive_finished()
+    await janitor.finish_deletions()
     await janitor.clear_strays()
     return janitor.swept
 
@@ -71,7 +75,7 @@ class _Pass:
         due = []
         async with aclosing(self._index.scan("live")) as entries:
             async for _, entry in entries:
-                old = entry.paused == "deserted" and self._time - entry.updated >= keep
+                old = self._has_been_deserted(entry, keep)
                 if old and not await self._tournaments.needs(entry.tournament, self._time - keep):
                     due.append(entry)
                 if len(due) == _DESERTED_A_PASS:
@@ -84,24 +88,42 @@ class _Pass:
         async for entry in finished:
             await _gently(self._archive, entry, ARCHIVE_AFTER)
 
+    async def finish_deletions(self) -> None:
+        """A service may have written an entry or a chat message just as its game was deleted."""
+        async for id in self._log.deletions.before(self._time - MARGIN):
+            with suppress(Unreadable):
+                if await self._log.last(id) is None:
+                    await clear_remains(self._nc, id)
+
     async def clear_strays(self) -> None:
         """A crash can leave an entry with no game, and it would count against the cap for good."""
         async for entry in newly_aged(self._index, self._settings, "live", self._time, MARGIN):
-            if await self._log.last(entry.game) is None:
-                await self._index.remove(entry.game, "live")
-                self.swept.strays += 1
-            elif entry.awake:
-                await wake(self._nc, entry.game)
+            try:
+                if await self._log.last(entry.game) is None:
+                    await self._log.refuse_if_lost(entry.game)
+                    await self._index.remove(entry.game, "live")
+                    self.swept.strays += 1
+                elif entry.awake:
+                    await wake(self._nc, entry.game)
+            except Unreadable as error:
+                _leave(entry, error)
+
+    def _has_been_deserted(self, entry: IndexEntry, keep: timedelta) -> bool:
+        least = keep if entry.paused == "deserted" else max(keep, KEEP_QUIET_GAMES)
+        return is_deserted(entry, self._time) and self._time - entry.updated >= least
 
     async def _drop(self, entry: IndexEntry, keep: timedelta) -> None:
         if await self._tournaments.needs(entry.tournament, self._time - keep):
             return
         if standing := await read_standing(self._log, entry.game, entry.first_sequence):
-            game = standing.game
-            alike = game.ended is not None if entry.ending else game.paused == "deserted"
-            if not alike or standing.incomplete or self._time - standing.updated < keep:
+            true = entry_for(standing.game, standing.updated, 1, standing.number, awake=False)
+            if entry.ending:
+                due = true.ending is not None and self._time - true.updated >= keep
+            else:
+                due = self._has_been_deserted(true, keep)
+            if standing.incomplete or not due:
                 return
-        await delete_game(self._nc, entry.game)
+        await delete_game(self._nc, entry.game, self._time)
         self.swept.deleted += 1
         _log.info("game deleted by policy", game=entry.game)
 
@@ -126,5 +148,9 @@ async def _gently(
     try:
         await chore(entry, age)
     except Unreadable as error:
-        _log.error("log is unreadable, so it is left as it is", game=entry.game, error=str(error))
+        _leave(entry, error)
     await asyncio.sleep(monotonic() - began)
+
+
+def _leave(entry: IndexEntry, error: Unreadable) -> None:
+    _log.error("log is unreadable, so it is left as it is", game=entry.game, error=str(error))

@@ -4,6 +4,7 @@ The game service remembers what it wrote, and does not write it again. So an ent
 left alone, and one that is remade for an unfinished game always says `awake`, which is never wrong.
 """
 
+from collections import Counter
 from collections.abc import AsyncIterator
 from datetime import timedelta
 
@@ -18,7 +19,7 @@ from dixit_bus.store.index import Index
 from dixit_bus.store.settings import Settings
 from dixit_game.index_entries import describes, entry_for, needs_a_service
 from dixit_operator.backup.locations import places
-from dixit_operator.backup.walk import name_in, walk
+from dixit_operator.backup.walk import damaged, name_in, walk
 from dixit_operator.inspect.standing import Standing, standing_of
 from dixit_operator.maintenance.index_scan import entry_in, forget_places
 from dixit_schemas.ids import GAME_ID, GameId
@@ -31,23 +32,28 @@ _BEING_CREATED = timedelta(minutes=1)
 
 
 class Rebuilt(Struct):
-    """`incomplete` games are imports or forks that were cut short, or are going on."""
+    """`incomplete` games are imports or forks that were cut short, or are going on.
+
+    `lost` games had an entry and no log. Their entries have been removed.
+    """
 
     games: int = 0
     written: int = 0
     removed: int = 0
     unreadable: dict[GameId, str] = {}
     incomplete: list[GameId] = []
+    lost: list[GameId] = []
 
 
 async def rebuild(nc: Nats) -> Rebuilt:
     report, seen = Rebuilt(), set[GameId]()
     await GameLog(nc).snapshots.stream.purge(">")
+    await _empty_damaged_shelves(Index(nc))
     async for id, start in _games(nc):
         if id not in seen and GAME_ID.fullmatch(id):
             seen.add(id)
             await reindex(nc, id, start, report)
-    report.removed = await _remove_strays(nc, seen)
+    await _remove_strays(nc, seen, report)
     await tournaments.reindex(nc)
     await forget_places(Settings(nc))
     await nc.flush()
@@ -99,6 +105,13 @@ async def reindex(nc: Nats, id: GameId, start: int, report: Rebuilt) -> None:
     report.written += written
 
 
+async def _empty_damaged_shelves(index: Index) -> None:
+    for stream in index.streams.values():
+        walked = Counter([stored.subject async for stored in walk(stream, ">")])
+        if [subject async for subject in damaged(stream, ">", walked)]:
+            await stream.purge(">")
+
+
 def _is_right(entry: IndexEntry, standing: Standing, first_sequence: int) -> bool:
     game = standing.game
     if entry.first_sequence > first_sequence or entry.published > standing.number:
@@ -122,14 +135,19 @@ async def _games(nc: Nats) -> AsyncIterator[tuple[GameId, int]]:
         yield id, start
 
 
-async def _remove_strays(nc: Nats, games: set[GameId]) -> int:
-    log, removed = GameLog(nc), 0
-    for shelf, stream in Index(nc).streams.items():
+async def _remove_strays(nc: Nats, games: set[GameId], report: Rebuilt) -> None:
+    log = GameLog(nc)
+    for shelf, stream in log.index.streams.items():
         async for stored in walk(stream, f"dixit.index.{shelf}.*.*"):
             if entry := entry_in(stored):
-                is_new = shelf == "live" and abs(now() - entry.updated) < _BEING_CREATED
-                if entry.game in games or is_new or await log.last(entry.game):
+                is_new = not entry.published and abs(now() - entry.updated) < _BEING_CREATED
+                try:
+                    if entry.game in games or is_new or await log.last(entry.game):
+                        continue
+                except Unreadable as error:
+                    report.unreadable[entry.game] = str(error)
                     continue
+                if await log.events_lost(entry.game):
+                    report.lost.append(entry.game)
             await stream.delete(stored.sequence)
-            removed += 1
-    return removed
+            report.removed += 1

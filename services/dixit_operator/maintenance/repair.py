@@ -37,6 +37,8 @@ async def examine(nc: Nats, id: GameId) -> Finding:
     in_archive = {stored.data for stored in archived}
     foreign, last_commit = [], None
     try:
+        if await log.stream.is_damaged(log.subject(id)):
+            raise Unreadable("one of its messages is damaged on the disk")
         standing = standing_of(log, id, archived)
         for stored in messages:
             if stored.data in in_archive:

@@ -7,8 +7,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from dixit_adapters import token_files
+from dixit_adapters.forum.state import State
+from dixit_adapters.terminal.saved_seats import SavedSeat
+from dixit_bus.clock import now
 from dixit_bus.jetstream.server import connected
-from dixit_bus.runtime.runtime import now
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.objects import Objects
 from dixit_bus.store.policy import read_policy, write_policy
@@ -20,7 +23,9 @@ from dixit_operator.backup.file import Record, Writer
 from dixit_operator.backup.locations import places
 from dixit_operator.maintenance.delete import delete_game
 from dixit_operator.maintenance.janitor import sweep
+from dixit_operator.maintenance.rebuild import rebuild
 from dixit_operator.monitoring.instances import call_roll, is_alive
+from dixit_operator.whole_file import whole_file
 from dixit_schemas.policy import Policy
 from tests.operator.hosts import (
     DAY,
@@ -51,7 +56,11 @@ def file_of(found):
 
 
 async def restore(nc, file):
-    return await restoring.restore(nc, file, restoring.check(file))
+    checked = restoring.check(file)
+    await restoring.begin(nc, checked)
+    rebuilt = await restoring.fill(nc, file, checked)
+    await restoring.finish(nc, checked)
+    return rebuilt
 
 
 async def test_a_backup_under_load_restores_to_an_empty_folder_and_every_game_plays_on(
@@ -116,7 +125,7 @@ async def test_games_that_move_or_go_during_a_backup_are_restored_whole_or_not_a
             if len(found) == when.get(moment, commits + 1):
                 for game in games[::2]:
                     await log.move_to_archive(game)
-                await delete_game(store, doomed)
+                await delete_game(store, doomed, NOON)
 
     async with empty_store(tmp_path / "new") as (nc, _):
         assert (await restore(nc, file_of(found))).unreadable == {}
@@ -172,8 +181,12 @@ BAD_FILES = {
     "wrong checksum": (GOOD[:-8] + bytes(4) + GOOD[-4:], "damaged"),
     "two in one": (GOOD + GOOD, "damaged"),
     "a wildcard for a name": (rewritten(GOOD, b"K7M2QX9D4TRW", b">"), "damaged"),
+    "a file outside the folder": (
+        rewritten(GOOD, b'"commit","name":"K7M2QX9D4TRW"', b'"file","name":"../forum.json"'),
+        "damaged",
+    ),
     "a huge record": (rewritten(GOOD, b'"bytes":1}', b'"bytes":99999999999}'), "damaged"),
-    "newer": (rewritten(GOOD, b'"version":1', b'"version":99'), "later release"),
+    "newer": (rewritten(GOOD, b'"version":2', b'"version":99'), "later release"),
     "newer games": (rewritten(GOOD, b'"log_format":1', b'"log_format":99'), "later release"),
 }
 
@@ -232,17 +245,79 @@ async def test_a_restore_that_crashed_keeps_services_away_until_it_is_repeated(s
             served = dixit_host("serve", "scoring", *on_new)
             assert served.returncode == 1 and "Run `dixit-host restore` again" in served.stderr
             assert "Traceback" not in served.stderr
-            for command in ("restore", other), ("backup", tmp_path / "half.gz"), ("rebuild",):
+            others = "rebuild", "games", "status", "token", "policy", "deck list", "adapter list"
+            for command in (
+                ("restore", other),
+                ("backup", tmp_path / "half.gz"),
+                *map(str.split, others),
+            ):
                 assert "has not finished" in (await cli(*command, *on_new)).stderr
             for writes in count(1, 4):
                 with crashing(nc, writes), suppress(Crash):
                     await restore(nc, opened)
                     break
                 await nc.flush()
-                if await Settings(nc).stream.last("dixit.settings.local.restoring") is None:
-                    break
         assert await stored_games(nc) == await stored_games(store)
         assert (await cli_json("rebuild", *on_new))["written"] == 0
+
+
+async def test_a_restore_that_is_taken_for_unfinished_loses_nothing_played_since(store, on_store):
+    [game], log = await put_games(store, 1, "playing"), GameLog(store)
+    await log.stream.delete((last := await log.last(game)).sequence)
+    await rebuild(store)
+    file = file_of([record async for record in records(store)])
+    await log.stream.append(last.subject, last.data)
+    archived, _ = await put_games(store, 2)
+    await log.move_to_archive(archived)
+    before = await stored_games(store)
+
+    # As release 0.1.0 left it, when NATS forgot that the mark had been purged.
+    await Settings(store).put("local.restoring", restoring.check(file).header)
+    await restore(store, file)
+    assert await stored_games(store) == before
+    assert len((await cli_json("games", *on_store))["games"]) == 3
+
+
+async def test_a_restore_brings_back_the_folders_seats_and_adapters_but_not_its_token(tmp_path):
+    old, new, file = tmp_path / "old", tmp_path / "new", tmp_path / "backup.gz"
+    for name in "discord", "gone":
+        nats = (await cli_json("adapter", "add", name, "--data", old))["nats"]
+    await cli("adapter", "revoke", "gone", "--data", old)
+    token = (await cli_json("token", "--data", old))["token"]
+    files = {
+        "forum.json": State("K7M2QX9D4TRW", "a token", "markdown"),
+        "league/week 2": State("CNNBF9EAX6JM", "another", "bbcode"),
+        "seats/K7M2QX9D4TRW-1.json": SavedSeat("K7M2QX9D4TRW", "Dan", "a third", None),
+    }
+    for name, content in files.items():
+        token_files.save(old / name, content)
+    await cli_json("backup", file, "--data", old)
+
+    said = (await cli("restore", file, "--data", new)).stdout
+    assert "work again: discord." in said
+    for name, content in files.items():
+        assert token_files.load(new / name, type(content)) == content
+        assert (new / name).stat().st_mode & 0o777 == 0o600
+    assert (await cli_json("token", "--data", new))["token"] != token
+    assert (await cli_json("adapter", "add", "more", "--data", new))["nats"] == nats
+
+
+async def test_commands_that_need_a_running_host_name_an_unfinished_restore(tmp_path):
+    (file := tmp_path / "backup.gz").write_bytes(GOOD)
+    # The token cannot be written, which stops the restore just before its end.
+    (tmp_path / "new" / "operator-token").mkdir(parents=True)
+    assert (await cli("restore", file, "--data", tmp_path / "new")).exit_code == 1
+    result = await cli("direct", "K7M2QX9D4TRW", "pause", "--data", tmp_path / "new")
+    assert "Run `dixit-host restore` again" in result.stderr
+
+
+async def test_a_backup_clears_what_a_killed_one_left_but_not_what_one_is_writing(store, tmp_path):
+    folder = tmp_path / "backups"
+    (abandoned := folder / ".monday.gz.k3j_9x1a.part").mkdir(parents=True)
+    (abandoned / "monday.gz").write_bytes(GOOD[:100])
+    with whole_file(folder / "tuesday.gz"):
+        await back_up(store, folder / "wednesday.gz")
+    assert sorted(path.name for path in folder.iterdir()) == ["tuesday.gz", "wednesday.gz"]
 
 
 async def test_an_unreadable_game_is_kept_byte_for_byte_and_named(store, tmp_path):

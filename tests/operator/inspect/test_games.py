@@ -1,8 +1,8 @@
 import random
 from datetime import timedelta
 
+from dixit_bus.clock import now
 from dixit_bus.jetstream.server import Server, connected
-from dixit_bus.runtime.runtime import now
 from dixit_bus.store import layout
 from dixit_bus.store.index import Index
 from dixit_operator.inspect.search import Wanted, find

@@ -9,14 +9,16 @@ import aiohttp
 import pytest
 from msgspec.structs import replace
 
+from dixit_bus.clock import now
 from dixit_bus.errors import Unavailable, Unreadable
-from dixit_bus.runtime.runtime import now
+from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store.game_log import GameLog, archive_subject
 from dixit_bus.store.index import Index
 from dixit_bus.store.policy import write_policy
 from dixit_client import RefusedError, new_token
 from dixit_operator.backup.locations import places
-from dixit_operator.maintenance.janitor import ARCHIVE_AFTER, MARGIN, Swept, sweep
+from dixit_operator.maintenance.delete import delete_game
+from dixit_operator.maintenance.janitor import ARCHIVE_AFTER, KEEP_QUIET_GAMES, MARGIN, Swept, sweep
 from dixit_schemas import commands as c
 from dixit_schemas.policy import Policy
 from tests.operator.hosts import (
@@ -205,6 +207,67 @@ async def test_retention_takes_only_finished_and_deserted_games_past_their_age(s
     assert set(await indexed_games(store)) == everything - {*old, *deserted}
 
 
+async def test_retention_takes_a_game_that_went_quiet_only_after_the_longest_deadline(store):
+    for state in "lobby", "playing", "paused":
+        await put_games(store, 1, state)
+    [timed] = await put_games(store, 1, "timed")
+    await write_policy(store, Policy(keep_deserted_seconds=WEEK))
+    assert (await sweep(store, NOON + KEEP_QUIET_GAMES - SECOND)).deleted == 0
+    assert (await sweep(store, NOON + KEEP_QUIET_GAMES)).deleted == 3
+    assert set(await stored_games(store)) == {timed}
+
+
+async def test_a_delete_at_any_step_of_archiving_and_the_reverse_leave_no_orphan(store, on_store):
+    async def interrupted(first, second, step):
+        """Whether `first` made that many requests. Before the next one, all of `second` ran."""
+        sent, publish = count(1), store.publish
+
+        async def publish_late(*arguments, **options):
+            if next(sent) == step:
+                await second(other)
+            await publish(*arguments, **options)
+
+        store.publish = publish_late
+        # Whoever has a game taken from under them tries again later.
+        with suppress(Unavailable):
+            await first(store)
+        del store.publish
+        return next(sent) > step
+
+    def archiving(nc):
+        return GameLog(nc).move_to_archive(game)
+
+    def deleting(nc):
+        return delete_game(nc, game, NOON)
+
+    async with connected(Server(on_store[1])) as other:
+        for first, second in (archiving, deleting), (deleting, archiving):
+            for step in count(1):
+                [game] = await put_games(store, 1)
+                if not await interrupted(first, second, step):
+                    break
+                assert await stored_games(store) == await indexed_games(store) == {}
+            assert step > 5
+            await deleting(store)
+
+
+async def test_a_game_leaves_the_log_only_if_its_copy_reads_back(store):
+    [game], log = await put_games(store, 1), GameLog(store)
+    await log.archive.append(archive_subject(game), gzip.compress(b"something else"))
+    assert not await log.move_to_archive(game)
+    assert game in await in_the_log(store)
+
+
+async def test_an_entry_written_just_as_its_game_was_deleted_is_no_loss_and_is_cleared(store):
+    [game], log = await put_games(store, 1), GameLog(store)
+    entry = await log.index.get(game)
+    await delete_game(store, game, NOON)
+    await log.index.put(entry)
+    assert not await log.events_lost(game)
+    await sweep(store, NOON + MARGIN)
+    assert await indexed_games(store) == {} and not await log.deletions.has(game)
+
+
 async def test_the_index_alone_is_never_reason_enough_to_drop_or_archive_a_game(store):
     await write_policy(store, Policy(keep_finished_seconds=1, keep_deserted_seconds=1))
     first, second = await put_games(store, 2, "playing")
@@ -244,7 +307,9 @@ async def test_an_unreadable_or_future_game_holds_up_no_other_and_is_left_alone(
 
 async def test_an_entry_whose_game_was_never_written_is_cleared(store):
     [game] = await put_games(store, 1, "playing")
-    await Index(store).put(replace((await indexed_games(store))[game], game="K7M2QX9D4TRW"))
+    await Index(store).put(
+        replace((await indexed_games(store))[game], game="K7M2QX9D4TRW", published=0)
+    )
     assert await sweep(store, NOON + MARGIN - SECOND) == Swept()
     assert await sweep(store, NOON + MARGIN) == Swept(strays=1)
     assert set(await indexed_games(store)) == {game}

@@ -1,12 +1,25 @@
 import asyncio
+from datetime import timedelta
 
 import pytest
+from msgspec import json
+from msgspec.structs import replace
 
-from dixit_bus.store.policy import Gate, read_policy, read_usage, write_policy
+from dixit_bus.clock import now
+from dixit_bus.store.policy import (
+    DESERTED_AFTER,
+    Gate,
+    count_deserted,
+    read_policy,
+    read_usage,
+    write_policy,
+)
 from dixit_client import Client, RefusedError, new_token
+from dixit_operator.inspect.history import from_messages
+from dixit_operator.maintenance import copy
 from dixit_schemas import commands as c
 from dixit_schemas.policy import Policy
-from tests.operator.hosts import cli, cli_json, crashing, put_games
+from tests.operator.hosts import cli, cli_json, commits_of, crashing, put_games
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
 
@@ -62,7 +75,7 @@ async def test_at_a_cap_new_games_are_refused_while_running_ones_finish(
 
 
 async def test_a_rush_of_new_games_stops_at_the_cap_and_costs_one_look(store):
-    await put_games(store, 2, "playing")
+    await put_games(store, 2, "playing", at=now())
     await put_games(store, 3, "ended")
     await write_policy(store, Policy(max_live_games=5))
     with crashing(store, after=1) as for_one:
@@ -71,7 +84,42 @@ async def test_a_rush_of_new_games_stops_at_the_cap_and_costs_one_look(store):
     with crashing(store, after=1) as for_many:
         answers = await asyncio.gather(*(gate.check(anonymous=True) for _ in range(100)))
     assert answers.count(None) == 3
-    assert for_many == for_one
+    assert len(for_many) == len(for_one)
+
+
+async def test_games_that_people_walked_away_from_leave_their_tables_to_others(store, on_store):
+    long_ago = now() - DESERTED_AFTER
+    for state in "lobby", "playing", "paused":
+        await put_games(store, 1, state, at=long_ago)
+    await put_games(store, 1, "deserted", at=now())
+    await put_games(store, 1, "playing", at=long_ago + timedelta(hours=1))
+    await put_games(store, 1, "playing", at=long_ago, tournament="CNNBF9EAX6JM")
+    await put_games(store, 1, "timed", at=long_ago)
+    assert (await cli_json("policy", "--max-games", "4", *on_store))["deserted_games"] == 4
+    gate = Gate(store)
+    assert await gate.check(anonymous=True) is None
+    assert (await gate.check(anonymous=True)).code == "host_full"
+
+
+async def test_whoever_comes_back_to_a_deserted_game_goes_on_and_it_counts_again(
+    kept_nc, kept_client
+):
+    game, long_ago = "K7M2QX9D4TRW", now() - 2 * DESERTED_AFTER
+    commits = (json.encode(replace(commit, time=long_ago)) for commit in commits_of("paused"))
+    await copy.store(kept_nc, from_messages(game, (("", commit) for commit in commits)))
+    assert await count_deserted(kept_nc) == 1
+    await Client.on(kept_nc, "operator", patience=PATIENCE).send(game, c.ResumeGame(), None)
+    assert (await kept_client.view(game)).phase == "clue"
+
+    async def none_is_deserted():
+        return await count_deserted(kept_nc) == 0
+
+    await eventually(none_is_deserted)
+
+
+async def test_six_m_is_no_time_to_keep_games_for(tmp_path):
+    result = await cli("policy", "--keep-finished", "6m", "--data", tmp_path / "data")
+    assert result.exit_code == 2 and "minutes or months" in result.stderr
 
 
 async def test_a_tenth_of_the_storage_cap_is_left_for_running_games(store):
@@ -85,7 +133,7 @@ async def test_a_tenth_of_the_storage_cap_is_left_for_running_games(store):
 
 async def test_each_option_changes_only_its_own_part_of_the_policy(store, on_store):
     await cli_json("policy", "--max-storage", "1.5 gb", "--keep-finished", "30D", *on_store)
-    await cli_json("policy", "--keep-deserted", "90m", "--max-games", "0", *on_store)
+    await cli_json("policy", "--keep-deserted", "90min", "--max-games", "0", *on_store)
     assert await read_policy(store) == Policy(None, 0, 1_500_000_000, 30 * 86_400, 5_400)
     assert "deleted after 30d" in (await cli("policy", *on_store)).stdout
     await cli_json("policy", "--reset", "--max-games", "7", *on_store)

@@ -5,10 +5,10 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
+from dixit_bus.clock import now
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import Server
-from dixit_bus.runtime.runtime import now
-from dixit_bus.runtime.service import Service
+from dixit_bus.runtime.process import ServiceProcess
 from dixit_bus.store import layout
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
@@ -61,6 +61,7 @@ async def test_rebuild_mends_lost_wrong_and_stray_entries_and_leaves_right_ones(
 
     report = await cli_json("rebuild", *on_store)
     assert (report["games"], report["written"], report["removed"]) == (5, 4, 1)
+    assert report["lost"] == ["K7M2QX9D4TRW"]
     assert await indexed_games(store) == before
 
 
@@ -192,5 +193,5 @@ async def test_data_of_a_later_release_is_refused_and_left_untouched(store, on_s
         result = await cli(*command, *on_store)
         assert result.exit_code == 1 and "later release" in result.stderr
     with pytest.raises(SetupError, match="later release"):
-        await Service("operator", Server(on_store[1])).run(setup)
+        await ServiceProcess("operator", Server(on_store[1])).run(setup)
     assert await marks(store) == before
