@@ -141,7 +141,9 @@ def test_two_types_cannot_be_published_under_one_name():
         shapes.sent(events.VoteCast)
 
 
-@pytest.mark.parametrize("project", ["docs/examples/typescript", "tests/contract/asyncapi"])
+@pytest.mark.parametrize(
+    "project", ["docs/examples/typescript", "infra/web", "tests/contract/asyncapi"]
+)
 def test_lock_files_pin_content_and_name_no_registry(project):
     packages = json.loads((ROOT / project / "package-lock.json").read_text())["packages"]
     del packages[""]

@@ -1,6 +1,6 @@
 // What this browser keeps between visits: its preferences, and a record of each table.
 
-/** @import { Command } from "./wire.js" */
+/** @import { GameCommand } from "./wire.js" */
 
 /** @typedef {{name?: string, sound?: boolean, vibration?: boolean}} Preferences */
 /**
@@ -12,7 +12,7 @@
  * @property {number} [read] the last chat message that was seen
  * @property {{number: number, time: string}} [last] the last event that was shown
  * @property {boolean} [wentBack] the page has reloaded, because the host lost events
- * @property {Command[]} [moves] made, but not yet answered
+ * @property {GameCommand[]} [moves] made, but not yet answered
  * @property {Record<string, string>} [drafts]
  * @property {{names: string[], phase: string, time: number}} [visit]
  */

@@ -18,7 +18,7 @@ const ICONS = {
 
 const linked = new URLSearchParams(location.hash.slice(1));
 let id = "";
-/** @type {import("./shapes.js").Inspection} */
+/** @type {import("../wire.js").Inspection} */
 let game = { frames: [], more: false, open: false, operator: false, damage: null };
 /** The event that is shown. Infinity follows the latest. */
 let at = Math.max(Math.trunc(Number(linked.get("at"))), 0) || Infinity;
@@ -64,7 +64,7 @@ function refresh() {
 async function load() {
   let known = game;
   do {
-    /** @type {import("./shapes.js").Inspection} */
+    /** @type {import("../wire.js").Inspection} */
     const page = await ask(`/inspect/data/games/${id}?after=${known.frames.length}`);
     // Earlier events hold more, or less, once the game is over or the token has changed.
     const stale = page.open !== known.open || page.operator !== known.operator;
@@ -116,10 +116,10 @@ function draw() {
   revealed = shown();
 }
 
-/** @param {import("./shapes.js").Frame} frame */
+/** @param {import("../wire.js").Frame} frame */
 function inspection({ scene, moment }) {
   const secrets = game.open || game.operator;
-  /** @type {import("./shapes.js").Sight} */
+  /** @type {import("./stage.js").Sight} */
   const sight = {
     knows: (player) => seat === EVERYONE || seat === player,
     picture: (card) =>
@@ -180,7 +180,7 @@ function seatChooser() {
   );
 }
 
-/** @param {import("./shapes.js").Moment} moment */
+/** @param {import("../wire.js").Moment} moment */
 function transport(moment) {
   const [here, count] = [moment.number, game.frames.length];
   const scores = game.frames.flatMap((f) =>

@@ -7,7 +7,7 @@ import { t } from "./words.js";
 const STATES = /** @type {const} */ (["playing", "paused", "lobby", "ended"]);
 
 const filter = new URLSearchParams(location.search);
-/** @type {import("./shapes.js").Found | Refusal | null} */
+/** @type {import("../wire.js").Found | Refusal | null} */
 let found = null;
 let asked = 0;
 

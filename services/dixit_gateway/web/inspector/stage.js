@@ -3,12 +3,18 @@
 import { h } from "../dom.js";
 import { listed, t } from "./words.js";
 
-/** @typedef {import("./shapes.js").View} View */
-/** @typedef {import("./shapes.js").Sight} Sight */
-/** @typedef {Map<string, import("./shapes.js").Holding>} Known */
+/** @typedef {import("../wire.js").View} View */
+/**
+ * Whose secrets the reader is looking at, and how a card is drawn.
+ * @typedef {object} Sight
+ * @property {(player: string) => boolean} knows
+ * @property {(card: string) => import("../dom.js").Described} picture
+ */
+/** @typedef {{card: string, owner?: string, voters: string[]}} Laid */
+/** @typedef {Map<string, import("../wire.js").Holding>} Known */
 
 /**
- * @param {import("./shapes.js").Scene} scene
+ * @param {import("../wire.js").Scene} scene
  * @param {Sight} sight
  */
 export function stage({ view, seats }, sight) {
@@ -66,7 +72,7 @@ function lull(view) {
 /**
  * @param {string} card
  * @param {Known} known
- * @returns {import("./shapes.js").Laid}
+ * @returns {Laid}
  */
 function asKnown(card, known) {
   /** @param {"played" | "voted"} did */
@@ -76,7 +82,7 @@ function asKnown(card, known) {
 
 /**
  * @param {View} view
- * @param {import("./shapes.js").Laid} laid
+ * @param {Laid} laid
  * @param {number} number
  * @param {string | null} storyteller
  * @param {Sight} sight
@@ -95,7 +101,7 @@ function laidCard(view, { card, owner, voters }, number, storyteller, sight) {
 /**
  * A player's place before the cards are laid out: empty, face down, or known.
  * @param {View} view
- * @param {import("./shapes.js").Player} player
+ * @param {import("../wire.js").Player} player
  * @param {Known} known
  * @param {Sight} sight
  */
@@ -117,7 +123,7 @@ function place(view, player, known, sight) {
 
 /**
  * @param {View} view
- * @param {import("./shapes.js").Player} player
+ * @param {import("../wire.js").Player} player
  * @param {string | null} storyteller
  * @param {{player: string, points: number}[]} awards
  */

@@ -9,9 +9,9 @@ const PAGE = 300;
 const clock = new Intl.DateTimeFormat(t.language, { timeStyle: "medium", hourCycle: "h23" });
 
 /**
- * @param {import("./shapes.js").Frame[]} frames
+ * @param {import("../wire.js").Frame[]} frames
  * @param {number} at
- * @param {import("./shapes.js").Sight} sight
+ * @param {import("./stage.js").Sight} sight
  * @param {(number: number) => void} go
  */
 export function timeline(frames, at, sight, go) {
@@ -40,9 +40,9 @@ export function reveal() {
 }
 
 /**
- * @param {import("./shapes.js").Moment} moment
+ * @param {import("../wire.js").Moment} moment
  * @param {number} at
- * @param {import("./shapes.js").Sight} sight
+ * @param {import("./stage.js").Sight} sight
  * @param {(number: number) => void} go
  */
 function entry(moment, at, sight, go) {

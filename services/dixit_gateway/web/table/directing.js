@@ -1,6 +1,6 @@
 // What the owner can do about the game and its seats.
 
-/** @import { Command, Player, View } from "../wire.js" */
+/** @import { GameCommand, Player, View } from "../wire.js" */
 import { isRefused } from "../api.js";
 import { closeAllDialogs, confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
@@ -17,7 +17,7 @@ export const action = (label, onclick, kind) => h("button", { class: kind, oncli
 
 /**
  * Send a command, and go back to the table to see what it does.
- * @param {Command} command
+ * @param {GameCommand} command
  */
 export function order(command) {
   closeAllDialogs();
@@ -27,7 +27,7 @@ export function order(command) {
 /** @param {View} view */
 export function ownerActions(view) {
   const playing = view.phase !== "lobby";
-  /** @type {(name: "last_round" | "abandon", type: string) => () => void} */
+  /** @type {(name: "last_round" | "abandon", type: "CallLastRound" | "AbandonGame") => () => void} */
   const carefully = (name, type) => () =>
     confirmFirst(
       { title: t(`direct.${name}.ask`), text: t(`direct.${name}.text`), yes: t(`direct.${name}`) },

@@ -1,16 +1,18 @@
 // What follows from a view.
 
-/** @import { Command, Reveal, View } from "../wire.js" */
+/** @import { GameCommand, Reveal, View } from "../wire.js" */
 import { t } from "../words.js";
 import { state } from "./state.js";
 
-/** @param {Command} command */
+/** @typedef {Extract<GameCommand, {card: string}>} Move */
+
+/** @type {(command: GameCommand) => command is Move} */
 export function isMove(command) {
   return ["GiveClue", "SubmitCard", "CastVote"].includes(command.type);
 }
 
 export function pendingMove() {
-  return state.pending.find(({ command }) => isMove(command))?.command;
+  return state.pending.map(({ command }) => command).find(isMove);
 }
 
 /** @param {string} type */

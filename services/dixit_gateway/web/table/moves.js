@@ -1,6 +1,6 @@
 // What a player can do with an enlarged card: tell, play a decoy, or vote.
 
-/** @import { Command, View } from "../wire.js" */
+/** @import { CastVote, GiveClue, SubmitCard, View } from "../wire.js" */
 import { closeDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { focusHeading, redraw } from "../drawing.js";
@@ -49,7 +49,7 @@ function offer(view, card) {
 
 /**
  * @param {View} view
- * @param {Command} command
+ * @param {Omit<GiveClue, "round"> | Omit<SubmitCard, "round"> | Omit<CastVote, "round">} command
  */
 function move(view, command) {
   closeDialog();

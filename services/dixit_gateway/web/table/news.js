@@ -31,11 +31,11 @@ export function takeUpdate({ events, view }) {
 }
 
 /** @param {GameEvent} event */
-function record({ type, reveal, round, explanation, phase }) {
-  if (type === "RoundScored" && reveal) state.history.set(reveal.round, reveal);
-  if (type === "DeadlinePassed" && phase === "clue") state.turnsPassed += 1;
-  const explained = type === "ExplanationGiven" && state.history.get(round ?? 0);
-  if (explained) explained.explanation = explanation ?? null;
+function record(event) {
+  if (event.type === "RoundScored") state.history.set(event.round, event.reveal);
+  if (event.type === "DeadlinePassed" && event.phase === "clue") state.turnsPassed += 1;
+  const explained = event.type === "ExplanationGiven" && state.history.get(event.round);
+  if (explained) explained.explanation = event.explanation;
 }
 
 /**
@@ -45,9 +45,11 @@ function record({ type, reveal, round, explanation, phase }) {
  * @param {View} before
  */
 function worthSaying(event, view, before) {
-  const name = nameOf(view, event.player ?? event.storyteller);
-  const yours = event.player === before.you;
-  if (yours && event.reason === "removed") return t("refused.removed");
+  const player = "player" in event ? event.player : undefined;
+  const name = nameOf(view, event.type === "TurnPassed" ? event.storyteller : player);
+  const yours = player === before.you;
+  const removed = event.type === "PlayerLeft" && event.reason === "removed";
+  if (yours && removed) return t("refused.removed");
   if (view.phase === "lobby" && event.type !== "OwnerChanged") return undefined;
   switch (event.type) {
     case "PlayerLeft":
@@ -63,16 +65,16 @@ function worthSaying(event, view, before) {
     case "CardDrawn":
       return yours ? t("news.card_drawn") : undefined;
     case "DeadlinePassed":
-      return event.phase === "vote" && event.late?.includes(view.you ?? "") && t("news.no_vote");
+      return event.phase === "vote" && event.late.includes(view.you ?? "") && t("news.no_vote");
     case "LastRoundCalled":
       return t("news.last_round");
     case "ExplanationGiven":
       return (
-        (recall(game).looked ?? 0) >= (event.round ?? 0) &&
+        (recall(game).looked ?? 0) >= event.round &&
         view.reveal?.storyteller !== view.you &&
         t("news.explained", {
           name: nameOf(view, view.reveal?.storyteller),
-          text: event.explanation ?? "",
+          text: event.explanation,
         })
       );
     default:

@@ -1,6 +1,6 @@
 // Commands leave in order, each under one id, however often it takes. Moves outlast a refresh.
 
-/** @import { Accepted, Command, Refused } from "../wire.js" */
+/** @import { Accepted, GameCommand, Refused } from "../wire.js" */
 import { insist, isRefused } from "../api.js";
 import { redraw } from "../drawing.js";
 import { recall, remember } from "../memory.js";
@@ -15,7 +15,7 @@ let previous = Promise.resolve();
 
 /**
  * A refusal is shown to the player as well as returned.
- * @param {Command} unnamed
+ * @param {GameCommand} unnamed
  */
 export function send(unnamed) {
   const command = { id: newSecret(), ...unnamed };

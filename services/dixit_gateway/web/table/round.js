@@ -86,7 +86,8 @@ function hand(view, kind) {
 /** @param {View} view */
 function table(view) {
   const sent = pendingMove();
-  const votes = [...view.voted, firstVote(view), sent?.card, sent?.second_card];
+  const second = sent?.type === "CastVote" ? sent.second_card : undefined;
+  const votes = [...view.voted, firstVote(view), sent?.card, second];
   const items = view.table.map((card, index) => {
     const open = () => enlarge(view.table, card, choices);
     const own = view.played.includes(card) && {

@@ -1,6 +1,6 @@
 // The lobby's choice of rules, deadlines and deck. Each change is sent as it is made.
 
-/** @import { DeckInfo, Refused, Rules, View } from "../wire.js" */
+/** @import { DeckInfo, Refused, RuleChoices, Rules, View } from "../wire.js" */
 import { insist, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
@@ -95,15 +95,16 @@ function summary({ rules, deck_info }) {
 function form(view) {
   // A change still on its way counts, so that the next builds on it and a refusal undoes it.
   const sent = state.pending
-    .filter(({ command }) => command.type === "ChangeRules")
-    .at(-1)?.command;
+    .map(({ command }) => command)
+    .filter((command) => command.type === "ChangeRules")
+    .at(-1);
   const chosen = /** @type {Choices} */ (sent?.rules ?? choicesIn(view.rules));
   const deck = String(sent?.deck ?? view.deck);
   /** @type {(changes: Partial<Choices>, other?: string) => unknown} */
   const change = (changes, other = deck) =>
     send({
       type: "ChangeRules",
-      rules: { ...chosen, ...changes },
+      rules: /** @type {RuleChoices} */ ({ ...chosen, ...changes }),
       deck: other === view.deck && !sent?.deck ? undefined : other,
     });
 

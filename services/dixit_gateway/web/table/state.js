@@ -1,6 +1,6 @@
 // What this page knows about its table.
 
-/** @import { ChatMessage, Command, Refused, Reveal, View } from "../wire.js" */
+/** @import { ChatMessage, GameCommand, Refused, Reveal, View } from "../wire.js" */
 
 const [, , id, part] = location.pathname.split("/");
 
@@ -23,7 +23,7 @@ export const state = {
   turnsPassed: 0,
   /** @type {ChatMessage[]} */
   chat: [],
-  /** @type {{command: Command, number?: number}[]} Commands whose effect the view lacks. */
+  /** @type {{command: GameCommand, number?: number}[]} Commands whose effect the view lacks. */
   pending: [],
 };
 

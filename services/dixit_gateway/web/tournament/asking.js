@@ -1,7 +1,7 @@
 // The organiser's small dialogs.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Command } from "./shapes.js" */
+/** @import { TournamentCommand } from "../wire.js" */
 import { closeAllDialogs, confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { submitted } from "../forms.js";
@@ -12,7 +12,7 @@ import { t } from "./words.js";
  * A form that stays open if its command is refused.
  * @param {string} title
  * @param {Child} fields
- * @param {(fields: Record<string, string>) => Command} command
+ * @param {(fields: Record<string, string>) => TournamentCommand} command
  * @param {(fields: Record<string, string>) => void} [then]
  */
 export function askFor(title, fields, command, then) {
@@ -49,7 +49,7 @@ export function careful(what, act, values) {
   return h("button", { onclick, class: what !== "call_time" && "danger" }, t(what));
 }
 
-/** @type {(label: string, command: Command) => Child} */
+/** @type {(label: string, command: TournamentCommand) => Child} */
 export function commandButton(label, command) {
   const onclick = async () => (await send(command)) && closeAllDialogs();
   return h("button", { key: label, onclick }, label);

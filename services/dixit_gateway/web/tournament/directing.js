@@ -1,6 +1,6 @@
 // The owner's controls, for each table on the dashboard.
 
-/** @import { Command, Table, View } from "./shapes.js" */
+/** @import { DirectTable, TableView, TournamentView as View } from "../wire.js" */
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { iconButton } from "../icons.js";
@@ -10,7 +10,7 @@ import { send } from "./live.js";
 import { tableCards } from "./tables.js";
 import { t } from "./words.js";
 
-/** @type {Listing<Table>} */
+/** @type {Listing<TableView>} */
 const tables = new Listing("tables", 24, { slow_first: "true" });
 /** @type {number[]} */
 let order = [];
@@ -20,7 +20,7 @@ export function floor(view) {
   const page = tables.page;
   // A card must not slide from under the pointer, lest a click land on another table.
   const held = document.querySelector(".tables:hover") && matchMedia("(hover: hover)").matches;
-  const place = (/** @type {Table} */ { table }) => order.indexOf(table) >>> 0;
+  const place = (/** @type {TableView} */ { table }) => order.indexOf(table) >>> 0;
   const rows = (held ? page?.rows.toSorted((a, b) => place(a) - place(b)) : page?.rows) ?? [];
   order = rows.map((row) => row.table);
   return [
@@ -34,9 +34,9 @@ export function floor(view) {
   ];
 }
 
-/** @type {(view: View, round: number, table: Table) => import("../dom.js").Child} */
+/** @type {(view: View, round: number, table: TableView) => import("../dom.js").Child} */
 function controls(view, round, { table, state, seats, turn, phase, last_turn }) {
-  /** @type {(command: Command) => Command} */
+  /** @type {(command: DirectTable["command"]) => DirectTable} */
   const to = (command) => ({ type: "DirectTable", round, table, command });
   const storyteller = phase === "clue" ? seats.find((seat) => seat.awaited)?.player : null;
   const more = () =>

@@ -1,7 +1,7 @@
 // An entrant's own page: signing up, checking in, their standing, and the way to their table.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Entrant, PlayedGame, View } from "./shapes.js" */
+/** @import { EntrantView, PlayedGame, TournamentView as View } from "../wire.js" */
 import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
 import { nameField, submitted } from "../forms.js";
@@ -56,7 +56,7 @@ function stranger(view) {
   ];
 }
 
-/** @type {(view: View, you: Entrant) => Child} */
+/** @type {(view: View, you: EntrantView) => Child} */
 function whatNow(view, { name, status, table, game, bye, standing }) {
   const checkIn = (/** @type {string} */ label) =>
     h("button.primary", { onclick: () => send({ type: "CheckIn" }) }, label);
@@ -105,7 +105,7 @@ function result(game) {
   );
 }
 
-/** @param {Entrant} you */
+/** @param {EntrantView} you */
 function record({ standing }) {
   if (!standing?.games.length) return null;
   return h(

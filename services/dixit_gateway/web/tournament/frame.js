@@ -1,7 +1,7 @@
 // What every page of one tournament has round it.
 
 /** @import { Child } from "../dom.js" */
-/** @import { View } from "./shapes.js" */
+/** @import { TournamentView as View } from "../wire.js" */
 import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { draw } from "../drawing.js";
@@ -112,7 +112,7 @@ export function champion(view) {
 export function rulings(view) {
   const items = view.rulings.toReversed().map(({ kind, name, points, reason, round }) => {
     const key = kind === "penalty" && points < 0 ? "refund" : kind;
-    const what = t(`ruling.${key}`, { name, points: Math.abs(points), round: round ?? "" });
+    const what = t.maybe(`ruling.${key}`, { name, points: Math.abs(points), round: round ?? "" });
     return h("li", null, h("strong", null, what), " ", h("bdi.muted", null, reason));
   });
   const list = h("ul.plain.stack", null, items);

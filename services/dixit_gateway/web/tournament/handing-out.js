@@ -1,7 +1,7 @@
 // The dashboard's links and files.
 
 /** @import { Child } from "../dom.js" */
-/** @import { View } from "./shapes.js" */
+/** @import { TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
 import { notify } from "../notices.js";
 import { newSecret } from "../secrets.js";

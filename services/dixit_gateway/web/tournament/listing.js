@@ -1,7 +1,6 @@
 // A list that may have thousands of rows: one page of it, kept fresh while it is shown.
 
-/** @import { Refused } from "../wire.js" */
-/** @import { Page } from "./shapes.js" */
+/** @import { Refused, TablesPage } from "../wire.js" */
 import { ask, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
@@ -10,6 +9,11 @@ import { api, live } from "./live.js";
 import { figure, t } from "./words.js";
 
 const FRESH_SECONDS = 2;
+
+/**
+ * @template Row
+ * @typedef {{total: number, rows: Row[]} & Partial<Pick<TablesPage, "round" | "byes">>} Page
+ */
 
 /** @template Row */
 export class Listing {

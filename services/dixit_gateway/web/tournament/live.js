@@ -1,7 +1,6 @@
 // The tournament that this page is about: its latest view, and the commands sent to it.
 
-/** @import { Refused } from "../wire.js" */
-/** @import { Accepted, Command, View } from "./shapes.js" */
+/** @import { Refused, TournamentAccepted, TournamentCommand, TournamentView as View } from "../wire.js" */
 import { ask, insist, isRefused } from "../api.js";
 import { redraw } from "../drawing.js";
 import { clearErrors, notify } from "../notices.js";
@@ -78,7 +77,7 @@ export async function refresh() {
 
 /**
  * Null if it was refused, which the page has then said.
- * @param {Command} command
+ * @param {TournamentCommand} command
  * @param {{token?: string, becomes?: string}} [tokens] to send it under, and to go on under
  */
 export async function send(command, { token = live.token, becomes } = {}) {
@@ -88,7 +87,7 @@ export async function send(command, { token = live.token, becomes } = {}) {
   sending.add(text);
   live.busy = true;
   clearErrors();
-  /** @type {Accepted | Refused} */
+  /** @type {TournamentAccepted | Refused} */
   const answer = await insist(`${api}/commands`, { token, body: { id: newSecret(), ...command } });
   if (isRefused(answer)) notify(refusalText(answer), true);
   else if (becomes) live.token = becomes;

@@ -1,7 +1,6 @@
 // Setting up a tournament.
 
-/** @import { DeckInfo, Refused } from "../wire.js" */
-/** @import { Accepted, Preview, Setup } from "./shapes.js" */
+/** @import { DeckInfo, Preview, Refused, TournamentAccepted } from "../wire.js" */
 import { insist, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { draw, redraw } from "../drawing.js";
@@ -15,7 +14,7 @@ import { SEATS, setupFields } from "./setup.js";
 import { sleep } from "./watching.js";
 import { refusalText, t } from "./words.js";
 
-/** @type {Setup} */
+/** @type {Record<string, string | number | boolean | null>} */
 const setup = {
   ...{ format: "mixer", rounds: 3, finish: "final", table_size: 5, preset: "classic" },
   ...{ turns_each: null, clue_seconds: 120, submit_seconds: 60, vote_seconds: 60 },
@@ -46,7 +45,7 @@ async function preview() {
   redraw();
 }
 
-/** @param {Setup} changes */
+/** @param {typeof setup} changes */
 function change(changes) {
   Object.assign(setup, changes);
   const [least, most] = SEATS[String(setup.preset)];
@@ -80,7 +79,7 @@ async function createAndEnter(name, key) {
   if (isRefused(plan) && plan.code !== "too_few_players") return plan;
   const chosen = { name, setup, deck: page.deck || null, create_key: key || null };
   const body = { type: "CreateTournament", id: newSecret(), ...chosen };
-  /** @type {Accepted | Refused} */
+  /** @type {TournamentAccepted | Refused} */
   const created = await insist("/api/tournaments", { token, body });
   if (isRefused(created)) return created;
   const path = `/api/tournaments/${created.tournament}/roster`;

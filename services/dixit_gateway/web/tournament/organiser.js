@@ -1,6 +1,6 @@
 // The organiser's dashboard.
 
-/** @import { Standing, View } from "./shapes.js" */
+/** @import { Standing, TournamentView as View } from "../wire.js" */
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
@@ -36,7 +36,7 @@ function commands(view) {
   const start = () => send({ type: "StartRound", round: round + 1 });
   const blocked = !!(view.obstacle || view.paused_at) || live.busy;
   const text = textField(t("announce.text"), { name: "text", maxlength: TEXT_CHARACTERS });
-  const announce = () => askFor(t("announce"), text, (fields) => ({ type: "Announce", ...fields }));
+  const announce = () => askFor(t("announce"), text, ({ text }) => ({ type: "Announce", text }));
   const timed = phase === "playing" && !view.time_called;
   const between = phase !== "playing" && next_stage;
   const counts = { number: figure(view.present), total: figure(view.entrants) };
@@ -74,7 +74,7 @@ function settings() {
     const { setup, stage } = /** @type {View} */ (live.view);
     /** @type {(...names: string[]) => import("../dom.js").Child} */
     const fields = (...names) =>
-      setupFields(setup, (changes) => send({ type: "ChangeSetup", ...changes }), ...names);
+      setupFields({ ...setup }, (changes) => send({ type: "ChangeSetup", ...changes }), ...names);
     return {
       title: t("settings"),
       body: [

@@ -1,7 +1,6 @@
 // The dashboard's list of entrants, and what an organiser can do about each.
 
-/** @import { Refused } from "../wire.js" */
-/** @import { Accepted, Entrant, Page, View } from "./shapes.js" */
+/** @import { EntrantView, LinksPage, Refused, TournamentAccepted, TournamentView as View } from "../wire.js" */
 import { insist, isRefused } from "../api.js";
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
@@ -15,7 +14,7 @@ import { Listing } from "./listing.js";
 import { api, id, live, refresh, send } from "./live.js";
 import { counted, refusalText, roundName, t } from "./words.js";
 
-/** @type {Listing<Entrant>} */
+/** @type {Listing<EntrantView>} */
 const entrants = new Listing("entrants", 48);
 const reason = textField(t("reason"), { name: "reason", required: true, maxlength: 300 });
 
@@ -53,7 +52,7 @@ export function people(view) {
   ];
 }
 
-/** @type {(view: View, entrant: Entrant) => import("../dom.js").Child} */
+/** @type {(view: View, entrant: EntrantView) => import("../dom.js").Child} */
 function person(view, entrant) {
   const { name, status, table, bot } = entrant;
   const plain = status === "present" && !view.setup.check_in;
@@ -61,7 +60,7 @@ function person(view, entrant) {
     ? t("table", { table })
     : bot && plain
       ? t("bot")
-      : !plain && t(`status.${status}`);
+      : !plain && t.maybe(`status.${status}`);
   return h(
     "li",
     { key: name, class: status },
@@ -71,7 +70,7 @@ function person(view, entrant) {
   );
 }
 
-/** @type {(view: View, entrant: Entrant) => void} */
+/** @type {(view: View, entrant: EntrantView) => void} */
 function manage(view, { name, status, bot, standing }) {
   const running = view.phase !== "ended";
   const points = { name: "points", type: "number", required: true, max: 10000 };
@@ -115,7 +114,7 @@ function manage(view, { name, status, bot, standing }) {
 /** @param {string} name */
 async function showLinkOf(name) {
   const query = new URLSearchParams({ find: name, limit: "1" });
-  /** @type {Page<{token: string | null}> | Refused} */
+  /** @type {LinksPage | Refused} */
   const page = await insist(`${api}/links?${query}`, { token: live.token });
   if (isRefused(page)) return notify(refusalText(page), true);
   const token = page.rows[0]?.token;
@@ -126,7 +125,7 @@ async function showLinkOf(name) {
 /** @param {File} file */
 async function addRoster(file) {
   clearErrors();
-  /** @type {Accepted | Refused} */
+  /** @type {TournamentAccepted | Refused} */
   const answer = await upload(`${api}/roster`, {}, file, live.token);
   if (isRefused(answer)) notify(refusalText(answer), true);
   else if (answer.differences) {

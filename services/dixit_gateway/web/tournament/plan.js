@@ -1,6 +1,6 @@
 // The preview of a tournament that is being set up.
 
-/** @import { Preview } from "./shapes.js" */
+/** @import { Preview } from "../wire.js" */
 import { h } from "../dom.js";
 import { listOf } from "../words.js";
 import { tiles } from "./frame.js";

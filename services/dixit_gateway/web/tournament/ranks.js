@@ -1,6 +1,6 @@
 // The standings as a table.
 
-/** @import { Standing } from "./shapes.js" */
+/** @import { Standing } from "../wire.js" */
 import { h } from "../dom.js";
 import { counted, figure, ordinal, t } from "./words.js";
 

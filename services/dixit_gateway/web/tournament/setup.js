@@ -1,9 +1,10 @@
 // The fields of a setup, for a new tournament and for changing one.
 
-/** @import { Setup } from "./shapes.js" */
 import { checkField, selectField } from "../forms.js";
 import { duration } from "../words.js";
 import { t } from "./words.js";
+
+/** @typedef {Record<string, string | number | boolean | null>} Fields */
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
 const MOVE_TIMES = [null, 30, 45, 60, 90, 120, 180, 300, HOUR, 12 * HOUR, DAY, 2 * DAY];
@@ -30,8 +31,8 @@ const CHOICES = {
 };
 
 /**
- * @param {Setup} setup
- * @param {(changes: Setup) => void} change
+ * @param {Fields} setup
+ * @param {(changes: Fields) => void} change
  * @param {string[]} names
  */
 export function setupFields(setup, change, ...names) {

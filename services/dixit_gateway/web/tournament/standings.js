@@ -1,6 +1,6 @@
 // The public page, for a projector or a phone.
 
-/** @import { Standing, Table, View } from "./shapes.js" */
+/** @import { Standing, TableView, TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { shareable } from "../table/sharing.js";
@@ -21,7 +21,7 @@ const wide = matchMedia("(min-width: 70em)");
 
 /** @type {Listing<Standing>} */
 const standings = new Listing("standings", 2 * ROWS_A_COLUMN);
-/** @type {Listing<Table>} */
+/** @type {Listing<TableView>} */
 const tables = new Listing("tables", 12);
 /** @type {Tab} */
 let tab = "standings";

@@ -1,7 +1,8 @@
 // A round's tables as cards: how far each has got, who is awaited, and for how long.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Page, Seat, Table } from "./shapes.js" */
+/** @import { Page } from "./listing.js" */
+/** @import { SeatView, TableView } from "../wire.js" */
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { listOf, remaining } from "../words.js";
@@ -11,8 +12,8 @@ import { counted, t } from "./words.js";
 const LONG_WAIT_WITHOUT_DEADLINE_SECONDS = 120;
 
 /**
- * @param {Page<Table> | undefined} page
- * @param {(table: Table) => Child} [controls]
+ * @param {Page<TableView> | undefined} page
+ * @param {(table: TableView) => Child} [controls]
  */
 export function tableCards(page, controls) {
   const cards = page?.rows.map((table) => card(table, controls));
@@ -22,7 +23,7 @@ export function tableCards(page, controls) {
   ];
 }
 
-/** @type {(table: Table, controls?: (table: Table) => Child) => Child} */
+/** @type {(table: TableView, controls?: (table: TableView) => Child) => Child} */
 function card(table, controls) {
   const finished = table.state === "finished";
   const waiting = table.state === "playing" && table.seats.some((seat) => seat.awaited);
@@ -59,15 +60,15 @@ function card(table, controls) {
   );
 }
 
-/** @param {Table} table */
+/** @param {TableView} table */
 function progress({ state, phase, turns, turns_done, last_turn }) {
-  if (state !== "playing" || !phase) return t(`state.${state}`);
+  if (state !== "playing" || !phase) return t.maybe(`state.${state}`) ?? state;
   if (last_turn) return t("last_turn");
   const turn = Math.min(turns_done + 1, turns ?? Number.POSITIVE_INFINITY);
   return turns ? t("turn_of", { turn, turns }) : t("turn", { turn });
 }
 
-/** @param {Seat} seat */
+/** @param {SeatView} seat */
 function seat({ player, name, points, stand_in_points, no_show, away, awaited }) {
   const note = away ? t("bot_plays") : no_show && t("no_show");
   const stoodIn = counted("stood_in", stand_in_points);

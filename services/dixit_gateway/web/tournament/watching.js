@@ -1,5 +1,4 @@
-/** @import { Refused } from "../wire.js" */
-/** @import { View } from "./shapes.js" */
+/** @import { Refused, TournamentView as View } from "../wire.js" */
 import { ask, isRefused } from "../api.js";
 
 /** @type {(seconds: number) => Promise<void>} */

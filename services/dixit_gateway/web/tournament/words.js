@@ -1,5 +1,4 @@
-/** @import { Refused } from "../wire.js" */
-/** @import { Stage, View } from "./shapes.js" */
+/** @import { Refused, TournamentView as View } from "../wire.js" */
 import { catalogue } from "../catalogue.js";
 
 /** @type {import("../catalogue.js").Words<typeof import("../strings/tournament.en.json")>} */
@@ -19,7 +18,7 @@ export function ordinal(place) {
 /** The host's own messages name the row, the entrant or the limit. @param {Refused} refused */
 export const refusalText = (refused) => t.maybe(`refused.${refused.code}`) ?? refused.message;
 
-/** @type {(stage: Stage | null, round: number) => string} */
+/** @type {(stage: View["stage"], round: number) => string} */
 export const roundName = (stage, round) => t(`round.${stage ?? "qualifying"}`, { round });
 
 /** @param {View} view */
@@ -27,7 +26,7 @@ export function situation(view) {
   const round = roundName(view.stage, view.round);
   if (view.paused_at) return t("phase.paused");
   if (view.phase === "entry") return counted("phase.entry", view.entrants);
-  if (view.phase !== "playing") return t(`phase.${view.phase}`, { round });
+  if (view.phase !== "playing") return t.maybe(`phase.${view.phase}`, { round }) ?? view.phase;
   const count = view.tables_playing;
   return t("phase.playing", { round, count, number: figure(count) });
 }

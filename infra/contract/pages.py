@@ -1,0 +1,32 @@
+"""Prints what the host's own pages send and are sent, as the JSON Schema of their types.
+
+They come with the host, so unlike the published schemas this leaves no room for later releases.
+"""
+
+from msgspec import json
+
+from dixit_gateway.specs import published
+from dixit_gateway.specs.shapes import DIALECT, Family, Shapes
+from dixit_operator.inspect.inspector import Inspection
+from dixit_operator.inspect.search import Found
+from dixit_schemas import tournament_views as v
+from dixit_schemas.commands import GameCommand
+from dixit_schemas.public import KnownEvent
+from dixit_schemas.tournament_commands import TournamentCommand
+from dixit_tournament.preview import Preview
+
+_FAMILIES = (
+    Family("GameEvent", KnownEvent),
+    Family("GameCommand", GameCommand),
+    Family("TournamentCommand", TournamentCommand),
+)
+_LISTS = v.StandingsPage | v.TablesPage | v.EntrantsPage | v.LinksPage
+
+shapes = Shapes("#/$defs/", _FAMILIES)
+for kind in (GameCommand, TournamentCommand):
+    shapes.taken(kind)
+for answer in (published.FromSocket, v.TournamentAccepted, v.TournamentView, _LISTS):
+    shapes.sent(answer)
+for data in (Found, Inspection, Preview):
+    shapes.sent(data)
+print(json.encode({"$schema": DIALECT, "type": "object", "$defs": shapes.definitions}).decode())
