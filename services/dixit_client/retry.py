@@ -24,6 +24,8 @@ async def retry(call: Callable[[], Awaitable[T]], patience: float = math.inf) ->
     try:
         return await call()
     except RefusedError as error:
+        if not error.retryable:
+            raise
         failures = [error]
 
     async def attempt() -> T:
