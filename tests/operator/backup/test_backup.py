@@ -101,6 +101,8 @@ async def test_a_backup_under_load_restores_to_an_empty_folder_and_every_game_pl
                 events = accepted[party.game]
                 before = await kept_client.history(party.game)
                 assert (await client.history(party.game))[:events] == before[:events]
+                stamps = [(await x.page(party.game, events)).follows for x in (client, kept_client)]
+                assert stamps[0] == stamps[1] is not None
                 party.client = client
             assert all(view.winners for view in await asyncio.gather(*map(Party.finish, known)))
 
