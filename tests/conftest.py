@@ -46,6 +46,14 @@ async def client(nc):
 
 
 @pytest.fixture
+def at_a_terminal(monkeypatch):
+    """Commands that run in this process take their input for a person's."""
+    monkeypatch.setattr(
+        "click.testing._NamedTextIOWrapper.isatty", lambda self: self.name == "<stdin>"
+    )
+
+
+@pytest.fixture
 def nats(tmp_path):
     """An empty server of the test's own."""
     with closing(servers.start_nats(tmp_path / "nats")) as server:

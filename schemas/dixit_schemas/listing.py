@@ -58,6 +58,12 @@ class GamesPage(Struct, frozen=True, tag=True):
     cursor: str | None
 
 
+class GameDeleted(Struct, frozen=True, tag=True):
+    """The operator has deleted an unfinished game. It is no event: nothing of the game is left."""
+
+    game: GameId
+
+
 class Health(Struct, frozen=True, tag=True):
     """One instance of a service. It is `ready` while it follows the log, up to `sequence`.
 

@@ -109,4 +109,6 @@ def malformed(error: Exception) -> Refused:
 
 
 TOO_LARGE = Refused(Reason.TOO_LARGE, f"A command is at most {limits.COMMAND_BYTES // 1024} KiB.")
-NO_SUCH_GAME = Refused(Reason.NO_SUCH_GAME, "There is no game with that id. Check the link.")
+NO_SUCH_GAME = Refused(
+    Reason.NO_SUCH_GAME, "There is no game with that id, or it was deleted. Check the link."
+)

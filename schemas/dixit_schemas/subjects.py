@@ -37,6 +37,10 @@ def chat_feed(adapter: str, game: GameId = "*") -> str:
     return f"dixit.feed.{adapter}.chat.{game}"
 
 
+def deletion_feed(adapter: str, game: GameId = "*") -> str:
+    return f"dixit.feed.{adapter}.deleted.{game}"
+
+
 def whole_feed(adapter: str, game: GameId = "*") -> str:
     """Events and chat, and whatever kinds of news a later release adds."""
     return f"dixit.feed.{adapter}.*.{game}"

@@ -12,6 +12,8 @@ from dixit_schemas.ids import GameId, Key
 
 # The entry in `own` and in `refs` for a caller who has none.
 ANYONE = ""
+# Sent in place of news. Each socket then asks for itself, and is refused.
+DELETED = b""
 
 J = TypeVar("J")
 

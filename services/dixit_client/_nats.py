@@ -42,6 +42,8 @@ class _Readers(Readers):
                 self.put(read(message.data, EventPage))
             elif kind == "chat":
                 self.put(read(message.data, ChatMessage))
+            elif kind == "deleted":
+                self.doubt()
         except (DecodeError, RefusedError):
             self.doubt()
 

@@ -67,7 +67,7 @@ class Chat:
             draft = StoredMessage(id, 0, now(), *who, request.text, _receipt(caller, request))
             for _ in range(_ATTEMPTS):
                 with suppress(Conflict):
-                    return await self._store(draft, audience(table.game))
+                    return await self._store(draft, audience(table.game.adapters))
         return try_again("This table is very busy.")
 
     async def history(self, adapter: str, id: GameId, request: ChatRequest) -> ChatPage | Refused:

@@ -1,6 +1,7 @@
 """Public events, as pages of history and on the feed, and the gateways' news of each seat."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -29,8 +30,8 @@ class _Timed(Struct):
 _TIMED = json.Decoder(_Timed)
 
 
-def audience(game: Game) -> list[str]:
-    return [subjects.ALL, *sorted(game.adapters - _READ_ALL)]
+def audience(adapters: Iterable[str]) -> list[str]:
+    return [subjects.ALL, *sorted(set(adapters) - _READ_ALL)]
 
 
 def stamp(number: int, time: datetime) -> str:
@@ -51,7 +52,7 @@ async def publish(nc: Connection, record: Record, after: int) -> int:
     """Publish one page to each adapter, and return the number of its last event."""
     game, news = record.game, _page(record, after)
     await nc.publish(seat_news.subject(game.id), json.encode(_seat_news(game, after, news)))
-    for adapter in audience(game):
+    for adapter in audience(game.adapters):
         own = _for_adapter(news, game, adapter)
         await nc.publish(subjects.feed(adapter, game.id), json.encode(own))
     return after + len(news.events)

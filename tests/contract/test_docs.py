@@ -57,6 +57,7 @@ def test_every_subject_is_listed_with_its_request_and_reply():
         subjects.health(adapter, "{service}"),
         subjects.feed(adapter, game),
         subjects.chat_feed(adapter, game),
+        subjects.deletion_feed(adapter, game),
     }
     channels = load("asyncapi.json")["channels"]
     named = {channel["address"]: name for name, channel in channels.items()}

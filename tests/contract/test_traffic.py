@@ -12,6 +12,7 @@ from dixit_schemas import events as e
 from dixit_schemas.ids import key_of
 from tests.contract.documents import AsyncApi, closed, load, validator
 from tests.contract.playing import move_for
+from tests.support.command import Command
 from tests.support.party import NAMES
 from tests.support.table import CHRIS, DAN, EVA, GAME, KEVIN, OWNER, RUBY, Table
 from tests.support.waiting import PATIENCE, eventually
@@ -70,7 +71,9 @@ async def hold_a_tournament_over_http(http):
         await http.get(f"{path}/{file}", token)
 
 
-async def test_a_whole_game_and_a_tournament_over_nats_fit_the_asyncapi_document(python_adapter):
+async def test_a_whole_game_and_a_tournament_over_nats_fit_the_asyncapi_document(
+    up, python_adapter
+):
     contract, owner, heard = AsyncApi(), new_token(), []
     nc = await nats.connect(
         python_adapter["nats"], user="python", password=python_adapter["secret"]
@@ -105,6 +108,9 @@ async def test_a_whole_game_and_a_tournament_over_nats_fit_the_asyncapi_document
             *await hold_a_tournament(ask),
         ]
         await eventually(lambda: any(message["type"] == "ChatMessage" for _, message in heard))
+        doomed = (await ask("create", command=create, token=new_token()))["game"]
+        await Command(DIXIT_NATS=None, **up.variables)("delete", doomed, "--yes")
+        await eventually(lambda: any(message["type"] == "GameDeleted" for _, message in heard))
     finally:
         await nc.close()
     assert "Refused" not in {answer["type"] for answer in answers}

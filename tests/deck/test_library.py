@@ -13,6 +13,7 @@ from dixit_deck.library.store import Library
 from dixit_schemas.commands import CreateGame, StartGame
 from dixit_schemas.decks import DeckInfo
 from tests.deck.making import command, fill
+from tests.support.command import Command
 from tests.support.party import Party
 
 
@@ -59,6 +60,15 @@ def test_decks_are_managed_while_the_host_is_stopped(tmp_path):
     listed = json.loads(deck("list", "--json").stdout)["decks"]
     assert [(d["name"], d["size"]) for d in listed] == [("built-in", 84), ("[b]Trip", 26)]
     assert "[b]Trip" in deck("list").stdout
+
+
+async def test_replacing_a_deck_at_a_terminal_asks_first(host, shelf, tmp_path, at_a_terminal):
+    dixit, folder = Command(**host.variables), fill(tmp_path / "photos", range(26))
+    await dixit("deck", "add", folder)
+    before = await shelf.decks()
+    other = fill(tmp_path / "Photos!", range(1, 28))
+    asked = await dixit.error("deck", "add", other, "--name", "PHOTOS", input="n\n")
+    assert "“photos” (26 cards) will be replaced" in asked and await shelf.decks() == before
 
 
 def test_a_deck_too_small_for_any_game_is_not_added(host, tmp_path):

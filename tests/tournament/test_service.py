@@ -22,6 +22,7 @@ from dixit_schemas.tournament_events import TableFinished, TableOpened
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament import store
 from infra.bench.tournament import check
+from tests.support.command import Command
 from tests.support.going_back import go_back
 from tests.support.hosts import Stack, held_by_each
 from tests.support.party import NAMES, Party
@@ -349,6 +350,28 @@ async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_
     assert id in await cli("list")
     await cli("delete", id, "--yes")
     assert "no tournament" in await cli("status", id, fails=True)
+
+
+async def test_stopping_a_table_and_writing_over_a_file_are_never_done_unasked(
+    event, host, tmp_path, at_a_terminal
+):
+    await event.create()
+    await event.send(c.StartRound())
+    await event.tables(lambda table: table.phase)
+    dixit, stop = Command(**host.variables), ("tournament", "table", event.id, 1, "stop")
+    assert "will end for good" in await dixit.error(*stop, input="n\n")
+    assert [table.state for table in await event.tables()] == ["playing"]
+    await dixit(*stop, input="y\n")
+    await event.tables(lambda table: table.state != "playing")
+
+    file = tmp_path / "roster.csv"
+    for export in "standings", "links":
+        file.write_text("Name\nAnn\n")
+        assert "add --force" in await dixit.error("tournament", export, event.id, file)
+        assert file.read_text() == "Name\nAnn\n"
+        await dixit("tournament", export, event.id, file, "--force")
+        assert "Ann\n" not in file.read_text()
+    assert file.stat().st_mode & 0o777 == 0o600
 
 
 async def test_a_table_that_went_back_is_scored_by_what_was_played_again(event, client, nc):

@@ -13,12 +13,13 @@ from rich.table import Table
 from rich.text import Text
 
 from dixit_adapters.plain_text import plain
+from dixit_cli.confirming import confirm, will_ask, yes_option
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_deck.library.captions import captions_among, read_captions
 from dixit_deck.library.errors import DeckError
-from dixit_deck.library.names import tidy_name
+from dixit_deck.library.names import among, tidy_name
 from dixit_deck.library.packing import BUILT_IN, Pack, Words, built_in, pack
 from dixit_deck.library.sources import File, files_in
 from dixit_deck.library.store import Library
@@ -58,8 +59,11 @@ def deck() -> None:
     "by default captions.csv or captions.xlsx among the pictures.",
 )
 @click.option("--crop", is_flag=True, help="Cut wide pictures to fill the card.")
+@yes_option
 @target_options
-def add(source: Path, name: str | None, captions: Path | None, crop: bool, target: Target) -> None:
+def add(
+    source: Path, name: str | None, captions: Path | None, crop: bool, yes: bool, target: Target
+) -> None:
     """Make a deck from photographs, scans or drawings, or replace the one with that name.
 
     Example: dixit-host deck add ~/Pictures/lisbon --name "Lisbon 2024"
@@ -67,6 +71,11 @@ def add(source: Path, name: str | None, captions: Path | None, crop: bool, targe
     if name is None:
         name = source.resolve().name if source.is_dir() else source.stem
     name = tidy_name(name)
+    if will_ask(yes) and (taken := among(_with_library(target, Library.offered), name)):
+        confirm(
+            f"“{taken.name}” ({taken.size:,} cards) will be replaced, and no longer offered. "
+            "To keep both, give --name."
+        )
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     quiet = not console.is_terminal

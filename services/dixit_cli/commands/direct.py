@@ -5,6 +5,7 @@ import click
 from dixit_adapters.plain_text import plain
 from dixit_bus.jetstream.server import connected
 from dixit_cli import game_arguments
+from dixit_cli.confirming import confirm, will_ask, yes_option
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_client import Client, new_token
@@ -29,11 +30,18 @@ _DONE = {
 @click.argument("game", type=game_arguments.game_id)
 @click.argument("action", type=click.Choice(list(_DONE)), metavar="ACTION")
 @click.argument("player", required=False)
+@yes_option
 @game_arguments.url_option
 @game_arguments.json_option
 @target_options
 def direct(
-    game: GameId, action: str, player: str | None, url: str | None, as_json: bool, target: Target
+    game: GameId,
+    action: str,
+    player: str | None,
+    yes: bool,
+    url: str | None,
+    as_json: bool,
+    target: Target,
 ) -> None:
     """Act at any table as its owner could. PLAYER is a name or a seat's id.
 
@@ -48,6 +56,10 @@ def direct(
     """
     if (player is not None) != (action in ("remove", "reseat")):
         raise click.UsageError(f"`{action}` {'needs a' if player is None else 'takes no'} PLAYER.")
+    if action == "abandon" and will_ask(yes):
+        view = run(_view(target, game))
+        names = ", ".join(seat.name for seat in view.players) or "no players"
+        confirm(f"Game {game} ({names}) will end with no winner, and cannot be resumed.")
     token = new_token()
     seat, number = run(_direct(target, game, action, player, token))
     link = game_arguments.private_link(game_arguments.site(target, url), game, token)
@@ -59,6 +71,11 @@ def direct(
     click.echo(plain(_DONE[action].format(game=game, name=seat.name if seat else "")))
     if access:
         click.echo(link)
+
+
+async def _view(target: Target, game: GameId) -> View:
+    async with connected(target.server()) as nc:
+        return await Client.on(nc, OPERATOR, patience=_PATIENCE).view(game)
 
 
 async def _direct(

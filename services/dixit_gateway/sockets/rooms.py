@@ -27,6 +27,10 @@ class _Room:
         self.subscriptions: dict[str, Subscription] = {}
 
     async def hear_news(self, message: Msg) -> None:
+        if message.data == seat_news.DELETED:
+            for viewer in self.viewers:
+                viewer.doubt()
+            return
         news = _NEWS.decode(message.data)
         opening = opening_of(news)
         for viewer in self.viewers:

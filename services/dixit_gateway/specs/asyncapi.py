@@ -12,9 +12,9 @@ from dixit_schemas import tournament_commands as tc
 from dixit_schemas import tournament_views as tv
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.decks import Deck, Decks, Picture
-from dixit_schemas.listing import GamesPage, Health
+from dixit_schemas.listing import GameDeleted, GamesPage, Health
 from dixit_schemas.replies import Accepted, Refused
-from dixit_schemas.subjects import ask_game, ask_host, chat_feed, feed, health
+from dixit_schemas.subjects import ask_game, ask_host, chat_feed, deletion_feed, feed, health
 from dixit_schemas.views import View
 
 
@@ -78,6 +78,7 @@ REQUESTS = (
 FEEDS = (
     Channel("eventFeed", feed(_A, _G), "New public events of the adapter's games", None, Page),
     Channel("chatFeed", chat_feed(_A, _G), "New chat in the adapter's games", None, ChatMessage),
+    Channel("deletionFeed", deletion_feed(_A, _G), "A game was deleted", None, GameDeleted),
 )
 SOCKETS = (
     Channel("gameSocket", f"/api/games/{_G}/socket", "Play or watch a game", ToSocket, FromSocket),

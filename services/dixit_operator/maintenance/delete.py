@@ -2,12 +2,17 @@
 
 from datetime import datetime
 
+from msgspec import json
 from nats.aio.client import Client as Nats
 
+from dixit_bus import seat_news
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.chat_log import ChatLog
 from dixit_bus.store.game_log import GameLog
+from dixit_game.feed import audience
+from dixit_schemas import subjects
 from dixit_schemas.ids import GameId
+from dixit_schemas.listing import GameDeleted
 
 
 async def delete_game(nc: Nats, id: GameId, time: datetime) -> None:
@@ -16,6 +21,10 @@ async def delete_game(nc: Nats, id: GameId, time: datetime) -> None:
     await log.deletions.note(id, time)
     await log.delete(id)
     await wake(nc, id)
+    await nc.publish(seat_news.subject(id), seat_news.DELETED)
+    if (entry := await log.index.peek(id)) and entry.state != "ended":
+        for adapter in audience(entry.adapters):
+            await nc.publish(subjects.deletion_feed(adapter, id), json.encode(GameDeleted(id)))
     await clear_remains(nc, id)
 
 

@@ -39,6 +39,14 @@ async def tail(host, *arguments):
     assert process.returncode == 0
 
 
+async def test_abandoning_a_game_at_a_terminal_asks_first(client, operator, at_a_terminal):
+    party = await Party.seat(client)
+    asked = await operator.error("direct", party.game, "abandon", input="n\n")
+    assert "Dan, Ruby" in asked and (await party.view()).ending is None
+    await operator("direct", party.game, "abandon", input="y\n")
+    assert (await party.view()).ending == "abandoned"
+
+
 async def test_the_operator_directs_any_table(client, operator):
     party = await Party.seat(client)
     await party.reach("clue")

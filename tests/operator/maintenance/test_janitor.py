@@ -1,12 +1,13 @@
 import asyncio
 import gzip
-from contextlib import closing, suppress
+from contextlib import aclosing, closing, suppress
 from datetime import timedelta
 from itertools import count
 from types import SimpleNamespace
 
 import aiohttp
 import pytest
+from msgspec import json
 from msgspec.structs import replace
 
 from dixit_bus.clock import now
@@ -15,11 +16,14 @@ from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store.game_log import GameLog, archive_subject
 from dixit_bus.store.index import Index
 from dixit_bus.store.policy import write_policy
-from dixit_client import RefusedError, new_token
+from dixit_client import Bookmark, RefusedError, new_token
 from dixit_operator.backup.locations import places
 from dixit_operator.maintenance.delete import delete_game
 from dixit_operator.maintenance.janitor import ARCHIVE_AFTER, KEEP_QUIET_GAMES, MARGIN, Swept, sweep
 from dixit_schemas import commands as c
+from dixit_schemas import subjects
+from dixit_schemas.adapters import CaughtUp
+from dixit_schemas.listing import GameDeleted
 from dixit_schemas.policy import Policy
 from tests.operator.hosts import (
     DAY,
@@ -36,7 +40,7 @@ from tests.operator.hosts import (
 from tests.support.hosts import Stack
 from tests.support.party import Party
 from tests.support.table import NOON
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 SECOND = timedelta(seconds=1)
 WEEK = 7 * 24 * 3600
@@ -339,6 +343,35 @@ async def test_delete_asks_first_and_then_removes_a_running_game_and_no_other(
     assert await kept_client.chat(party.game) == []
     assert (await cli("delete", party.game, "--yes", *on_kept)).exit_code == 1
     assert (await other.play_until("vote")).phase == "vote"
+
+
+async def test_whoever_follows_a_game_is_told_when_it_is_deleted(
+    kept, kept_nc, kept_client, monkeypatch
+):
+    # Readers also ask by themselves after a silence, which must not be what ends them here.
+    for module in "_feed", "_following":
+        monkeypatch.setattr(f"dixit_client.{module}.silence", lambda: 100 * PATIENCE)
+    game = (await Party.seat(kept_client, start=False)).game
+    raw = await kept_nc.subscribe(subjects.deletion_feed("tests"))
+    async with (
+        aiohttp.ClientSession() as http,
+        http.ws_connect(f"{kept.url}/api/games/{game}/socket") as socket,
+        aclosing(kept_client.views(game)) as views,
+        aclosing(kept_client.marked_feed(Bookmark())) as feed,
+        asyncio.timeout(PATIENCE),
+    ):
+        await socket.send_json({"type": "Hello"})
+        await socket.receive_json(), await anext(views)
+        while not isinstance(await anext(feed), CaughtUp):
+            pass
+        await delete_game(kept_nc, game, now())
+
+        assert json.decode((await raw.next_msg(PATIENCE)).data, type=GameDeleted).game == game
+        assert [message.json()["code"] async for message in socket] == ["no_such_game"]
+        with pytest.raises(RefusedError, match="no game"):
+            await anext(views)
+        while game not in getattr(await anext(feed), "gone", ()):
+            pass
 
 
 async def test_delete_takes_a_game_that_cannot_be_read(store, on_store):

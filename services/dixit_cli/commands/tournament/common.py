@@ -12,12 +12,14 @@ from msgspec import ValidationError, convert, json, to_builtins
 
 from dixit_adapters.plain_text import plain
 from dixit_bus.jetstream.server import connected
+from dixit_cli.confirming import confirm
 from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.output.amounts import read_seconds
 from dixit_cli.running import run
 from dixit_cli.table_options import address
 from dixit_client import Client, Tournaments
 from dixit_gateway.addresses import is_loopback
+from dixit_operator.whole_file import whole_file
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.subjects import OPERATOR
@@ -29,6 +31,10 @@ from dixit_tournament.files.spreadsheet import MEDIA_TYPES, Format
 
 # Where a host on the operator's own NATS is served, unless it was told otherwise.
 _USUAL_GATEWAY = "http://127.0.0.1:8000"
+
+
+class AskFirst(Exception):
+    """Says what would be lost. If the person agrees, the subcommand is run again with `yes`."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,10 @@ def subcommand(work: Callable[..., Awaitable[None]]) -> click.Command:
 
         try:
             run(connect())
+        except AskFirst as loss:
+            # A connection that waits on a person would be dropped by the server.
+            confirm(str(loss))
+            callback(target, as_json, **rest | {"yes": True})
         except TournamentError as error:
             raise click.ClickException(plain(str(error))) from error
 
@@ -111,15 +121,16 @@ def format_of(file: Path) -> Format:
     return cast(Format, suffix)
 
 
-def save(file: Path, content: bytes, private: bool = False) -> None:
-    try:
-        if private:
-            file.touch(mode=0o600)
-        file.write_bytes(content)
-    except OSError as error:
-        raise click.FileError(str(file), error.strerror) from error
+def save(file: Path, content: bytes, force: bool, private: bool = False) -> None:
+    if file.exists() and not force:
+        raise click.ClickException(f"{file} exists. Choose another name, or add --force.")
+    with whole_file(file.resolve(), private) as draft:
+        draft.file.write(content)
 
 
+force_option: Callable[[Callback], Callback] = click.option(
+    "--force", is_flag=True, help="Replace FILE if it exists."
+)
 tournament_argument: Callable[[Callback], Callback] = click.argument("id", type=_id)
 json_option: Callable[[Callback], Callback] = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON."

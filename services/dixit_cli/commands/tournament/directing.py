@@ -2,8 +2,9 @@
 
 import click
 
-from dixit_cli.commands.tournament.common import Session, subcommand, tournament_argument
+from dixit_cli.commands.tournament.common import AskFirst, Session, subcommand, tournament_argument
 from dixit_cli.commands.tournament.showing import round_title
+from dixit_cli.confirming import will_ask, yes_option
 from dixit_cli.output.amounts import counted, read_seconds
 from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
@@ -72,7 +73,10 @@ async def call_time(session: Session, id: str) -> None:
     "action", type=click.Choice(["end-wait", "away", "last-turn", "pause", "resume", "stop"])
 )
 @click.argument("name", required=False)
-async def table(session: Session, id: str, number: int, action: str, name: str | None) -> None:
+@yes_option
+async def table(
+    session: Session, id: str, number: int, action: str, name: str | None, yes: bool
+) -> None:
     """Direct one table of the present round.
 
     \b
@@ -91,6 +95,9 @@ async def table(session: Session, id: str, number: int, action: str, name: str |
     if action == "away" and not seat:
         names = ", ".join(seat.name for seat in found.seats)
         raise click.UsageError(f"Name someone at table {number}: {names}.")
+    if action == "stop" and will_ask(yes):
+        points = ", ".join(f"{seat.name} {seat.points}" for seat in found.seats)
+        raise AskFirst(f"Table {number} will end for good, and count as it stands: {points}.")
     teller = next((s.player for s in found.seats if s.awaited and found.phase == "clue"), None)
     commands: dict[str, c.TableCommand] = {
         "end-wait": game.EndWait(found.turn, found.phase, storyteller=teller),

@@ -7,6 +7,7 @@ import click
 
 from dixit_cli.commands.tournament.common import (
     Session,
+    force_option,
     format_of,
     read_entrants,
     save,
@@ -77,8 +78,9 @@ async def add(
 @subcommand
 @tournament_argument
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@force_option
 @url_option
-async def links(session: Session, id: str, file: Path | None, url: str | None) -> None:
+async def links(session: Session, id: str, file: Path | None, force: bool, url: str | None) -> None:
     """Export entrants' private links, for a mail merge.
 
     FILE ends in .csv, .xlsx or .json; without it, CSV is printed. Every export has the same links.
@@ -91,7 +93,7 @@ async def links(session: Session, id: str, file: Path | None, url: str | None) -
     content = links_file(page, session.url(url), id, format)
     if file is None:
         return click.echo(content, nl=format == "json")
-    save(file, content, private=True)
+    save(file, content, force, private=True)
     done = f"Wrote {counted(page.total, 'link')} to {file}. Each one shows its entrant's cards."
     return session.show({"file": str(file), "rows": page.total}, done)
 

@@ -13,6 +13,7 @@ from rich.text import Text
 from dixit_adapters.plain_text import plain
 from dixit_cli.commands.tournament.common import (
     Session,
+    force_option,
     format_of,
     save,
     subcommand,
@@ -128,7 +129,8 @@ async def entrants(session: Session, id: str, find: str) -> None:
 @subcommand
 @tournament_argument
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
-async def standings(session: Session, id: str, file: Path | None) -> None:
+@force_option
+async def standings(session: Session, id: str, file: Path | None, force: bool) -> None:
     """Show the standings, or export them.
 
     FILE ends in .csv, .xlsx or .json.
@@ -140,7 +142,7 @@ async def standings(session: Session, id: str, file: Path | None) -> None:
     verdict = f"Champion: {page.champion}." if page.champion else "Final."
     verdict = verdict if page.final else "These standings are not final."
     if file:
-        save(file, standings_file(page, format))
+        save(file, standings_file(page, format), force)
         done = f"Wrote {counted(page.total, 'row')} to {file}. {verdict}"
         session.show({"file": str(file), "rows": page.total, "final": page.final}, done)
     elif session.as_json:
