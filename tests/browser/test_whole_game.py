@@ -109,4 +109,4 @@ async def test_four_friends_play_a_game_through_a_refresh_and_a_restart_of_the_h
     await press(button(eva, "Join the rematch"))
     await expect(heading(eva)).to_have_text("You have a seat")
     await ruby.goto(gus.url)
-    await expect(heading(ruby)).to_have_text("You have a seat")
+    await expect(heading(ruby)).to_have_text("Your table is ready")

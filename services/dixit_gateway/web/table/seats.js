@@ -85,8 +85,8 @@ export function seats(view, reveal) {
  * @param {Player} player
  */
 function statusOf(view, { id }) {
+  if (view.clue !== null && view.awaited.includes(id)) return "awaited";
   if (id === view.storyteller) return "telling";
-  if (view.awaited.includes(id)) return "awaited";
   return view.clue !== null && "done";
 }
 
