@@ -6,7 +6,7 @@ from dixit_schemas.ids import CardId, DeckId
 
 
 class Card(Struct, frozen=True):
-    """A picture. Its caption is its alt text; themes and clues are for bots."""
+    """A picture. Its caption is its alt text; only the host's bots are sent themes and clues."""
 
     id: CardId
     caption: str = ""

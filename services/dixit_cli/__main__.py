@@ -1,3 +1,5 @@
 from dixit_cli.main import main
 
-main(prog_name="dixit-host")
+# The gateway's workers import this file.
+if __name__ == "__main__":
+    main(prog_name="dixit-host")

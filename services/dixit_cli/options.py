@@ -16,7 +16,7 @@ from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import Server
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.ports import check_port
-from dixit_gateway.settings import Settings
+from dixit_gateway.settings import ANY_ORIGIN, Settings
 from dixit_schemas.ids import GameId, read_game_id
 
 Callback = Callable[..., Any]
@@ -135,10 +135,16 @@ def gateway_options(command: Callback) -> Callback:
 
     @functools.wraps(command)
     def with_settings(
-        host: str, port: int, public_url: str | None, trusted_proxy: tuple[str, ...], **rest: Any
+        host: str,
+        port: int,
+        public_url: str | None,
+        trusted_proxy: tuple[str, ...],
+        allow_origin: tuple[str, ...],
+        **rest: Any,
     ) -> Any:
         limited = os.environ.get("DIXIT_RATE_LIMIT", "").lower() != "off"
-        return command(settings=Settings(host, port, public_url, trusted_proxy, limited), **rest)
+        settings = Settings(host, port, public_url, trusted_proxy, limited, allow_origin)
+        return command(settings=settings, **rest)
 
     return _with_options(
         with_settings,
@@ -163,6 +169,14 @@ def gateway_options(command: Callback) -> Callback:
             multiple=True,
             metavar="ADDRESS",
             help="An address or network whose X-Forwarded-For counts. May be repeated.",
+        ),
+        click.option(
+            "--allow-origin",
+            type=lambda text: text if text == ANY_ORIGIN else _origin(text),
+            multiple=True,
+            metavar="URL",
+            help="Another site whose pages may use the HTTP interface, or another name of this "
+            "host. May be repeated. '*' lets every site read the decks and open tables.",
         ),
     )
 
@@ -196,6 +210,7 @@ def metrics_options(command: Callback) -> Callback:
 def arguments_for(settings: Settings) -> list[str]:
     arguments = [f"--host={settings.host}", f"--port={settings.port}"]
     arguments += [f"--public-url={settings.public_url}"] if settings.public_url else []
+    arguments += [f"--allow-origin={origin}" for origin in settings.allowed_origins]
     return arguments + [f"--trusted-proxy={proxy}" for proxy in settings.trusted_proxies]
 
 
@@ -216,7 +231,10 @@ def _origin(text: str) -> str:
     url = urlsplit(text)
     if url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/") or url.query:
         raise ValueError("give a scheme and a host with no path, such as https://dixit.example")
-    return f"{url.scheme}://{url.netloc}"
+    # As a browser writes it.
+    usual_port = ":443" if url.scheme == "https" else ":80"
+    name = url.netloc.lower().removesuffix(usual_port).encode("idna").decode()
+    return f"{url.scheme}://{name}"
 
 
 def _network(text: str) -> str:

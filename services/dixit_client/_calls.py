@@ -176,10 +176,14 @@ class Calls:
     async def chat(self, game: GameId, after: int = 0) -> list[ChatMessage]:
         """The kept chat messages after that number."""
         messages: list[ChatMessage] = []
-        while more := (await self._ask("chat", game, r.ChatRequest(after), ChatPage)).messages:
+        while more := await self.chat_page(game, after):
             messages += more
             after = more[-1].number
         return messages
+
+    async def chat_page(self, game: GameId, after: int = 0) -> tuple[ChatMessage, ...]:
+        """One page of `chat`."""
+        return (await self._ask("chat", game, r.ChatRequest(after), ChatPage)).messages
 
     async def decks(self) -> tuple[DeckInfo, ...]:
         """The decks that a new game may use, the default first."""

@@ -3,14 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Self
-from urllib.parse import urlsplit
 
 from nats.aio.client import Client as Nats
 
 from dixit_client._calls import new_token
 from dixit_client._feed import Feeding
 from dixit_client._nats import NatsTransport
-from dixit_client._nats_connection import check_rights, connected
+from dixit_client._nats_connection import check_rights, connected, without_login
 from dixit_client._seats import Seat, Table
 from dixit_client._tournaments import Tournaments
 from dixit_schemas.commands import CreateGame, JoinGame
@@ -52,7 +51,9 @@ class Client(Feeding):
 
         `adapter` is by default the user, as in nats://NAME:SECRET@127.0.0.1:4222.
         """
-        name = _checked(adapter or urlsplit(url).username or options.get("user") or "")
+        url, login = without_login(url)
+        options = login | options
+        name = _checked(adapter or options.get("user") or "")
         async with connected(url, options) as nc:
             await check_rights(nc, name, all_games)
             yield cls.on(nc, name, all_games=all_games, patience=patience)

@@ -25,6 +25,8 @@ class _GatewayClient(Client):
 async def connect(
     url: str, credentials: str | None, all_games: bool, patience: float
 ) -> AsyncIterator[Client]:
+    if "@" in url:
+        raise ValueError("Give the credentials as an argument, and not in the gateway's address.")
     if urlsplit(url).scheme not in ("http", "https"):
         raise ValueError("Give the gateway's address with its scheme, as in http://localhost:8000.")
     headers = {} if credentials is None else {CREDENTIALS_HEADER: credentials.strip()}

@@ -17,6 +17,15 @@ _FLUSH_SECONDS = 30
 _ATTEMPTS_AFTER_RESET = 10
 
 
+def without_login(url: str) -> tuple[str, dict[str, Any]]:
+    """The address, and its login as options. A password may hold what a URL cannot."""
+    scheme, slashes, rest = url.partition("://") if "://" in url else ("", "", url)
+    login, _, address = rest.rpartition("@")
+    user, colon, password = login.partition(":")
+    options = {"user": user, "password": password} if colon else {"token": login} if login else {}
+    return scheme + slashes + address, options
+
+
 @asynccontextmanager
 async def connected(url: str, options: dict[str, Any]) -> AsyncIterator[Nats]:
     """Only the first connection may give up."""
@@ -49,8 +58,7 @@ async def _connect(url: str, options: dict[str, Any]) -> Nats:
         # The server hangs up on wrong credentials, and the reset can overtake its reason.
         if not isinstance(cause, ConnectionResetError | BrokenPipeError):
             break
-    where = url.rpartition("@")[2]
-    raise RefusedError(try_again(f"NATS cannot be reached at {where} ({cause}).")) from cause
+    raise RefusedError(try_again(f"NATS cannot be reached at {url} ({cause}).")) from cause
 
 
 async def check_rights(nc: Nats, adapter: str, all_games: bool) -> None:

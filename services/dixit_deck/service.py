@@ -13,11 +13,11 @@ from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due
 from dixit_deck.library.packing import CARDS_A_PAGE, built_in
 from dixit_deck.library.store import Library
-from dixit_schemas.decks import Deck, Decks, Picture
+from dixit_schemas.decks import Card, Deck, Decks, Picture
 from dixit_schemas.events import GameEvent
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.requests import DeckRequest, EmptyRequest, PictureRequest
-from dixit_schemas.subjects import ask_host
+from dixit_schemas.subjects import BOTS, ask_host
 
 _NO_SUCH_DECK = Refused(Reason.NO_SUCH_DECK, "This host has no deck with that name or id.")
 
@@ -62,7 +62,11 @@ async def setup(service: Service) -> AsyncIterator[None]:
         if found is None:
             return _NO_SUCH_DECK
         size = 0 if request.brief else CARDS_A_PAGE
-        return Deck(found.info, found.cards[request.offset : request.offset + size])
+        cards = found.cards[request.offset : request.offset + size]
+        # With the themes and written clues, a player could look up the card behind a bot's clue.
+        if adapter != BOTS:
+            cards = tuple(Card(card.id, card.caption) for card in cards)
+        return Deck(found.info, cards)
 
     async def picture(adapter: str, _: str, request: PictureRequest) -> Picture | Refused:
         found = await library.content(request.deck)

@@ -1,48 +1,39 @@
 """The gateway: the one place where its parts are wired together."""
 
 import asyncio
+import os
 import signal
+import socket
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, asynccontextmanager, closing, suppress
+from functools import partial
 from ipaddress import ip_network
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 from nats.aio.client import Client as Nats
 
 from dixit_bus.jetstream.hanging_up import hung_up_on
+from dixit_bus.runtime.rate_limits import Rates
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
 from dixit_gateway import health
-from dixit_gateway.auth import cors
+from dixit_gateway.admission import admit, slow_the_refused
+from dixit_gateway.auth import sites
 from dixit_gateway.auth.credentials import Credentials
-from dixit_gateway.auth.rate_limits import Rates
-from dixit_gateway.context import GATEWAY, KNOWN, Gateway, address_of, token_of
+from dixit_gateway.bounds.connections import Connection, Connections, raise_file_limit
+from dixit_gateway.bounds.turns import Turns
+from dixit_gateway.bounds.workers import Workers
+from dixit_gateway.context import GATEWAY, Gateway, caller_at
 from dixit_gateway.routes import adapters, contracts, games, inspector, pages, sheets, tournaments
 from dixit_gateway.routes.answers import typed_refusals
 from dixit_gateway.settings import Settings
-from dixit_gateway.sockets import game_socket
+from dixit_gateway.sockets import bounded_socket, game_socket
 from dixit_gateway.sockets.rooms import Rooms
-from dixit_schemas import limits, subjects
-from dixit_schemas.adapters import CREDENTIALS_HEADER
+from dixit_schemas import subjects
 
-
-@web.middleware
-async def _admit(request: web.Request, handler: Handler) -> web.StreamResponse:
-    if not request.path.startswith("/api/"):
-        return await handler(request)
-    gateway = request.config_dict[GATEWAY]
-    if (credentials := request.headers.get(CREDENTIALS_HEADER)) is None:
-        gateway.rates.request(address_of(request), token_of(request))
-        return await handler(request)
-    # Wrong credentials count against the address, so that nobody can use up an adapter's rate.
-    if (known := gateway.credentials.recall(credentials)) is None:
-        gateway.rates.request(address_of(request), None)
-        known = await gateway.credentials.check(credentials)
-    request[KNOWN] = known
-    gateway.rates.request(address_of(request), token_of(request))
-    with known.holding(request.transport):
-        return await handler(request)
+_BACKLOG = 2048
+# Left to itself, the system would keep megabytes for each caller who does not read.
+_SEND_BUFFER_BYTES = 128 * 1024
 
 
 async def _follow_the_host(app: web.Application) -> AsyncIterator[None]:
@@ -53,42 +44,68 @@ async def _follow_the_host(app: web.Application) -> AsyncIterator[None]:
 
 async def _common_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers["X-Content-Type-Options"] = "nosniff"
-    # A game's id is its invitation, so it must not travel to other sites.
-    response.headers["Referrer-Policy"] = "no-referrer"
+    # A game's id is its invitation, so it must not travel to other sites. Under
+    # `no-referrer`, older browsers would hide the origin of the host's own pages too.
+    response.headers["Referrer-Policy"] = "same-origin"
 
 
 def build(nc: Nats, settings: Settings) -> web.Application:
-    app = web.Application(
-        middlewares=[cors.preflight, typed_refusals, _admit], client_max_size=limits.COMMAND_BYTES
-    )
+    app = web.Application(middlewares=[slow_the_refused, typed_refusals, admit])
     # Callers are told at once to retry: waiting here would only pile requests up.
     client = Client.on(nc, subjects.WEB, all_games=True, patience=0)
     proxies = tuple(ip_network(proxy, strict=False) for proxy in settings.trusted_proxies)
-    rates = Rates(settings.rate_limit)
-    app[GATEWAY] = Gateway(settings, nc, client, rates, proxies, Credentials(nc), Rooms(nc))
+    limited = settings.rate_limit
+    parts = Credentials(nc), Rooms(nc), Turns(limited), Workers(limited)
+    app[GATEWAY] = Gateway(settings, nc, client, Rates(limited), proxies, *parts)
     app.cleanup_ctx.extend((_follow_the_host, health.report))
-    app[game_socket.SOCKETS] = set()
-    app.on_response_prepare.extend((_common_headers, cors.allow))
-    app.on_shutdown.append(game_socket.close_all)
+    app[bounded_socket.SOCKETS] = set()
+    app.on_response_prepare.extend((_common_headers, sites.allow))
+    app.on_shutdown.append(bounded_socket.close_all)
     for part in (games, game_socket, sheets, adapters, contracts, inspector, tournaments, pages):
         app.add_routes(part.routes)
     return app
 
 
+@asynccontextmanager
+async def listening(app: web.Application) -> AsyncIterator[None]:
+    gateway = app[GATEWAY]
+
+    def lone_caller_at(address: str) -> str | None:
+        with suppress(ValueError):
+            caller, is_proxy = caller_at(address, gateway.proxies)
+            return None if is_proxy else caller
+        return None
+
+    connections = Connections(raise_file_limit(), gateway.settings.rate_limit, lone_caller_at)
+    # A request whose caller has gone would still hold its body and its place in a line.
+    runner = web.AppRunner(app, shutdown_timeout=1, handler_cancellation=True)
+    await runner.setup()
+    try:
+        assert runner.server
+        accept = partial(Connection, runner.server, connections)
+        create = partial(asyncio.get_running_loop().create_server, accept, backlog=_BACKLOG)
+        host, port = gateway.settings.host, gateway.settings.port
+        # asyncio's own socket for `::` would leave IPv4 out.
+        both = partial(socket.create_server, family=socket.AF_INET6, dualstack_ipv6=True)
+        server = await (create(sock=both((host, port))) if host == "::" else create(host, port))
+        with closing(server):
+            for listener in server.sockets:
+                listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+            yield
+    finally:
+        await runner.cleanup()
+
+
 async def serve(nc: Nats, settings: Settings) -> None:
     """Serve until SIGINT or SIGTERM."""
+    # Otherwise a file in the current folder could stand in for one of a worker's modules.
+    os.environ["PYTHONSAFEPATH"] = "1"
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    runner = web.AppRunner(build(nc, settings), access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        await web.TCPSite(runner, settings.host, settings.port, backlog=2048).start()
-        async with aclosing(Tasks()) as tasks:
-            closed = tasks.start(hung_up_on(nc))
-            closed.add_done_callback(lambda _: stop.set())
-            await stop.wait()
-            if closed.done():
-                raise closed.result()
-    finally:
-        await runner.cleanup()
+    async with listening(build(nc, settings)), aclosing(Tasks()) as tasks:
+        closed = tasks.start(hung_up_on(nc))
+        closed.add_done_callback(lambda _: stop.set())
+        await stop.wait()
+        if closed.done():
+            raise closed.result()

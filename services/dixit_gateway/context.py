@@ -1,19 +1,27 @@
 """What every route can reach, and who is calling."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_address
 
 from aiohttp import web
 from nats.aio.client import Client as Nats
 
+from dixit_bus.runtime import metrics
+from dixit_bus.runtime.rate_limits import ADAPTER, Rates
 from dixit_client import Client, RefusedError
 from dixit_gateway.auth.credentials import Credentials, Known
-from dixit_gateway.auth.rate_limits import ADAPTER, Rates
+from dixit_gateway.bounds.turns import Turns
+from dixit_gateway.bounds.workers import Workers
 from dixit_gateway.settings import Settings
 from dixit_gateway.sockets.rooms import Rooms
 from dixit_schemas.replies import Reason, Refused
 
 Network = IPv4Network | IPv6Network
+
+# Some proxies add the caller's port: 203.0.113.5:4711, or [2001:db8::1]:4711.
+_WITH_PORT = re.compile(r"([0-9.]+):\d+|\[(.*)\](?::\d+)?")
 
 
 @dataclass(frozen=True)
@@ -25,10 +33,26 @@ class Gateway:
     proxies: tuple[Network, ...]
     credentials: Credentials
     rooms: Rooms
+    turns: Turns
+    workers: Workers
 
 
 GATEWAY = web.AppKey("gateway", Gateway)
 KNOWN = web.RequestKey("adapter", Known)
+TURN: web.RequestKey[Callable[[], None]] = web.RequestKey("turn")
+_ADDRESS = web.RequestKey("address", str)
+
+
+def enforce(refused: Refused | None) -> None:
+    """For the verdicts of the gateway's own limits."""
+    if refused:
+        metrics.REFUSALS.labels(str(refused.code)).inc()
+        raise RefusedError(refused)
+
+
+def step_aside(request: web.Request) -> None:
+    """Before a long wait: let the caller's next request have this one's turn."""
+    request[TURN]()
 
 
 def adapter_of(request: web.Request) -> Known | None:
@@ -52,22 +76,27 @@ def token_of(request: web.Request) -> str | None:
 
 
 def address_of(request: web.Request) -> str:
-    """Whom rate limits count: the adapter, else the nearest address that is no trusted proxy.
-
-    An IPv6 caller is its whole /64.
-    """
+    """Whom rate limits count: the adapter, else the nearest address that is no trusted proxy."""
     if known := adapter_of(request):
         return ADAPTER + known.registration.name
-    proxies = request.config_dict[GATEWAY].proxies
-    forwarded = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
-    caller = "unknown"
-    for hop in (request.remote or "", *reversed(forwarded)):
-        try:
-            address = ip_address(hop.strip())
-        except ValueError:
-            break
-        address = getattr(address, "ipv4_mapped", None) or address
-        caller = str(address if address.version == 4 else ip_network((address, 64), strict=False))
-        if not any(address in network for network in proxies):
-            break
-    return caller
+    if _ADDRESS not in request:
+        forwarded = ",".join(request.headers.getall("X-Forwarded-For", ())).split(",")
+        caller = "unknown"
+        for hop in (request.remote or "", *reversed(forwarded)):
+            try:
+                caller, is_proxy = caller_at(hop, request.config_dict[GATEWAY].proxies)
+            except ValueError:
+                break
+            if not is_proxy:
+                break
+        request[_ADDRESS] = caller
+    return request[_ADDRESS]
+
+
+def caller_at(hop: str, proxies: tuple[Network, ...]) -> tuple[str, bool]:
+    """An IPv6 caller is its whole /64. Also whether that is a trusted proxy."""
+    hop = hop.strip()
+    address = ip_address((bare[1] or bare[2]) if (bare := _WITH_PORT.fullmatch(hop)) else hop)
+    address = getattr(address, "ipv4_mapped", None) or address
+    caller = address if address.version == 4 else IPv6Network((int(address), 64), strict=False)
+    return str(caller), any(address in network for network in proxies)

@@ -90,12 +90,12 @@ def test_a_card_with_few_words_or_none_still_has_its_place(embed):
 
 
 async def test_a_model_in_a_folder_takes_over_from_words_once_it_has_studied_the_deck(
-    client, files, tmp_path, asked_for_a_decoy
+    as_bots, files, tmp_path, asked_for_a_decoy
 ):
     view = asked_for_a_decoy
     (tmp_path / "model.onnx").symlink_to(files[0])
     (tmp_path / "tokenizer.json").symlink_to(files[1])
-    async with aclosing(Minds(client, str(tmp_path))) as minds:
+    async with aclosing(Minds(as_bots, str(tmp_path))) as minds:
 
         async def hits():
             return sum([(await minds.choose(view, ()))[0].card == view.hand[0] for _ in range(100)])
@@ -108,7 +108,7 @@ async def test_a_model_in_a_folder_takes_over_from_words_once_it_has_studied_the
 
 @pytest.mark.parametrize("fault", ["no folder", "damaged files", "no extra"])
 async def test_without_a_usable_model_bots_say_why_once_and_play_on(
-    client, tmp_path, monkeypatch, asked_for_a_decoy, fault
+    as_bots, tmp_path, monkeypatch, asked_for_a_decoy, fault
 ):
     view = asked_for_a_decoy
     if fault == "damaged files":
@@ -117,7 +117,7 @@ async def test_without_a_usable_model_bots_say_why_once_and_play_on(
             (tmp_path / "model" / name).write_text("damaged")
     if fault == "no extra":
         monkeypatch.setitem(sys.modules, "dixit_bots.model", None)
-    async with aclosing(Minds(client, str(tmp_path / "model"))) as minds:
+    async with aclosing(Minds(as_bots, str(tmp_path / "model"))) as minds:
         with capture_logs() as logs:
             minds.prepare(view.deck)
             await eventually(lambda: logs, "a warning")

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import aclosing, asynccontextmanager, closing
 
-import pytest
 from msgspec import json
 
 from dixit_bots import playing, settings
@@ -24,11 +23,6 @@ from tests.support.going_back import lose_events
 from tests.support.hosts import Stack
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
-
-
-@pytest.fixture
-def as_bots(nc):
-    return Client.on(nc, subjects.BOTS, patience=PATIENCE)
 
 
 class Alone:

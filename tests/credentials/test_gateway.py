@@ -1,4 +1,4 @@
-"""Credentials, rate limits, proxies and CORS, on a gateway whose clock stands still."""
+"""Credentials, rate limits and proxies, on a gateway whose clock stands still."""
 
 import secrets
 from contextlib import AsyncExitStack
@@ -7,15 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 from aiohttp import WSServerHandshakeError
-from aiohttp.test_utils import TestClient as Browser
-from aiohttp.test_utils import TestServer as Site
 from prometheus_client import REGISTRY
 
 from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client, RefusedError, new_token
-from dixit_gateway.app import build
-from dixit_gateway.context import GATEWAY
-from dixit_gateway.settings import Settings
+from dixit_schemas.commands import CreateGame
+from tests.support.gateway import gateway_on
 from tests.support.waiting import PATIENCE
 
 CREATE = {"type": "CreateGame"}
@@ -25,7 +22,7 @@ CREATE = {"type": "CreateGame"}
 def clock(monkeypatch):
     clock = SimpleNamespace(now=1000.0)
     monkeypatch.setattr(
-        "dixit_gateway.auth.rate_limits.time", SimpleNamespace(monotonic=lambda: clock.now)
+        "dixit_bus.runtime.rate_limits.clock", SimpleNamespace(elapsed=lambda: clock.now)
     )
     return clock
 
@@ -35,7 +32,7 @@ async def start(nc):
     async with AsyncExitStack() as stack:
 
         async def start(**settings):
-            return await stack.enter_async_context(Browser(Site(build(nc, Settings(**settings)))))
+            return await stack.enter_async_context(gateway_on(nc, **settings))
 
         yield start
 
@@ -62,7 +59,7 @@ async def outcome(call):
 
 def use_up(http, address, leave=0):
     for _ in range(5_000 - leave):
-        http.app[GATEWAY].rates.request(address, None)
+        http.gateway.rates.request(address, None)
 
 
 async def test_only_credentials_give_an_adapters_name_and_references(http, adapter):
@@ -96,7 +93,7 @@ async def test_the_list_of_games_needs_credentials_and_all_games_the_grant(http,
     }.items():
         assert await outcome(http.get(f"/api/games?{query}", headers=adapter.header)) == expected
     with pytest.raises(RefusedError, match="--all-games"):
-        await Client.http(str(http.make_url("")), adapter.credentials, all_games=True).__aenter__()
+        await Client.http(http.url, adapter.credentials, all_games=True).__aenter__()
 
 
 async def test_the_feed_socket_says_why_it_refuses(http, adapter):
@@ -144,10 +141,10 @@ async def test_a_token_has_its_burst_and_is_told_when_to_come_back(http, clock):
 
 
 async def test_an_adapter_has_limits_of_its_own_in_place_of_its_addresss(http, adapter):
-    rates = http.app[GATEWAY].rates
+    rates = http.gateway.rates
     assert (await http.get("/api/adapter", headers=adapter.header)).status == 200
     for _ in range(100):
-        rates.new_game("127.0.0.1")
+        rates.message("127.0.0.1", CreateGame())
     assert await outcome(http.post("/api/games", json=CREATE)) == (429, "rate_limited")
     use_up(http, "127.0.0.1", leave=10)
     assert 429 in [(await http.get("/api/adapter")).status for _ in range(11)]
@@ -168,15 +165,15 @@ async def test_wrong_credentials_count_against_the_address(http, adapter):
 
 async def test_a_client_gives_up_rather_than_wait_past_its_patience(http):
     for _ in range(100):
-        http.app[GATEWAY].rates.new_game("127.0.0.1")
-    async with Client.http(str(http.make_url("")), patience=1) as client:
+        http.gateway.rates.message("127.0.0.1", CreateGame())
+    async with Client.http(http.url, patience=1) as client:
         with pytest.raises(RefusedError, match="new games from this address"):
             await client.open_table()
 
 
 async def test_a_rematch_counts_as_a_new_game(http):
     for _ in range(100):
-        http.app[GATEWAY].rates.new_game("127.0.0.1")
+        http.gateway.rates.message("127.0.0.1", CreateGame())
     rematch = http.post("/api/games/000000000000/commands", json={"type": "Rematch"})
     assert await outcome(rematch) == (429, "rate_limited")
 
@@ -196,6 +193,9 @@ async def test_limits_can_be_turned_off(start):
         (("127.0.0.0/8", "192.0.2.0/24"), "203.0.113.7, 192.0.2.9", "203.0.113.7"),
         (("127.0.0.1",), "2001:db8::1:2", "2001:db8::/64"),
         (("127.0.0.1",), "::ffff:203.0.113.7", "203.0.113.7"),
+        (("127.0.0.1",), "203.0.113.5:4711", "203.0.113.5"),
+        (("127.0.0.1", "192.0.2.9"), "[2001:db8::1]:4711, 192.0.2.9:80", "2001:db8::/64"),
+        (("127.0.0.1",), "[2001:db8::1]", "2001:db8::/64"),
         (("127.0.0.1",), "adapter forum", "127.0.0.1"),
     ],
 )
@@ -204,22 +204,3 @@ async def test_only_a_trusted_proxy_says_who_is_counted(start, proxies, forwarde
     use_up(http, caller, leave=1)
     statuses = [(await http.get("/api/adapter", headers=headers)).status for _ in range(2)]
     assert statuses == [200, 429]
-
-
-async def test_pages_on_other_origins_may_call_the_api_and_read_its_refusals(http):
-    asking = {"Origin": "https://other.example", "Access-Control-Request-Method": "POST"}
-    allowed = await http.options("/api/games/000000000000/commands", headers=asking)
-    assert allowed.status == 204
-    assert allowed.headers["Access-Control-Allow-Headers"] == (
-        "Authorization, Content-Type, Dixit-Adapter"
-    )
-    for response in (allowed, await http.get("/api/decks"), await http.get("/api/games/nothing")):
-        assert response.headers["Access-Control-Allow-Origin"] == "*"
-        assert response.headers["Access-Control-Expose-Headers"] == "Retry-After"
-        assert "Access-Control-Allow-Credentials" not in response.headers
-
-
-@pytest.mark.parametrize("path", ["/", "/site", "/inspect/data/games"])
-async def test_the_hosts_own_pages_stay_closed_to_other_origins(http, path):
-    for response in (await http.get(path), await http.options(path)):
-        assert "Access-Control-Allow-Origin" not in response.headers

@@ -1,21 +1,16 @@
 """Sockets that share a game's news, on a gateway whose line to NATS the test can spoil."""
 
 import json
-from contextlib import AsyncExitStack
 
 import pytest
-from aiohttp.test_utils import TestClient as Browser
-from aiohttp.test_utils import TestServer as Site
 from msgspec.json import encode
 
 from dixit_bus.jetstream.server import Server, connected
 from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client, missed_news, new_token
-from dixit_gateway.app import build
-from dixit_gateway.context import GATEWAY
-from dixit_gateway.settings import Settings
 from dixit_schemas import commands as c
 from tests.client.wire import Wire
+from tests.support.gateway import gateway_on
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
 
@@ -57,10 +52,8 @@ async def wire(host):
 @pytest.fixture
 async def gateway(host, wire):
     url = host.nats.url.replace(f"{host.nats.host}:{host.nats.port}", f"127.0.0.1:{wire.port}")
-    async with AsyncExitStack() as stack:
-        nc = await stack.enter_async_context(connected(Server(url)))
-        site = Site(build(nc, Settings(rate_limit=False)))
-        yield await stack.enter_async_context(Browser(site))
+    async with connected(Server(url)) as nc, gateway_on(nc, rate_limit=False) as site:
+        yield site
 
 
 @pytest.fixture
@@ -159,7 +152,7 @@ async def test_a_socket_that_reads_nothing_holds_up_nobody_and_later_catches_up(
 
 
 async def test_a_room_ends_with_its_last_socket(connect, client, gateway):
-    party, nc = await Party.seat(client, start=False), gateway.app[GATEWAY].nc
+    party, nc = await Party.seat(client, start=False), gateway.gateway.nc
 
     def listening():
         return [each for each in nc._subs.values() if party.game in each.subject]

@@ -22,8 +22,8 @@ _log = structlog.get_logger()
 
 
 class ServiceProcess(Service):
-    def __init__(self, name: str, server: Server) -> None:
-        super().__init__(name, server)
+    def __init__(self, name: str, server: Server, limited: bool = True) -> None:
+        super().__init__(name, server, limited)
         self._broker = NatsBroker(
             server.urls,
             name=f"dixit-{name}",

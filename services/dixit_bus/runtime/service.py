@@ -1,5 +1,6 @@
 """Answering a service's requests."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
@@ -22,6 +23,7 @@ from dixit_bus.jetstream.pull import TIMEOUT
 from dixit_bus.jetstream.server import Server
 from dixit_bus.runtime import metrics
 from dixit_bus.runtime.backpressure import Backpressure
+from dixit_bus.runtime.rate_limits import ADAPTER, SLOWED_SECONDS, Rates
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.runtime.tasks import Tasks
 from dixit_schemas import limits, subjects
@@ -40,19 +42,23 @@ _BUSY = try_again("The host is busy.")
 _UNREAD = 20_000
 # Room for the token and the envelope around the largest command.
 _REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
+# The host's own callers. The gateway limits each of those whom it calls for.
+_UNLIMITED = subjects.RESERVED - {subjects.ALL}
 _log = structlog.get_logger()
 
 
 class Service(ABC):
     nc: Nats
 
-    def __init__(self, name: str, server: Server) -> None:
+    def __init__(self, name: str, server: Server, limited: bool = True) -> None:
         self.name = name
         self.instance = random_hex(4)
         self.server = server
         self.runtime: Runtime[Any, Any] | None = None
         self.requests = Tasks()
         self._backpressure = Backpressure()
+        self._rates = Rates(limited)
+        self._slowed = 0
 
     @abstractmethod
     def listen(self, subject: str, queue: str, receive: Receiver) -> None:
@@ -112,12 +118,33 @@ class Service(ABC):
             # A reply to any other subject could be stored in a stream, or pass for the feed.
             if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
                 _log.warning("request ignored: its reply subject is no inbox")
+            elif refused := self._rate_limit(message.subject, adapter):
+                await self._refuse(message, adapter, refused)
             elif self._backpressure.enter(adapter, game):
                 self.requests.start(serve(message, adapter, game))
             else:
-                await self._reply(message, _BUSY)
+                await self._refuse(message, adapter, _BUSY)
 
         return receive
+
+    def _rate_limit(self, subject: str, adapter: str) -> Refused | None:
+        """What another instance has passed on was counted there."""
+        counts = adapter not in _UNLIMITED and subject.startswith(_API)
+        return self._rates.request(ADAPTER + adapter) if counts else None
+
+    async def _refuse(self, message: Msg, adapter: str, refused: Refused) -> None:
+        if adapter in _UNLIMITED or not self._rates.slows(ADAPTER + adapter):
+            await self._reply(message.reply, refused)
+        elif self._slowed < _UNREAD:
+            self._slowed += 1
+            self.requests.start(self._refuse_later(message.reply, refused))
+
+    async def _refuse_later(self, inbox: str, refused: Refused) -> None:
+        try:
+            await asyncio.sleep(SLOWED_SECONDS)
+            await self._reply(inbox, refused)
+        finally:
+            self._slowed -= 1
 
     async def _pass_on(self, message: Msg, instance: str, timeout: float) -> bool:
         """False if that instance is gone. This one may then answer: the guard keeps that safe."""
@@ -129,7 +156,7 @@ class Service(ABC):
         except nats.errors.Error:
             # It may yet carry the request out, so only the caller's retry is safe.
             await self._reply(
-                message, try_again("The host is handing this over to another instance.")
+                message.reply, try_again("The host is handing this over to another instance.")
             )
         else:
             if message.reply:
@@ -141,8 +168,12 @@ class Service(ABC):
     ) -> None:
         request = _read(message.data, decode)
         if isinstance(request, Refused):
-            return await self._reply(message, request)
+            return await self._reply(message.reply, request)
         adapter, what, last = _parts(message.subject)
+        if adapter not in _UNLIMITED:
+            asked, token = getattr(request, "command", request), getattr(request, "token", None)
+            if refused := self._rates.message(ADAPTER + adapter, asked, token):
+                return await self._refuse(message, adapter, refused)
         reply: Struct
         began = clock.elapsed()
         try:
@@ -156,14 +187,14 @@ class Service(ABC):
             _log.exception("request failed", subject=message.subject)
             reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
         metrics.request_seconds(what).observe(clock.elapsed() - began)
-        return await self._reply(message, reply)
+        return await self._reply(message.reply, reply)
 
-    async def _reply(self, message: Msg, reply: Struct) -> None:
+    async def _reply(self, inbox: str, reply: Struct) -> None:
         if isinstance(reply, Refused):
             metrics.REFUSALS.labels(str(reply.code)).inc()
-        if message.reply:
+        if inbox:
             with suppress(nats.errors.ConnectionClosedError, nats.errors.ConnectionDrainingError):
-                await self.nc.publish(message.reply, json.encode(reply))
+                await self.nc.publish(inbox, json.encode(reply))
 
 
 def _parts(subject: str) -> tuple[str, str, str | None]:

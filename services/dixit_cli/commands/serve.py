@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import resource
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -55,7 +54,7 @@ def serve(name: str, settings: Settings, metrics: Address | None, target: Target
     if name == "gateway":
         run(_gateway(target.server(), settings, metrics))
     else:
-        run(_service(name, target.server(), metrics))
+        run(_service(name, target.server(), settings.rate_limit, metrics))
 
 
 async def _check_syncing(server: Server) -> None:
@@ -64,11 +63,11 @@ async def _check_syncing(server: Server) -> None:
             structlog.get_logger().warning(warning)
 
 
-async def _service(name: str, server: Server, metrics: Address | None) -> None:
+async def _service(name: str, server: Server, limited: bool, metrics: Address | None) -> None:
     from dixit_bus.runtime.process import ServiceProcess
     from dixit_bus.runtime.service import Service
 
-    service = ServiceProcess(name, server)
+    service = ServiceProcess(name, server, limited)
     own_setup = import_module(f"dixit_{name}.service").setup
 
     @asynccontextmanager
@@ -85,10 +84,6 @@ async def _service(name: str, server: Server, metrics: Address | None) -> None:
 async def _gateway(server: Server, settings: Settings, metrics: Address | None) -> None:
     from dixit_gateway import app
 
-    # Each socket is an open file, and the usual limit is about a thousand.
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most if most > 0 else 65_536, most))
     check_port(settings.host, settings.port, "--port")
     async with connected(server, "dixit-gateway") as nc, _watched("gateway", nc, None, metrics):
         if GROUP in os.environ:

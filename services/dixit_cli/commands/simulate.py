@@ -29,6 +29,7 @@ from dixit_cli.running import run
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.hosting import hosting
 from dixit_client import Client, RefusedError, new_token
+from dixit_deck.library.packing import built_in
 from dixit_gateway.settings import Settings
 from dixit_rules.presets import PRESETS, presets_for
 from dixit_schemas import commands as c
@@ -78,7 +79,9 @@ async def _client(target: Target, console: Console) -> AsyncIterator[Client]:
             console.print("No host is running, so a temporary one is starting.", style="dim")
             folder = Folder(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dixit-"))))
             temporary = hosting(
-                Target(folder, None, fsync=False), ("game", "deck", "scoring"), Settings()
+                Target(folder, None, fsync=False),
+                ("game", "deck", "scoring"),
+                Settings(rate_limit=False),
             )
             server = (await stack.enter_async_context(temporary)).server
         yield Client.on(await stack.enter_async_context(connected(server)), _ADAPTER)
@@ -87,7 +90,9 @@ async def _client(target: Target, console: Console) -> AsyncIterator[Client]:
 async def _simulate(target: Target, games: int, players: int, rules: RuleChoices) -> None:
     console = Console(highlight=False)
     async with _client(target, console) as client:
-        cards = (await client.deck()).cards
+        # The host sends the cards' themes and clues to its own bots alone.
+        written = {card.id: card for card in built_in().deck.cards}
+        cards = tuple(written.get(card.id, card) for card in (await client.deck()).cards)
         reading = Reading(cards, Words(cards))
         endings, rounds, split, best, moves = Counter[str](), 0, 0, 0, 0
         waiting = iter(range(games))

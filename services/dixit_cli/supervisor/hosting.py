@@ -97,6 +97,7 @@ def _service(name: str, base: Hosting, settings: Settings) -> Child:
     command = [sys.executable, "-P", "-m", "dixit_cli", "serve", name, *arguments_for(settings)]
     # Whether the server syncs has been settled here, once for all of them.
     variables = {"DIXIT_DATA": str(base.folder.path), "DIXIT_FSYNC": "off"}
+    variables["DIXIT_RATE_LIMIT"] = "on" if settings.rate_limit else "off"
     return Child(name, command, environment_for(server) | variables)
 
 

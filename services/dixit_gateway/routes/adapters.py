@@ -1,17 +1,17 @@
 """What only an adapter with credentials gets: its list of games, and one feed of them all."""
 
-import asyncio
 import time
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from msgspec import ValidationError, convert, json
 
 from dixit_client import Bookmark, Client, RefusedError
+from dixit_gateway.admission import recognise
 from dixit_gateway.auth.credentials import Known
-from dixit_gateway.context import GATEWAY, adapter_of, address_of
+from dixit_gateway.context import GATEWAY, adapter_of, address_of, enforce
 from dixit_gateway.routes.answers import answer, parse
-from dixit_gateway.sockets.game_socket import SOCKETS
+from dixit_gateway.sockets.bounded_socket import BoundedSocket, serve
 from dixit_schemas.adapters import (
     CREDENTIALS_HEADER,
     FOLLOW_BYTES,
@@ -28,9 +28,6 @@ routes = web.RouteTableDef()
 
 _FOLLOW = json.Decoder(Follow)
 _PING = json.Decoder(Ping)
-_HEARTBEAT_SECONDS = 25
-_FOLLOW_SECONDS = 20
-_DATA = (WSMsgType.TEXT, WSMsgType.BINARY)
 _NEEDED = Refused(
     Reason.BAD_CREDENTIALS,
     f"This needs an adapter's credentials: send `{CREDENTIALS_HEADER}: NAME:SECRET`.",
@@ -59,55 +56,31 @@ async def games(request: web.Request) -> web.Response:
 
 @routes.get("/api/feed")
 async def feed(request: web.Request) -> web.WebSocketResponse:
-    ws = web.WebSocketResponse(
-        heartbeat=_HEARTBEAT_SECONDS, compress=False, max_msg_size=FOLLOW_BYTES
-    )
-    await ws.prepare(request)
-    request.config_dict[SOCKETS].add(ws)
-    try:
-        with suppress(ConnectionError, TimeoutError):
-            try:
-                await _serve(request, ws)
-            except RefusedError as error:
-                await _send(ws, error.refused)
-    finally:
-        request.config_dict[SOCKETS].discard(ws)
-        await ws.close()
-    return ws
+    # Before it is known who calls, the first message can already be large.
+    enforce(request.config_dict[GATEWAY].rates.feed(address_of(request)))
+    return await serve(request, FOLLOW_BYTES, _follow)
 
 
-async def _serve(request: web.Request, ws: web.WebSocketResponse) -> None:
-    first = await ws.receive(_FOLLOW_SECONDS)
-    if first.type not in _DATA:
+async def _follow(socket: BoundedSocket) -> None:
+    if (first := await socket.first()) is None:
         return
-    follow, gateway = parse(first.data, _FOLLOW), request.config_dict[GATEWAY]
-    given = follow.credentials
-    known = _needed(await gateway.credentials.check(given) if given else adapter_of(request))
+    request, follow = socket.request, parse(first, _FOLLOW)
+    if follow.credentials:
+        await recognise(request, follow.credentials)
+    known = _needed(adapter_of(request))
     client = _lister(request, known, follow.all_games)
-    gateway.rates.feed(known.registration.name)
-    with known.holding(request.transport):
+
+    async def push() -> None:
         bookmark = Bookmark(follow.seen, follow.since, follow.stamps)
-        pushing = asyncio.create_task(_push(ws, client, bookmark))
-        try:
-            async for message in ws:
-                if message.type in _DATA:
-                    gateway.rates.request(address_of(request), None)
-                    parse(message.data, _PING)
-                    await _send(ws, Pong(time.time()))
-        finally:
-            pushing.cancel()
+        async with aclosing(client.marked_feed(bookmark)) as stream:
+            async for news in stream:
+                await socket.send(news)
 
-
-async def _push(ws: web.WebSocketResponse, client: Client, bookmark: Bookmark) -> None:
-    with suppress(ConnectionError):
-        try:
-            async with aclosing(client.marked_feed(bookmark)) as stream:
-                async for news in stream:
-                    await _send(ws, news)
-        except RefusedError as error:
-            await _send(ws, error.refused)
-        finally:
-            await ws.close()
+    with known.holding(request.transport):
+        async with socket.pushing(push):
+            while (data := await socket.next()) is not None:
+                parse(data, _PING)
+                await socket.send(Pong(time.time()))
 
 
 def _needed(known: Known | None) -> Known:
@@ -122,7 +95,3 @@ def _lister(request: web.Request, known: Known, all_games: bool) -> Client:
         raise RefusedError(NO_GRANT)
     nc = request.config_dict[GATEWAY].nc
     return Client.on(nc, known.registration.name, all_games=all_games, patience=0)
-
-
-async def _send(ws: web.WebSocketResponse, message: object) -> None:
-    await ws.send_frame(json.encode(message), WSMsgType.TEXT)

@@ -1,16 +1,24 @@
 """Reading request bodies, and turning answers and refusals into HTTP."""
 
+import asyncio
 import math
 from typing import TypeVar
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from msgspec import DecodeError, json
 
 from dixit_client import RefusedError
-from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed
+from dixit_gateway.context import GATEWAY, address_of, enforce, token_of
+from dixit_schemas import limits
+from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed, try_again
 
 T = TypeVar("T")
+
+BODY_SECONDS = 15
+# A file gets a second more for each of these.
+_SLOWEST_BYTES_A_SECOND = 100_000
 
 # Any other refusal is about the state of the game: 409.
 _STATUS: dict[str, int] = {
@@ -50,10 +58,30 @@ def parse(data: bytes | str, decoder: json.Decoder[T]) -> T:
         raise RefusedError(malformed(error)) from error
 
 
+async def bytes_of(request: web.Request, most: int, too_large: Refused) -> bytes:
+    if (request.content_length or 0) > most:
+        raise RefusedError(too_large)
+    data, clock = bytearray(), asyncio.get_running_loop().time
+    give_up = clock() + BODY_SECONDS
+    try:
+        async with asyncio.timeout_at(give_up) as patience:
+            async for chunk in request.content.iter_any():
+                data += chunk
+                if len(data) > most:
+                    raise RefusedError(too_large)
+                if len(data) > _SLOWEST_BYTES_A_SECOND:
+                    patience.reschedule(give_up + len(data) / _SLOWEST_BYTES_A_SECOND)
+    except TimeoutError:
+        raise RefusedError(try_again("The request's body came too slowly.")) from None
+    return bytes(data)
+
+
 async def body_of(request: web.Request, decoder: json.Decoder[T]) -> T:
-    if (request.content_length or 0) > request.client_max_size:
-        raise RefusedError(TOO_LARGE)
-    return parse(await request.read(), decoder)
+    """A command or chat message, counted against the caller's rates."""
+    body = parse(await bytes_of(request, limits.COMMAND_BYTES, TOO_LARGE), decoder)
+    rates = request.config_dict[GATEWAY].rates
+    enforce(rates.message(address_of(request), body, token_of(request)))
+    return body
 
 
 def number_in(request: web.Request, name: str) -> int:
@@ -69,12 +97,13 @@ async def typed_refusals(request: web.Request, handler: Handler) -> web.StreamRe
         return await handler(request)
     except RefusedError as error:
         return refusal(error.refused)
-    except web.HTTPRequestEntityTooLarge:
-        return refusal(TOO_LARGE)
-    except web.RequestPayloadError as error:
-        return refusal(malformed(error))
+    except (web.RequestPayloadError, HttpProcessingError):
+        return refusal(Refused(Reason.MALFORMED, "The request's body is not valid HTTP."))
     except web.HTTPClientError as error:
         if not request.path.startswith("/api/"):
-            raise
+            return web.Response(status=error.status, text=error.text)
         code = Reason.NOT_FOUND if error.status == 404 else Reason.MALFORMED
-        return refusal(Refused(code, f"{error.reason}. See /api/openapi.json."), error.status)
+        response = refusal(Refused(code, f"{error.reason}. See /api/openapi.json."), error.status)
+        if allowed := error.headers.get("Allow"):
+            response.headers["Allow"] = allowed
+        return response

@@ -3,7 +3,7 @@
 from aiohttp import web
 from msgspec import json
 
-from dixit_gateway.context import GATEWAY, address_of, client_of, token_of
+from dixit_gateway.context import client_of, token_of
 from dixit_gateway.routes.answers import answer, body_of, number_in, refusal
 from dixit_schemas.chat import ChatPage
 from dixit_schemas.commands import CreateGame, GameCommand
@@ -29,14 +29,12 @@ async def ready(request: web.Request) -> web.Response:
 @routes.post("/api/games")
 async def create(request: web.Request) -> web.Response:
     command = await body_of(request, _CREATE)
-    request.config_dict[GATEWAY].rates.command(address_of(request), command)
     return answer(await client_of(request).create(command, token_of(request)))
 
 
 @routes.post("/api/games/{game}/commands")
 async def send(request: web.Request) -> web.Response:
     command = await body_of(request, _COMMAND)
-    request.config_dict[GATEWAY].rates.command(address_of(request), command)
     game = request.match_info["game"]
     return answer(await client_of(request).send(game, command, token_of(request)))
 
@@ -61,7 +59,6 @@ async def chat(request: web.Request) -> web.Response:
 @routes.post("/api/games/{game}/chat")
 async def say(request: web.Request) -> web.Response:
     said, token = await body_of(request, _SAY), token_of(request)
-    request.config_dict[GATEWAY].rates.chat(address_of(request), token)
     game = request.match_info["game"]
     return answer(await client_of(request).say(game, said.text, token, name=said.name, id=said.id))
 

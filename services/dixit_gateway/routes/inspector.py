@@ -1,6 +1,5 @@
 """The inspector, and finished games' public records. Both read the log, and need no service."""
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,29 +9,31 @@ from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.store.index import Index
 from dixit_client import RefusedError
 from dixit_gateway.auth.operators import is_operator, require_operator
-from dixit_gateway.context import GATEWAY, address_of
+from dixit_gateway.context import GATEWAY
+from dixit_gateway.routes import game_reading
 from dixit_gateway.routes.answers import answer, number_in
+from dixit_gateway.routes.heavy import heavy, in_a_worker
 from dixit_gateway.routes.pages import page
-from dixit_operator.inspect import game_file, history, search
-from dixit_operator.inspect import inspector as inspection
-from dixit_schemas.ids import read_game_id
+from dixit_operator.inspect import history, search
+from dixit_schemas.ids import GameId, read_game_id
 from dixit_schemas.replies import NO_SUCH_GAME, Refused, try_again
 
 routes = web.RouteTableDef()
 
 _GAMES_LISTED = 100
+_COMPRESSED_IN_PLACE = 16 * 1024
 
 
 @routes.get("/api/games/{game}/record")
+@heavy
 async def record(request: web.Request) -> web.Response:
-    game = await _game(request)
+    game, messages = await _game(request)
     with _reading():
-        # A very long game must not hold up the other tables' sockets.
-        written = await asyncio.to_thread(game_file.record, game)
+        written = await in_a_worker(request, game_reading.record, game, messages)
     if isinstance(written, Refused):
         raise RefusedError(written)
     headers = {
-        "Content-Disposition": f'attachment; filename="dixit-{game.game}.jsonl"',
+        "Content-Disposition": f'attachment; filename="dixit-{game}.jsonl"',
         "Cache-Control": "no-store",
     }
     return web.Response(body=written, content_type="application/jsonl", headers=headers)
@@ -49,7 +50,6 @@ async def inspector(request: web.Request) -> web.FileResponse:
 
 @routes.get("/inspect/data/games")
 async def games(request: web.Request) -> web.Response:
-    _spend(request)
     await require_operator(request)
     states = frozenset(filter(None, request.query.getall("state", ())))
     wanted = search.Wanted(states=states, player=request.query.get("player"))
@@ -59,26 +59,28 @@ async def games(request: web.Request) -> web.Response:
 
 
 @routes.get("/inspect/data/games/{game}")
+@heavy
 async def frames(request: web.Request) -> web.Response:
-    _spend(request)
     after, operator = number_in(request, "after"), await is_operator(request)
-    game = await _game(request)
-    response = answer(await asyncio.to_thread(inspection.inspect, game, after, operator))
+    game, messages = await _game(request)
+    body = await in_a_worker(request, game_reading.frames, game, messages, after, operator)
+    response = web.Response(
+        body=body,
+        content_type="application/json",
+        headers={"Cache-Control": "no-store"},
+        zlib_executor_size=_COMPRESSED_IN_PLACE,
+    )
     response.enable_compression()
     return response
 
 
-def _spend(request: web.Request) -> None:
-    request.config_dict[GATEWAY].rates.request(address_of(request), None)
-
-
-async def _game(request: web.Request) -> history.History:
+async def _game(request: web.Request) -> tuple[GameId, game_reading.Messages]:
     id = read_game_id(request.match_info["game"])
     with _reading():
-        found = await history.load(request.config_dict[GATEWAY].nc, id) if id else None
-    if found is None:
+        found = await history.stored(request.config_dict[GATEWAY].nc, id) if id else None
+    if not (id and found):
         raise RefusedError(NO_SUCH_GAME)
-    return found
+    return id, found
 
 
 @contextmanager

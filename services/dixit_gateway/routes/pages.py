@@ -7,15 +7,20 @@ from aiohttp import web
 from msgspec import json
 
 from dixit_gateway.addresses import is_loopback, shared_url
-from dixit_gateway.context import GATEWAY, address_of
-from dixit_gateway.routes.answers import answer
+from dixit_gateway.auth.sites import name_asked_for
+from dixit_gateway.context import GATEWAY
+from dixit_gateway.routes.answers import answer, bytes_of
+from dixit_gateway.routes.heavy import heavy, in_a_worker
+from dixit_gateway.routes.qr_drawing import draw_qr_code
 from dixit_schemas.ids import read_game_id
+from dixit_schemas.replies import Reason, Refused
 
 routes = web.RouteTableDef()
 
 _WEB = (Path(__file__).parents[1] / "web").resolve()
 _STRINGS = _WEB / "strings"
 _LONGEST_LINK = 800
+_LONG_LINK = Refused(Reason.TOO_LONG, f"A link is at most {_LONGEST_LINK} bytes.")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -61,23 +66,17 @@ async def table(request: web.Request) -> web.FileResponse:
 async def site(request: web.Request) -> web.Response:
     """What links begin with, if not the page's own address. Only this machine needs a hint."""
     settings = request.config_dict[GATEWAY].settings
-    local = request.url.host == "0.0.0.0" or is_loopback(request.url.host or "")
+    name = name_asked_for(request)
+    local = name == "0.0.0.0" or is_loopback(name.strip("[]"))
     return answer({"url": shared_url(settings) if local else settings.public_url})
 
 
 @routes.post("/qr")
+@heavy
 async def qr_code(request: web.Request) -> web.Response:
-    """A QR code as an SVG path. The link comes in the body, since it may hold a token."""
-    import segno
-
-    request.config_dict[GATEWAY].rates.request(address_of(request), None)
-    link = await request.read()
-    if len(link) > _LONGEST_LINK:
-        raise web.HTTPBadRequest(text=f"A link is at most {_LONGEST_LINK} bytes.")
-    # Choosing the best mask would be most of the work, and a screen scans well with any.
-    rows = segno.make_qr(link, mask=2).matrix
-    dots = (f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, on in enumerate(row) if on)
-    return answer({"size": len(rows), "path": "".join(dots)})
+    """The link comes in the body, since it may hold a token."""
+    link = await bytes_of(request, _LONGEST_LINK, _LONG_LINK)
+    return answer(await in_a_worker(request, draw_qr_code, link))
 
 
 @routes.get(r"/static/{name:(?:[a-z0-9_-]{1,50}/){0,3}[a-z0-9_-]{1,50}\.[a-z0-9]{1,5}}")

@@ -12,13 +12,14 @@ from msgspec.structs import replace
 
 from dixit_client import RefusedError, Tournaments
 from dixit_gateway.addresses import is_loopback, shared_url
-from dixit_gateway.context import GATEWAY, address_of, client_of, token_of
-from dixit_gateway.routes.answers import answer, body_of, number_in, parse
+from dixit_gateway.context import GATEWAY, address_of, client_of, enforce, step_aside, token_of
+from dixit_gateway.routes.answers import answer, body_of, bytes_of, number_in, parse
+from dixit_gateway.routes.heavy import heavy, in_a_worker
 from dixit_gateway.routes.pages import page
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import read_game_id
-from dixit_schemas.replies import Reason, Refused, malformed, try_again
+from dixit_schemas.replies import Reason, Refused, malformed
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament.errors import TooFewError, TournamentError
 from dixit_tournament.files import exchange
@@ -40,38 +41,12 @@ _WAIT_SECONDS = 10
 _LOOK_SECONDS = 0.5
 # In a larger field, every result would send thousands of pages to ask again.
 _EVERY_EVENT_IS_NEWS_UP_TO = 100
-_HEAVY_JOBS_WAITING = 8
 _looks: TTLCache[str, asyncio.Task[v.TournamentView | None]] = TTLCache(1_000, _LOOK_SECONDS)
-
-
-class _Heavy:
-    """Reading, planning and writing files may take seconds, so one at a time gets a thread."""
-
-    def __init__(self) -> None:
-        self._turn = asyncio.Lock()
-        self._waiting = 0
-
-    async def __call__(self, job: Callable[..., T], *arguments: Any) -> T:
-        if self._waiting >= _HEAVY_JOBS_WAITING:
-            raise RefusedError(try_again("The host is busy with other files."))
-        self._waiting += 1
-        try:
-            async with self._turn:
-                return await asyncio.to_thread(job, *arguments)
-        except TournamentError as error:
-            code = Reason.TOO_FEW_PLAYERS if isinstance(error, TooFewError) else Reason.MALFORMED
-            raise RefusedError(Refused(code, str(error))) from error
-        finally:
-            self._waiting -= 1
-
-
-_heavy = _Heavy()
 
 
 @routes.post("/api/tournaments")
 async def create(request: web.Request) -> web.Response:
     command = await body_of(request, _CREATE)
-    request.config_dict[GATEWAY].rates.new_game(address_of(request))
     return answer(await _service(request).create(command, token_of(request)))
 
 
@@ -111,22 +86,25 @@ async def links(request: web.Request) -> web.Response:
 
 
 @routes.get(_ONE + "/standings.{format}")
+@heavy
 async def standings_file(request: web.Request) -> web.Response:
     format = _format(request)
     whole = await _service(request).read_all(_id(request), v.StandingsPage)
-    return _file("standings", format, await _heavy(exchange.standings_file, whole, format))
+    return _file("standings", format, await _work(request, exchange.standings_file, whole, format))
 
 
 @routes.get(_ONE + "/links.{format}")
+@heavy
 async def links_file(request: web.Request) -> web.Response:
     id, format, query = _id(request), _format(request), c.TournamentQuery(token_of(request))
     whole = await _service(request).read_all(id, v.LinksPage, query)
     settings, local = request.config_dict[GATEWAY].settings, is_loopback(request.url.host or "")
     url = (shared_url(settings) if local else settings.public_url) or str(request.url.origin())
-    return _file("links", format, await _heavy(exchange.links_file, whole, url, id, format))
+    return _file("links", format, await _work(request, exchange.links_file, whole, url, id, format))
 
 
 @routes.post(_ONE + "/roster")
+@heavy
 async def roster(request: web.Request) -> web.Response:
     id, token, service = _id(request), token_of(request), _service(request)
     # This refuses anyone but an organiser before the file is read.
@@ -134,22 +112,23 @@ async def roster(request: web.Request) -> web.Response:
     listed, query = await _roster(request), c.TournamentQuery(token)
     known = await service.read_all(id, v.LinksPage, query)
     statuses = await service.read_all(id, v.EntrantsPage, query)
-    newcomers, differences = await _heavy(compare, listed, known, statuses)
+    newcomers, differences = await _work(request, compare, listed, known, statuses)
+    enforce(request.config_dict[GATEWAY].rates.entrants(address_of(request), len(newcomers)))
     accepted = await service.enter(id, newcomers, token)
     return answer(replace(accepted, differences=tuple(differences)))
 
 
 @routes.post("/t/preview")
+@heavy
 async def preview_plan(request: web.Request) -> web.Response:
     """For the roster in the body, or else for so many `entrants`."""
-    request.config_dict[GATEWAY].rates.new_game(address_of(request))
     setup = parse(request.query.get("setup", "{}"), _SETUP)
     if "filename" in request.query:
         names = [entrant.name for entrant in (await _roster(request)).values()]
     else:
         names = list(map(str, range(min(number_in(request, "entrants"), MOST_ENTRANTS))))
     deck = await client_of(request).deck(request.query.get("deck") or None)
-    plan: Preview = await _heavy(preview, names, setup, deck.info.size)
+    plan: Preview = await _work(request, preview, names, setup, deck.info.size)
     return answer(plan)
 
 
@@ -191,6 +170,7 @@ async def _news(request: web.Request, after: int) -> int:
         except RefusedError:
             return None
 
+    step_aside(request)
     waited = False
     while time.monotonic() < give_up:
         # All who wait on one tournament share each look at it.
@@ -211,15 +191,16 @@ async def _news(request: web.Request, after: int) -> int:
 
 async def _roster(request: web.Request) -> dict[int, c.NewEntrant]:
     most = f"A roster's file may have up to {MAX_ROSTER_BYTES // 10**6} MB."
-    too_large = RefusedError(Refused(Reason.TOO_LARGE, most))
-    if (request.content_length or 0) > MAX_ROSTER_BYTES:
-        raise too_large
-    data = bytearray()
-    async for chunk in request.content.iter_any():
-        data += chunk
-        if len(data) > MAX_ROSTER_BYTES:
-            raise too_large
-    return await _heavy(exchange.entrants_in, bytes(data))
+    data = await bytes_of(request, MAX_ROSTER_BYTES, Refused(Reason.TOO_LARGE, most))
+    return await _work(request, exchange.entrants_in, data)
+
+
+async def _work(request: web.Request, job: Callable[..., T], *arguments: Any) -> T:
+    try:
+        return await in_a_worker(request, job, *arguments)
+    except TournamentError as error:
+        code = Reason.TOO_FEW_PLAYERS if isinstance(error, TooFewError) else Reason.MALFORMED
+        raise RefusedError(Refused(code, str(error))) from error
 
 
 def _format(request: web.Request) -> Format:

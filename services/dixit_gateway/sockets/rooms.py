@@ -1,5 +1,6 @@
 """The sockets of one game share a room, which hears that game's news once for them all."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
@@ -18,6 +19,7 @@ from dixit_schemas.ids import GameId
 
 _NEWS = json.Decoder(seat_news.SeatNews[Raw])
 _CHAT = json.Decoder(ChatMessage)
+_TOLD_AT_ONCE = 100
 
 
 class _Room:
@@ -33,13 +35,20 @@ class _Room:
             return
         news = _NEWS.decode(message.data)
         opening = opening_of(news)
-        for viewer in self.viewers:
+        async for viewer in self._in_turn():
             await viewer.tell(news, opening)
 
     async def hear_chat(self, message: Msg) -> None:
         number = _CHAT.decode(message.data).number
-        for viewer in self.viewers:
+        async for viewer in self._in_turn():
             await viewer.tell_chat(number, message.data)
+
+    async def _in_turn(self) -> AsyncIterator[Viewer]:
+        """A crowd at one table must not keep the other tables waiting."""
+        for place, viewer in enumerate(self.viewers, 1):
+            yield viewer
+            if place % _TOLD_AT_ONCE == 0:
+                await asyncio.sleep(0)
 
 
 class Rooms:

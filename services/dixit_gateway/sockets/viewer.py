@@ -5,10 +5,12 @@ has missed in a task of its own, so that it holds up nobody.
 """
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
-from aiohttp import WSMsgType, web
+from aiohttp import WSMsgType
 from msgspec import Raw, json
 
 from dixit_bus.seat_news import ANYONE, SeatNews
@@ -18,6 +20,9 @@ from dixit_client.retry import retry
 from dixit_schemas.ids import GameId, key_of
 from dixit_schemas.socket import Hello, Update
 
+if TYPE_CHECKING:
+    from dixit_gateway.sockets.bounded_socket import BoundedSocket
+
 # A write may wait once 64 KiB are unsent, and from then on until only 16 KiB are.
 _UNSENT_BYTES = 16 * 1024
 _FRAME_BYTES = 32 * 1024
@@ -26,14 +31,15 @@ _FRAME_BYTES = 32 * 1024
 class Viewer:
     def __init__(
         self,
-        ws: web.WebSocketResponse,
-        transport: asyncio.Transport | None,
+        socket: "BoundedSocket",
         adapter: str,
         hello: Hello,
+        turn: Callable[[], AbstractAsyncContextManager[object]],
     ) -> None:
-        if transport is None:
+        if (transport := socket.request.transport) is None:
             raise ConnectionResetError
-        self._ws = ws
+        self._socket = socket
+        self._turn = turn
         self._transport = transport
         self._adapter = adapter
         self._token = hello.token
@@ -89,29 +95,35 @@ class Viewer:
         self._level = False
 
     async def _catch_up(self, client: Client, game: GameId) -> None:
-        while True:
-            page = await client.page_after(game, self._told)
-            # A view that was ahead of the events may show some that the host has since lost.
-            if page.events or self._shown != self._told.number:
-                at_least = max(page.latest, self._shown or 0)
-                view = await client.view(game, self._token, at_least=at_least)
-                await self._send(Update(page.events, view, page.stamp, page.went_back))
-                self._told, self._shown = Place.after(page), view.number
-            if self._told.number >= page.latest:
-                break
-        if self._chat is not None:
-            for message in await client.chat(game, self._chat):
-                await self._send(message)
-                self._chat = message.number
+        """A page at a time. Only its bytes wait for a slow reader, and those are counted."""
+        for read in (self._read_events, self._read_chat):
+            more = True
+            while more:
+                async with self._turn():
+                    frames, more = await read(client, game)
+                await self._socket.send_all(frames)
 
-    async def _send(self, message: object) -> None:
-        await self._ws.send_frame(json.encode(message), WSMsgType.TEXT)
+    async def _read_events(self, client: Client, game: GameId) -> tuple[list[bytes], bool]:
+        page, frames = await client.page_after(game, self._told), []
+        # A view that was ahead of the events may show some that the host has since lost.
+        if page.events or self._shown != self._told.number:
+            at_least = max(page.latest, self._shown or 0)
+            view = await client.view(game, self._token, at_least=at_least)
+            frames.append(json.encode(Update(page.events, view, page.stamp, page.went_back)))
+            self._told, self._shown = Place.after(page), view.number
+        return frames, self._told.number < page.latest
+
+    async def _read_chat(self, client: Client, game: GameId) -> tuple[list[bytes], bool]:
+        messages = () if self._chat is None else await client.chat_page(game, self._chat)
+        if messages:
+            self._chat = messages[-1].number
+        return [json.encode(message) for message in messages], bool(messages)
 
     async def _send_at_once(self, frame: bytes) -> bool:
         has_room = self._transport.get_write_buffer_size() < _UNSENT_BYTES
         if self._level and has_room and len(frame) < _FRAME_BYTES:
             with suppress(ConnectionError):
-                await self._ws.send_frame(frame, WSMsgType.TEXT)
+                await self._socket.ws.send_frame(frame, WSMsgType.TEXT)
                 return True
         self.doubt()
         return False

@@ -105,18 +105,23 @@ def from_messages(game: GameId, placed: Iterable[tuple[str, bytes]]) -> History:
 
 async def load(nc: Nats, game: GameId) -> History | None:
     """None if the host has no such game. No service need be running."""
+    placed = await stored(nc, game)
+    return from_messages(game, placed) if placed else None
+
+
+async def stored(nc: Nats, game: GameId) -> list[tuple[str, bytes]]:
+    """What `from_messages` takes."""
     log, entry = GameLog(nc), await Index(nc).peek(game)
 
-    async def read(start: int) -> History | None:
-        placed = [(f"Message {one.sequence}", one.data) for one in await log.read(game, start)]
-        return from_messages(game, placed) if placed else None
+    async def read(start: int) -> list[tuple[str, bytes]]:
+        return [(f"Message {one.sequence}", one.data) for one in await log.read(game, start)]
 
     # The index gives a quick place to start, but it is only a cache.
     if entry:
-        with suppress(Unavailable):
+        with suppress(Unavailable, Unreadable):
             found = await read(entry.first_sequence)
-            if found and found.commits and found.commits[0].number == 1:
+            if found and decode_commit(GAME_COMMITS, found[0][1]).number == 1:
                 return found
-    if (found := await read(1)) is None:
+    if not (found := await read(1)):
         await log.refuse_if_lost(game)
     return found
