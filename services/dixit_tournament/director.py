@@ -78,7 +78,9 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
             if runner:
                 self.runners.pop(id).close()
             if self._round_to_run(state):
-                self.runners[id] = RoundRunner(self._hall, state, lambda: self.wake(id))
+                self.runners[id] = RoundRunner(
+                    self._hall, state, lambda: self.wake(id), self.log.connection
+                )
                 self.tasks.start(self.runners[id].run())
         elif runner and runner.directed != state.directed:
             runner.direct()
@@ -119,6 +121,9 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
 
     def _runner_is_wrong(self, t: Tournament) -> bool:
         runner = self.runners.get(t.id)
+        # NATS may have come back without the end of a game whose result is waiting here.
+        if runner and runner.connection != self.log.connection:
+            return True
         return (runner.round if runner else None) is not self._round_to_run(t)
 
     def _round_to_run(self, t: Tournament) -> SeatedRound | None:

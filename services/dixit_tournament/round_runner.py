@@ -70,8 +70,11 @@ class Hall:
 class RoundRunner:
     """`reports` wait there until they are in the log, and `notify` is called for each."""
 
-    def __init__(self, hall: Hall, t: Tournament, notify: Callable[[], None]) -> None:
+    def __init__(
+        self, hall: Hall, t: Tournament, notify: Callable[[], None], connection: int
+    ) -> None:
         self.hall = hall
+        self.connection = connection
         self.tournament = t
         self.directed = t.directed
         self.round = t.rounds[-1]

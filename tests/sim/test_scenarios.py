@@ -135,13 +135,38 @@ def test_a_deadline_keeps_its_length_when_the_clock_is_set_back(world, state):
     world.run(scenario, idle_seconds=2 if state == "asleep" else 60)
 
 
+async def start_tournament(service):
+    organiser, setup = new_token(), Setup(round_seconds=100, table_size=4)
+    id = (await service.create(tc.CreateTournament("Open", setup), organiser)).tournament
+    await service.enter(id, [tc.NewEntrant(name) for name in "ABCD"], organiser)
+    await service.send(id, tc.StartRound(), organiser)
+    return id
+
+
+def test_a_result_is_not_recorded_for_a_game_whose_end_a_restore_took_back(world):
+    async def scenario():
+        server, service = world.server, world.client.tournaments
+        id = await start_tournament(service)
+        await asyncio.sleep(1)
+        (subject,) = server.store.streams[layout.GAMES].by_subject
+        before_the_end, usual = server.store.backup(), server.fate
+        server.fate = lambda kind, subject: (int(".log.tournament." not in subject), 0)
+        await Client.on(world.nc, "operator").send(subject.rpartition(".")[2], c.AbandonGame())
+        await asyncio.sleep(1)
+        server.fate = usual
+        server.store.restart(before_the_end)
+        for connection in server.connections:
+            connection.cut(0.5)
+        await asyncio.sleep(10)
+        assert (await service.read(id, TournamentView)).tables_playing == 1
+
+    world.run(scenario)
+
+
 def test_a_tournaments_round_keeps_its_length_too(world):
     async def scenario():
-        organiser, service = new_token(), world.client.tournaments
-        setup = Setup(round_seconds=100, table_size=4)
-        id = (await service.create(tc.CreateTournament("Open", setup), organiser)).tournament
-        await service.enter(id, [tc.NewEntrant(name) for name in "ABCD"], organiser)
-        await service.send(id, tc.StartRound(), organiser)
+        service = world.client.tournaments
+        id = await start_tournament(service)
         await asyncio.sleep(10)
         world.offset = -HOUR
         await asyncio.sleep(88)
