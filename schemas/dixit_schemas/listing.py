@@ -52,10 +52,14 @@ class GameSummary(Struct, frozen=True):
 
 
 class GamesPage(Struct, frozen=True, tag=True):
-    """Ask again with `cursor` until it is null. A game may be listed twice."""
+    """Ask again with `cursor` until it is null. A game may be listed twice.
+
+    On the first page, `restored` is when the host was last filled from a backup, if ever.
+    """
 
     games: tuple[GameSummary, ...]
     cursor: str | None
+    restored: datetime | None = None
 
 
 class GameDeleted(Struct, frozen=True, tag=True):

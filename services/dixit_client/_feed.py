@@ -96,7 +96,7 @@ class Feeding(Following):
         async def list_games() -> dict[GameId, GameSummary]:
             return {summary.game: summary async for summary in self.games(since - _AFTERWORD)}
 
-        checked, seen_until = now(), since + _SEEN_AFTER_SINCE
+        checked, seen_until = now(), None
         listed = await retry(list_games)
         unfinished = [s.game for s in listed.values() if s.state != "ended" or s.updated >= began]
         gone: dict[GameId, None] = {}
@@ -105,6 +105,7 @@ class Feeding(Following):
             place, summary = bookmark.place(game), listed.get(game)
             try:
                 if place.number and not place.stamp:
+                    seen_until = seen_until or await self._seen_until(since)
                     place = await self._stamped(game, place.number, summary, seen_until)
                 # Reading an idle game would only bring it back into the host's memory.
                 if summary is None or place != (summary.latest, summary.stamp):
@@ -119,6 +120,11 @@ class Feeding(Following):
                 stamps[game] = place.stamp
         forget = tuple(game for game in bookmark.seen if game in gone or game not in listed)
         yield CaughtUp(checked, forget, tuple(gone), stamps)
+
+    async def _seen_until(self, since: datetime) -> datetime:
+        """The latest time of an event that a reader can have seen, who last caught up then."""
+        latest, restored = since + _SEEN_AFTER_SINCE, (await retry(self.games_page)).restored
+        return restored if restored and since < restored < latest else latest
 
     async def _stamped(
         self, game: GameId, number: int, summary: GameSummary | None, seen_until: datetime

@@ -72,10 +72,8 @@ class GatewayTransport:
         assert game is not None, "the gateway itself follows all of an adapter's games"
         if game not in self._games:
             readers = Readers()
-            self._games[game] = (
-                readers,
-                asyncio.create_task(retry(partial(self._relay, game, readers))),
-            )
+            relay = asyncio.create_task(retry(partial(self._relay, game, readers)))
+            self._games[game] = readers, relay
         readers, relay = self._games[game]
         try:
             with readers.inbox(game) as inbox:

@@ -5,6 +5,7 @@ from contextlib import aclosing
 from msgspec import Raw
 
 from dixit_bus.store.index import Shelf
+from dixit_bus.store.last_restore import last_restore
 from dixit_game import feed
 from dixit_game.callers import identify
 from dixit_game.referee import LiveGame, Referee
@@ -60,16 +61,16 @@ class Reader:
         name, _, start = (request.cursor or "live:1").partition(":")
         shelf: Shelf = "live" if name == "live" else "over"
         games, seen = [], 0
+        restored = None if request.cursor else await last_restore(self._host.nc)
         first = request.ended_since if request.cursor == "over:1" else None
         async with aclosing(self._host.index.scan(shelf, first or int(start))) as entries:
             async for following, entry in entries:
                 if _is_listed(entry, adapter, request):
                     games.append(_summary(entry, adapter))
                 if (seen := seen + 1) == _ENTRIES_A_PAGE:
-                    return GamesPage(tuple(games), f"{shelf}:{following}")
-        return GamesPage(
-            tuple(games), "over:1" if shelf == "live" and request.ended_since else None
-        )
+                    return GamesPage(tuple(games), f"{shelf}:{following}", restored)
+        cursor = "over:1" if shelf == "live" and request.ended_since else None
+        return GamesPage(tuple(games), cursor, restored)
 
 
 def _summary(entry: IndexEntry, adapter: str) -> GameSummary:

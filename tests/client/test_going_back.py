@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from msgspec import json
 
+from dixit_bus.store.index import Index
+from dixit_bus.store.last_restore import note_restore
 from dixit_client import Bookmark, Place, RefusedError, Seat, fold, missed_news
 from dixit_game.feed import stamp
 from dixit_schemas import commands as c
@@ -94,11 +96,17 @@ async def test_every_reader_ends_up_with_the_hosts_history(
         assert {item.events[0].number for item in reading.items if item.went_back} == {1}
 
 
-async def test_a_stored_bookmark_delivers_what_was_played_again(catch_up, direct, party, nc):
+@pytest.mark.parametrize("has_stamps", [True, False])
+async def test_a_stored_bookmark_delivers_what_was_played_again(
+    catch_up, direct, party, nc, has_stamps
+):
     backup = await party.view()
     await add_bots(party, "A", "B")
     _, stored = await catch_up()
     await go_back(nc, party, backup)
+    if not has_stamps:
+        stored = as_released(stored)
+        await note_restore(nc)
     await add_bots(party, "X", "Y", "Z")
 
     news, stored = await catch_up(stored)
@@ -143,6 +151,7 @@ async def test_readers_of_a_game_that_is_gone_are_told(adapter, party, nc, wire,
     await feed.until(caught_up)
     await updates.until(len)
     wire.cut()
+    await Index(nc).remove(party.game, "live")
     await lose_events(nc, party.game, after=0)
     wire.mend()
     await feed.until(lambda news: caught_up(news)[-1].gone == (party.game,))

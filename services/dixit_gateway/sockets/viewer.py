@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from aiohttp import WSMsgType
 from msgspec import Raw, json
 
+from dixit_bus.clock import elapsed
 from dixit_bus.seat_news import ANYONE, SeatNews
 from dixit_client import Client, Place
 from dixit_client.missed_news import silence
@@ -49,6 +50,7 @@ class Viewer:
         self._shown: int | None = None
         self._chat = hello.chat_after
         self._level = False
+        self._heard_at = elapsed()
         self._in_doubt = asyncio.Event()
 
     @property
@@ -62,6 +64,7 @@ class Viewer:
 
     async def tell(self, news: SeatNews[Raw], opening: bytes) -> None:
         """`opening` is the `Update` up to the caller's own fields. This never waits."""
+        self._heard_at = elapsed()
         if self._told == (news.last, news.stamp):
             return
         if self._told != (news.first - 1, news.follows) or news.shown < (self._shown or 0):
@@ -86,11 +89,10 @@ class Viewer:
             await self._doubt_or_silence()
 
     async def _doubt_or_silence(self) -> None:
-        told = None
-        while told != self._told and not self._in_doubt.is_set():
-            told = self._told
+        patience, self._heard_at = silence(), elapsed()
+        while not self._in_doubt.is_set() and (left := self._heard_at + patience - elapsed()) > 0:
             with suppress(TimeoutError):
-                async with asyncio.timeout(silence()):
+                async with asyncio.timeout(left):
                     await self._in_doubt.wait()
         self._level = False
 

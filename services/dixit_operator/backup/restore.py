@@ -12,6 +12,7 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.pull import TIMEOUT
 from dixit_bus.store.game_log import packed
+from dixit_bus.store.last_restore import note_restore
 from dixit_bus.store.objects import Objects
 from dixit_operator.backup.file import Census, Header, Kind, Reader, Record
 from dixit_operator.backup.locations import places
@@ -59,6 +60,7 @@ async def fill(nc: Nats, file: IO[bytes], checked: Checked, replicas: int = 1) -
 
 
 async def finish(nc: Nats, checked: Checked) -> None:
+    await note_restore(nc)
     await mark(nc, checked.header, finished=True)
 
 

@@ -97,6 +97,7 @@ async def test_a_backup_under_load_restores_to_an_empty_folder_and_every_game_pl
             client = Client.on(nc, "tests", patience=PATIENCE)
             assert await read_policy(nc) == Policy(max_live_games=500)
             assert [said.text for said in await client.chat(waiting.game)] == ["back soon"]
+            assert (await client.games_page()).restored
             for party in known:
                 events = accepted[party.game]
                 before = await kept_client.history(party.game)

@@ -16,6 +16,7 @@ export async function play(host: Host, game: string, token: string): Promise<Map
       if (event.type === "PlayerJoined" || event.type === "SeatTaken") {
         names.set(event.player, event.name);
       }
+      if (event.type === "GameCreated") totals = {};
       if (event.type === "RoundScored") totals = event.totals;
       if (event.type === "GameEnded") break following;
     }
