@@ -1,7 +1,6 @@
 """What the tests of backups, the janitor and repairs share."""
 
 import asyncio
-import subprocess
 import urllib.request
 from contextlib import asynccontextmanager, closing, contextmanager
 from datetime import timedelta
@@ -21,7 +20,8 @@ from dixit_cli.supervisor.ports import free_port
 from dixit_operator.maintenance.rebuild import rebuild
 from dixit_schemas import commands as c
 from dixit_schemas.ids import derived_id
-from tests.support.hosts import DIXIT_HOST, Stack, environment
+from tests.support.forking import Forked
+from tests.support.hosts import Stack, environment
 from tests.support.nats import start_nats
 from tests.support.table import NOON, OWNER, Table
 from tests.support.waiting import PATIENCE
@@ -39,10 +39,10 @@ class WatchedStack(Stack):
     def start(self, name, label=None):
         port = free_port()
         self.metrics[name] = f"http://127.0.0.1:{port}"
-        command = [*DIXIT_HOST, "serve", name, f"--port={self.port}", f"--metrics-port={port}"]
+        arguments = ["serve", name, f"--port={self.port}", f"--metrics-port={port}"]
         with (self.folder / f"{name}.log").open("a") as log:
             variables = environment(**self.variables)
-            self.processes[label or name] = subprocess.Popen(command, env=variables, stderr=log)
+            self.processes[label or name] = Forked(arguments, variables, log.fileno())
 
 
 @asynccontextmanager

@@ -8,6 +8,7 @@ import subprocess
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.ports import free_port
 from infra.bench.rig import DIXIT_HOST, is_ready
+from tests.support.forking import Forked
 from tests.support.waiting import PATIENCE, until
 
 CORE = ("game", "deck", "scoring", "gateway")
@@ -59,8 +60,8 @@ class Stack:
 
     def start(self, name, label=None):
         """`label` names a second instance."""
-        command = [*DIXIT_HOST, "serve", name, "--port", str(self.port)]
-        self.processes[label or name] = subprocess.Popen(command, env=environment(**self.variables))
+        arguments = ["serve", name, "--port", str(self.port)]
+        self.processes[label or name] = Forked(arguments, environment(**self.variables))
 
     def wait_until_ready(self):
         until(lambda: is_ready(self.url), "the host")
