@@ -33,8 +33,7 @@ class GameRuntime(Runtime[S, GameEvent]):
         await self.load_indexed(loaded)
 
     async def load_indexed(self, loaded: LoadedStream[S, GameEvent]) -> IndexEntry | None:
-        if await self.log.last(loaded.id) is None:
-            await self.log.refuse_if_lost(loaded.id)
+        if not await self.log.exists(loaded.id):
             return None
         entry = await self.index.get(loaded.id)
         loaded.first_sequence = entry.first_sequence if entry else 1

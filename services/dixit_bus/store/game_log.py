@@ -1,5 +1,6 @@
 """The log of games, with the archive behind it. Read games only through this."""
 
+import asyncio
 import gzip
 import zlib
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -44,6 +45,16 @@ class GameLog(Log[GameEvent]):
     async def last(self, id: str) -> Stored | None:
         # A game enters the archive before it leaves the log, so this order cannot miss it.
         return await super().last(id) or next(reversed(await self._archived(id)), None)
+
+    async def exists(self, id: GameId) -> bool:
+        """Raises if the game is damaged or lost. For a new id it looks no further than it must."""
+        if await self.stream.last_readable(self.subject(id)):
+            return True
+        traces = self.archive.last_readable(archive_subject(id)), self.index.peek(id)
+        if not any(await asyncio.gather(*traces)):
+            return False
+        await self.refuse_if_lost(id)
+        return await self.last(id) is not None
 
     async def between(self, start: int, last: Stored) -> AsyncGenerator[Stored, None]:
         if last.sequence >= ARCHIVED:
