@@ -148,7 +148,7 @@ async def test_a_socket_that_reads_nothing_holds_up_nobody_and_later_catches_up(
     await quick.shows(view)
     await stalled.hears(said)
     await stalled.shows(view)
-    assert len(stalled.chat) < len(quick.chat) == 1_600
+    assert len(stalled.chat) == len(quick.chat) == 1_600
 
 
 async def test_a_room_ends_with_its_last_socket(connect, client, gateway):
