@@ -19,6 +19,7 @@ import psutil
 import uvloop
 
 from dixit_bus.jetstream.server import connected
+from dixit_cli.supervisor.embedded import LOG
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.store import Store
 from dixit_client import Client
@@ -35,20 +36,25 @@ async def use_until_cut(host: Running, disk: Disk, users: Users, asked: argparse
         enough = len(users.moves) + asked.moves
         work = [users.organise(client), *(users.play(client) for _ in range(asked.tables))]
         tasks = list(map(asyncio.create_task, work))
-        while len(users.moves) < enough:
-            done, _ = await asyncio.wait(tasks, timeout=0.1)
-            for task in done:
-                task.result()
-        await users.operate(client)
-        await asyncio.sleep(random.uniform(0, 0.2))
+        try:
+            while len(users.moves) < enough:
+                done, _ = await asyncio.wait(tasks, timeout=0.1)
+                for task in done:
+                    task.result()
+            await users.operate(client)
+            await asyncio.sleep(random.uniform(0, 0.2))
 
-        family = [parent := psutil.Process(host.process.pid), *parent.children(recursive=True)]
-        disk.cut()
-        await asyncio.sleep(_LAST_ANSWERS_SECONDS)
-        kill(family)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+            family = [parent := psutil.Process(host.process.pid), *parent.children(recursive=True)]
+            disk.cut()
+            await asyncio.sleep(_LAST_ANSWERS_SECONDS)
+            kill(family)
+        except Exception:
+            print(*(disk.folder / LOG).read_text().splitlines()[-30:], sep="\n", file=sys.stderr)
+            raise
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def kill(family: list[psutil.Process]) -> None:
@@ -75,6 +81,11 @@ async def trial(asked: argparse.Namespace, cuts: int, fsync: str) -> dict[str, A
             with dixit_host(disk.folder, **variables) as host:
                 async with connected(host.nats) as nc:
                     made, lost = await users.check(nc, host.nats.shown)
+                if cut:
+                    print(
+                        f"Cut {cut}, DIXIT_FSYNC={fsync}: {lost.total()} of {made.total()} lost.",
+                        flush=True,
+                    )
                 if cut == cuts or lost.total():
                     break
                 await use_until_cut(host, disk, users, asked)
@@ -85,9 +96,9 @@ async def trial(asked: argparse.Namespace, cuts: int, fsync: str) -> dict[str, A
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cuts", type=int, default=10)
-    parser.add_argument("--tables", type=int, default=20)
-    parser.add_argument("--moves", type=int, default=1000, help="at least, before each cut")
+    parser.add_argument("--cuts", type=int, default=5)
+    parser.add_argument("--tables", type=int, default=10)
+    parser.add_argument("--moves", type=int, default=300, help="at least, before each cut")
     parser.add_argument("--traced", action="store_true", help="use strace, and no loop device")
     asked = parser.parse_args()
     synced = uvloop.run(trial(asked, asked.cuts, "always"))

@@ -25,8 +25,8 @@ async def filled(folder, crash):
         await layout.prepare(nc)
         games = await put_games(nc, 8, "paused")
         messages, last = await messages_in(nc, layout.GAMES)
-        record = lambda: Store(Folder(folder)).record  # noqa: E731
-        await eventually(lambda: record().last_sequences.get(layout.GAMES) == last)
+        store = Store(Folder(folder))
+        await eventually(lambda: store.record.last_sequences.get(layout.GAMES) == last)
     commits, start = [], 0
     for message in messages:
         size = BEFORE_SUBJECT + len(message["subject"]) + len(b64decode(message["data"]))
@@ -88,6 +88,9 @@ async def test_one_wrong_byte_after_a_clean_stop_takes_no_move_back(tmp_path, ca
         assert (await Stream(nc, layout.GAMES).at(added)).data == b"new"
     assert newest_block(tmp_path).read_bytes().startswith(before)
     assert "is damaged" in capsys.readouterr().err
+    status = await Command(DIXIT_DATA=tmp_path)("status", "--json", code=1)
+    (loss,) = json.loads(status.stdout)["losses"]
+    assert loss["damaged_bytes"] == {layout.GAMES: len(commits[-1][1])}
 
 
 @pytest.mark.parametrize("name", ["embedded.json", "nats-server.conf", "jetstream/HOST/*.json"])

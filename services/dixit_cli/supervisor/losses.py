@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 
 from msgspec.structs import replace
 from nats.aio.client import Client as Nats
@@ -12,6 +13,7 @@ from dixit_bus.errors import Unavailable
 from dixit_bus.store import layout
 from dixit_cli.supervisor import blocks
 from dixit_cli.supervisor.children import say
+from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.nats_process import Launcher
 from dixit_cli.supervisor.store import Store
 from dixit_cli.supervisor.stream_copy import stored_streams
@@ -39,17 +41,26 @@ async def mend_blocks(store: Store, launcher: Launcher, which: slice) -> None:
                 if not (damaged := block.stat().st_size - sum(map(len, whole))):
                     continue
                 if which != EVERY_BLOCK and blocks.spoils_one_message(block, whole, stored[-1]):
-                    say(f"One message in {block} is damaged. `dixit-host rebuild` names its game.")
+                    say(f"One message in {block} is damaged, and cannot be read.")
+                    _note_once(store, Loss(datetime.now(UTC), {stream: damaged}))
                     continue
-                content = block.read_bytes()
-                name = f"{_KEPT}/{stream}-{hashlib.sha256(content).hexdigest()[:8]}-{block.name}"
-                kept = launcher.folder.write(name, content)
+                kept = _keep_copy(launcher.folder, stream, block)
                 say(f"A file of {stream} is damaged. Its whole messages stay; a copy is {kept}.")
                 loss = _pending(store)
-                store.update(
-                    pending=replace(loss, damaged_bytes=loss.damaged_bytes | {stream: damaged})
-                )
+                so_far = loss.damaged_bytes | {stream: loss.damaged_bytes.get(stream, 0) + damaged}
+                store.update(pending=replace(loss, damaged_bytes=so_far))
                 blocks.mend(store, block, whole, stored[-1])
+
+
+def _keep_copy(folder: Folder, stream: str, block: Path) -> Path:
+    content = block.read_bytes()
+    digest = hashlib.sha256(content).hexdigest()[:8]
+    return folder.write(f"{_KEPT}/{stream}-{digest}-{block.name}", content)
+
+
+def _note_once(store: Store, loss: Loss) -> None:
+    if all(earlier.damaged_bytes != loss.damaged_bytes for earlier in store.record.losses):
+        store.update(losses=(*store.record.losses, loss))
 
 
 async def account(store: Store, nc: Nats) -> None:

@@ -42,6 +42,11 @@ async def upgrade(store: Store, launcher: Launcher) -> None:
             f"{decimal(needed)} of free space, and there is {decimal(free)}. "
             "Free some, or move the folder to a larger disk. Nothing was changed."
         )
+    if store.path.stat().st_dev != store.folder.path.stat().st_dev:
+        raise SetupError(
+            f"The games in {store.path.parent} must be copied for nats-server {version}, but are on "
+            "another disk than their data folder. Put both on one. Nothing was changed."
+        )
     say(f"Copying the stored games ({decimal(size)}) into a new store for nats-server {version}.")
     try:
         await _copy(store, launcher)

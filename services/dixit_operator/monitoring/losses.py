@@ -27,9 +27,7 @@ class Loss(Struct, frozen=True):
 
     def __str__(self) -> str:
         parts = [f"{size:,} damaged bytes in {name}" for name, size in self.damaged_bytes.items()]
-        parts += [
-            f"at least {n:,} of {name}'s messages" for name, n in self.missing_messages.items()
-        ]
+        parts += [f"{n:,} or more messages of {name}" for name, n in self.missing_messages.items()]
         said = f"Lost, as found on {self.found:%Y-%m-%d %H:%M} UTC: {', '.join(parts)}."
         if not self.games:
             return said
