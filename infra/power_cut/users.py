@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import random
 import secrets
 from collections import Counter
 from pathlib import Path
@@ -69,20 +70,21 @@ class Users:
             await asyncio.sleep(0.1)
 
     async def operate(self, client: Client) -> None:
-        """Add a deck and an adapter, and delete a game."""
+        """Add a deck and an adapter, and delete a game. Any of them may be the last before a cut."""
         name = f"n{secrets.token_hex(4)}"
         (pictures := self._scratch / name).mkdir()
         for number in range(_PICTURES):
             colour = tuple(secrets.token_bytes(3))
             Image.new("RGB", (20, 30), colour).save(pictures / f"{number}.png")
         game = (await client.create(commands.CreateGame(), new_token())).game
-        _, adapter, _ = await asyncio.gather(
-            self._command("deck", "add", pictures),
-            self._command("adapter", "add", name, "--json"),
-            self._command("delete", game, "--yes"),
-        )
+        work = [
+            ("deck", "add", pictures),
+            ("delete", game, "--yes"),
+            adding := ("adapter", "add", name, "--json"),
+        ]
+        said = {command: await self._command(*command) for command in random.sample(work, 3)}
         self._decks.append(name)
-        self._credentials.append(json.loads(adapter)["credentials"])
+        self._credentials.append(json.loads(said[adding])["credentials"])
         self._deleted.append(game)
 
     async def check(self, nc: Nats, address: str) -> tuple[Counter[str], Counter[str]]:

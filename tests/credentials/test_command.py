@@ -1,5 +1,6 @@
 import asyncio
 import json
+import signal
 
 import nats
 import pytest
@@ -135,3 +136,11 @@ async def test_a_restored_adapter_gets_in_as_soon_as_the_server_listens(tmp_path
     await second("restore", tmp_path / "copy.gz")
     async with nats_of(Target(Folder(tmp_path / "second"), None)) as host:
         assert await embedded.lets_in(Server(f"nats://{credentials}@{host.server.shown}"))
+
+
+async def test_a_command_can_start_while_the_server_reloads_its_accounts(tmp_path):
+    async with nats_of(Target(Folder(tmp_path), None)) as host, connected(host.server) as nc:
+        for _ in range(30):
+            host.children[0].signal(signal.SIGHUP)
+            await layout.prepare(nc)
+        assert await Register(nc).all() == []

@@ -26,6 +26,8 @@ ROLL = "DIXIT_ROLL"
 DECKS = "OBJ_DIXIT_DECKS"
 
 _NO_LEADER = nats.errors.TimeoutError, nats.js.errors.ServiceUnavailableError
+# JetStream does not answer while the server reloads its accounts, as it does for each new adapter.
+_RELOAD_SECONDS = 3
 _MARK = "dixit-host format "
 STREAMS: dict[str, dict[str, Any]] = {
     GAMES: {"subjects": ["dixit.log.game.*.*"]},
@@ -51,9 +53,12 @@ _OLD_CHAT_LIMITS = {"max_msgs_per_subject": 200, "max_age": 60 * 86_400, "max_by
 async def prepare(nc: Nats, replicas: int = 1) -> None:
     """Create the streams that are missing. One that exists keeps its operator's settings."""
     check_version(version_of(nc), replicas)
+    patience = START_SECONDS if replicas > 1 else _RELOAD_SECONDS
     try:
-        await retry(partial(_create_missing, nc, replicas), START_SECONDS)
+        await retry(partial(_create_missing, nc, replicas), patience)
     except Unavailable as error:
+        if replicas == 1:
+            raise _cannot_keep("no answer") from error
         raise SetupError(
             f"The NATS cluster has not answered for {START_SECONDS} seconds. "
             "Check that two of its three nodes are up, with JetStream, and reach each other."
@@ -75,13 +80,17 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
             mark = f"{_MARK}{FORMAT}"
             await js.add_stream(name=name, description=mark, num_replicas=replicas, **STREAMS[name])
     except nats.errors.Error as error:
-        if replicas > 1 and isinstance(error, _NO_LEADER):
-            raise Unavailable("the cluster has no leader") from error
-        cause = getattr(error, "description", None) or "no answer"
-        raise SetupError(
-            f"JetStream cannot keep the games ({cause}). "
-            "Check that it is enabled for this account, and that it has disk space."
-        ) from error
+        cause = getattr(error, "description", None)
+        if isinstance(error, _NO_LEADER) and (replicas > 1 or not cause):
+            raise Unavailable("JetStream does not answer, or has no leader") from error
+        raise _cannot_keep(cause or "no answer") from error
+
+
+def _cannot_keep(cause: str) -> SetupError:
+    return SetupError(
+        f"JetStream cannot keep the games ({cause}). "
+        "Check that it is enabled for this account, and that it has disk space."
+    )
 
 
 def _old_limits_lifted(chat: StreamConfig) -> dict[str, int]:

@@ -6,7 +6,6 @@ stream's files, with all that had been purged from them.
 
 import hashlib
 from contextlib import aclosing
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import nats.errors
@@ -17,7 +16,6 @@ from dixit_bus.errors import Unavailable
 from dixit_bus.jetstream.stream import Stream
 
 _SECONDS = 120
-_LONGEST_CHECK = timedelta(hours=1)
 
 
 async def ask(nc: Nats, call: str, body: dict[str, Any]) -> dict[str, Any]:
@@ -46,18 +44,13 @@ async def copy(source: Nats, target: Nats, name: str) -> None:
 
 async def are_alike(source: Nats, target: Nats, name: str) -> bool:
     """Whether both can read the same messages under the same sequences, and go on alike."""
-    info = await ask(source, f"STREAM.INFO.{name}", {})
-    start: int | datetime = 1
-    if nanoseconds := info["config"]["max_age"]:
-        # The oldest messages may expire between the two readings.
-        start = datetime.now(UTC) - timedelta(seconds=nanoseconds / 1e9) + _LONGEST_CHECK
-    original, copied = [await _summary(Stream(nc, name), start) for nc in (source, target)]
-    return original == copied and (start != 1 or original[0] == info["state"]["messages"])
+    original, copied = [await _summary(Stream(nc, name)) for nc in (source, target)]
+    return original == copied and original[0] == (await Stream(source, name).state()).messages
 
 
-async def _summary(stream: Stream, start: int | datetime) -> tuple[int, bytes, int]:
+async def _summary(stream: Stream) -> tuple[int, bytes, int]:
     count, digest = 0, hashlib.sha256()
-    async with aclosing(stream.scan(">", start)) as messages:
+    async with aclosing(stream.scan(">")) as messages:
         async for stored in messages:
             count += 1
             digest.update(f"{stored.sequence} {stored.subject} {len(stored.data)} ".encode())

@@ -44,8 +44,8 @@ async def upgrade(store: Store, launcher: Launcher) -> None:
         )
     if store.path.stat().st_dev != store.folder.path.stat().st_dev:
         raise SetupError(
-            f"The games in {store.path.parent} must be copied for nats-server {version}, but are on "
-            "another disk than their data folder. Put both on one. Nothing was changed."
+            f"The games in {store.path.parent} must be copied for nats-server {version}, but are "
+            "on another disk than their data folder. Put both on one. Nothing was changed."
         )
     say(f"Copying the stored games ({decimal(size)}) into a new store for nats-server {version}.")
     try:
@@ -67,7 +67,7 @@ async def _copy(store: Store, launcher: Launcher) -> None:
     shutil.copytree(store.path, old.path)
     await losses.mend_blocks(old, launcher, losses.EVERY_BLOCK)
     async with launcher.scratch(_OLD) as (source, _), launcher.scratch(_NEW) as (target, _):
-        # It refuses a later release's data, and takes up a stream whose description is damaged.
+        # It refuses a later release's data, and stops chat from expiring while it is compared.
         await layout.prepare(source)
         for name in await stream_copy.stored_streams(source):
             await stream_copy.copy(source, target, name)
