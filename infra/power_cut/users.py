@@ -70,7 +70,7 @@ class Users:
             await asyncio.sleep(0.1)
 
     async def operate(self, client: Client) -> None:
-        """Add a deck and an adapter, and delete a game. Any of them may be the last before a cut."""
+        """Add a deck and an adapter, and delete a game: any may be the last before a cut."""
         name = f"n{secrets.token_hex(4)}"
         (pictures := self._scratch / name).mkdir()
         for number in range(_PICTURES):
