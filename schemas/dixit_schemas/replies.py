@@ -57,6 +57,7 @@ class Reason(StrEnum):
     GAME_TOO_LONG = "game_too_long"
     CHAT_FULL = "chat_full"
     HOST_FULL = "host_full"
+    ASK_FIRST = "ask_first"
 
     UNREADABLE = "unreadable"
     INTERNAL = "internal"

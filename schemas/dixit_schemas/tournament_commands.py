@@ -1,5 +1,6 @@
 """What callers ask of a tournament. Commands name an entrant by name, in any letter case."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
@@ -9,9 +10,13 @@ from dixit_schemas import limits
 from dixit_schemas.commands import Command, Name, Ref, Secret, Text
 from dixit_schemas.requests import Count, Request
 from dixit_schemas.rules import Seconds
-from dixit_schemas.tournament_setup import Break, Finish, Rounds, Setup
+from dixit_schemas.tournament_setup import MOST_POINTS, Break, Finish, Rounds, Setup
 
-Points = Annotated[int, Meta(ge=0, le=10_000)]
+# The rules check these, and refuse in plain words.
+Points = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MOST_POINTS})]
+PenaltyPoints = Annotated[
+    int | float, Meta(extra_json_schema={"minimum": -MOST_POINTS, "maximum": MOST_POINTS})
+]
 
 
 class CreateTournament(Command, frozen=True):
@@ -28,6 +33,15 @@ class SignUp(Command, frozen=True):
 
     name: Name
     ref: Ref | None = None
+
+
+class ClaimLink(Command, frozen=True):
+    """Sent with a link's token: from now on only this `token` is the entrant's.
+
+    The link can be claimed again, which takes the seat from the earlier token and shows in `claim`.
+    """
+
+    token: Secret
 
 
 class CheckIn(Command, frozen=True):
@@ -63,8 +77,22 @@ class AddEntrants(Command, frozen=True):
     skip_known: bool = False
 
 
+class EditEntrant(Command, frozen=True):
+    """Organiser: replace an entrant's name, details or both. A game in play keeps the old name."""
+
+    entrant: Name
+    name: Name | None = None
+    details: dict[str, str] | None = None
+
+
+class ClearSignUps(Command, frozen=True):
+    """Organiser: strike out this sign-up, and every later one from the same address."""
+
+    entrant: Name
+
+
 class ReissueLink(Command, frozen=True):
-    """Organiser: end the entrant's token, at their table too, and make another."""
+    """Organiser: end the entrant's token, at their tables too, and make another."""
 
     entrant: Name
 
@@ -76,7 +104,10 @@ class ReplaceOrganiser(Command, frozen=True):
 
 
 class ChangeSetup(Command, frozen=True):
-    """Organiser: change what is named. A round that has begun keeps its deadlines and limit."""
+    """Organiser: change what is named. A round that has begun keeps its deadlines and limit.
+
+    With `ask_first`, a change that would start a round or end the tournament at once is refused.
+    """
 
     rounds: Rounds | UnsetType = UNSET
     finish: Finish | UnsetType = UNSET
@@ -88,6 +119,7 @@ class ChangeSetup(Command, frozen=True):
     break_seconds: Break | UnsetType = UNSET
     sign_up: bool | UnsetType = UNSET
     check_in: bool | UnsetType = UNSET
+    ask_first: bool = False
 
 
 class StartRound(Command, frozen=True):
@@ -97,13 +129,16 @@ class StartRound(Command, frozen=True):
 
 
 class ExtendRound(Command, frozen=True):
-    """Organiser: move the round's time limit on."""
+    """Organiser: move the round's time limit on. Name the limit, so that it moves only once."""
 
     seconds: Seconds
+    ends_at: Annotated[datetime, Meta(tz=True)] | None = None
 
 
 class CallTime(Command, frozen=True):
     """Organiser: every table finishes its turn and stops, as at the time limit."""
+
+    round: int | None = None
 
 
 class PauseTournament(Command, frozen=True):
@@ -118,6 +153,12 @@ class Announce(Command, frozen=True):
     """Organiser: a message for everyone."""
 
     text: Text
+
+
+class WithdrawAnnouncement(Command, frozen=True):
+    """Organiser: take down the announcement with this `number`."""
+
+    number: int
 
 
 TableCommand = (
@@ -142,7 +183,7 @@ class Penalise(Command, frozen=True):
     """Organiser: take placement points away, or give them back with a negative number."""
 
     entrant: Name
-    points: Annotated[int, Meta(ge=-10_000, le=10_000)]
+    points: PenaltyPoints
     reason: str
 
 
@@ -156,15 +197,32 @@ class CorrectResult(Command, frozen=True):
     no_show: bool = False
 
 
+class Disqualify(Command, frozen=True):
+    """Organiser: take an entrant out, and rank them last whatever their results."""
+
+    entrant: Name
+    reason: str
+
+
+class Reinstate(Command, frozen=True):
+    """Organiser: let a disqualified entrant's results count again. `CheckIn` puts them back in."""
+
+    entrant: Name
+    reason: str
+
+
 class EndTournament(Command, frozen=True):
     """Organiser: seat no more rounds, and stop every game as it stands."""
 
 
 TournamentCommand = (
     SignUp
+    | ClaimLink
     | CheckIn
     | Withdraw
     | AddEntrants
+    | EditEntrant
+    | ClearSignUps
     | ReissueLink
     | ReplaceOrganiser
     | ChangeSetup
@@ -174,9 +232,12 @@ TournamentCommand = (
     | PauseTournament
     | ResumeTournament
     | Announce
+    | WithdrawAnnouncement
     | DirectTable
     | Penalise
     | CorrectResult
+    | Disqualify
+    | Reinstate
     | EndTournament
 )
 
@@ -188,11 +249,19 @@ class CreateTournamentRequest(Request, frozen=True):
     token: str | None = None
 
 
+class Origin(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where a sign-up came from, and whether that address is held to its share."""
+
+    address: Annotated[str, Meta(max_length=100)]
+    limited: bool
+
+
 class TournamentCommandRequest(Request, frozen=True):
-    """One command to a tournament."""
+    """One command to a tournament. `origin` is heeded only from the gateway."""
 
     command: TournamentCommand
     token: str | None = None
+    origin: Origin | None = None
 
 
 class TournamentQuery(Request, frozen=True):
@@ -200,7 +269,8 @@ class TournamentQuery(Request, frozen=True):
 
     It shows every command accepted before it was asked for. With `at_least` it need only show that
     event, which is quicker. `round` chooses the tables; by default those of the latest round.
-    With `slow_first`, those furthest from their end come first.
+    With `slow_first`, those furthest from their end come first, and with `game` there is only its
+    table. `by_name` puts entrants or standings in alphabetical order.
     """
 
     token: str | None = None
@@ -210,6 +280,8 @@ class TournamentQuery(Request, frozen=True):
     find: Annotated[str, Meta(max_length=200)] = ""
     round: int | None = None
     slow_first: bool = False
+    game: Annotated[str, Meta(max_length=100)] | None = None
+    by_name: bool = False
 
 
 AboutTournament = Literal["command", "view", "standings", "tables", "entrants", "links"]

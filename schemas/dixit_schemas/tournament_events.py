@@ -14,7 +14,7 @@ class Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class TournamentCreated(Event, frozen=True):
-    """`secret` makes the ids of its tables unguessable. `version` selects how places count."""
+    """`secret` makes the ids of its tables unguessable. `version` selects how it is ranked."""
 
     name: str
     setup: Setup
@@ -33,7 +33,7 @@ class OrganiserReplaced(Event, frozen=True):
 
 
 class EntrantAdded(Event, frozen=True):
-    """With no key, a bot."""
+    """With no key, a bot. `source` stands for a sign-up's address, and does not give it away."""
 
     entrant: EntrantId
     name: str
@@ -42,6 +42,24 @@ class EntrantAdded(Event, frozen=True):
     adapter: str | None = None
     ref: str | None = None
     checked_in: bool = False
+    own_token: bool = False
+    source: str | None = None
+
+
+class EntrantEdited(Event, frozen=True):
+    entrant: EntrantId
+    name: str
+    details: dict[str, str]
+
+
+class EntrantsCleared(Event, frozen=True):
+    """They were never seated or ruled on, and it is as if they had never entered."""
+
+    entrants: tuple[EntrantId, ...]
+
+
+class PlayersCheckedIn(Event, frozen=True):
+    """Everyone in the latest round who has not left and was no no-show."""
 
 
 class EntrantCheckedIn(Event, frozen=True):
@@ -56,6 +74,11 @@ class EntrantWithdrew(Event, frozen=True):
 
 
 class LinkReissued(Event, frozen=True):
+    entrant: EntrantId
+    key: Key
+
+
+class LinkClaimed(Event, frozen=True):
     entrant: EntrantId
     key: Key
 
@@ -117,15 +140,29 @@ class Announced(Event, frozen=True):
     text: str
 
 
+class AnnouncementWithdrawn(Event, frozen=True):
+    number: int
+
+
 class PenaltyGiven(Event, frozen=True):
     entrant: EntrantId
-    points: int
+    points: int | float
     reason: str
 
 
 class ResultCorrected(Event, frozen=True):
     round: int
     score: Score
+    reason: str
+
+
+class EntrantDisqualified(Event, frozen=True):
+    entrant: EntrantId
+    reason: str
+
+
+class EntrantReinstated(Event, frozen=True):
+    entrant: EntrantId
     reason: str
 
 
@@ -152,9 +189,13 @@ TournamentEvent = (
     | SetupChanged
     | OrganiserReplaced
     | EntrantAdded
+    | EntrantEdited
+    | EntrantsCleared
+    | PlayersCheckedIn
     | EntrantCheckedIn
     | EntrantWithdrew
     | LinkReissued
+    | LinkClaimed
     | RoundSeated
     | RoundExtended
     | TimeCalled
@@ -166,8 +207,11 @@ TournamentEvent = (
     | TournamentPaused
     | TournamentResumed
     | Announced
+    | AnnouncementWithdrawn
     | PenaltyGiven
     | ResultCorrected
+    | EntrantDisqualified
+    | EntrantReinstated
     | EndCalled
     | TournamentEnded
     | ClockSetBack

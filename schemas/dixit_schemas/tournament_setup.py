@@ -9,6 +9,9 @@ from dixit_schemas.rules import Preset, Seconds
 
 MOST_ENTRANTS = 10_000
 MOST_ROUNDS = 30
+MOST_ANNOUNCEMENTS = 20
+MOST_POINTS = 10_000
+SIGN_UPS_AN_ADDRESS = 500
 TITLE_CHARACTERS = 80
 REASON_CHARACTERS = 300
 DETAILS_CHARACTERS = 2_000
@@ -24,7 +27,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     With neither `turns_each` nor `target_score`, everyone tells as often as fits twelve turns.
     `round_seconds` is a round's time limit. With `auto_start`, each round but the first begins
     `break_seconds` after the one before. With `check_in`, only those who have checked in are
-    seated. A tournament that is given no `seed` draws one.
+    seated. A tournament that is given no `seed` draws one. Views show it only at the end.
     """
 
     format: Literal["mixer", "swiss"] = "mixer"

@@ -30,23 +30,40 @@ class Announcement(Struct, frozen=True):
 
     time: datetime
     text: str
+    number: int = 0
 
 
 class Ruling(Struct, frozen=True):
-    """A `penalty` of so many points, or a `correction` to so many in a round."""
+    """A `penalty` of so many points, or a `correction` to so many, or to a no-show, in a round.
+
+    The other kinds are `disqualification` and `reinstatement`.
+    """
 
     kind: str
     time: datetime
     name: str
-    points: int
+    points: int | float
     reason: str
     round: int | None = None
+    no_show: bool = False
+
+
+class Claim(Struct, frozen=True):
+    """The `times` at which an entrant's link was claimed.
+
+    The caller's `token` is the `link` itself, that of the `latest` claim, or that of an `earlier`.
+    """
+
+    name: str
+    token: str
+    times: tuple[datetime, ...]
 
 
 class EntrantView(Struct, frozen=True):
     """`status` is `expected` (not checked in), `present`, `withdrawn` or `removed`.
 
-    `table` is theirs while it plays, and has a `game` once it is open.
+    `table` is theirs while it plays, and has a `game` once it is open. `same_address` counts this
+    sign-up and the later ones from its address, for organisers.
     """
 
     name: str
@@ -56,6 +73,9 @@ class EntrantView(Struct, frozen=True):
     game: GameId | None
     bye: bool
     standing: Standing | None = None
+    disqualified: bool = False
+    claims: int = 0
+    same_address: int = 0
 
 
 class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
@@ -64,6 +84,7 @@ class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
     `bulletin` is the last event that concerned everyone, `rounds` counts every stage, `present`
     counts those who would be seated, and `obstacle` says why the next round cannot start.
     `rulings` are the latest: an organiser sees everyone's, and an entrant their own.
+    `seed_hash` is the SHA-256 of the seed, unless that is so short that it would give it away.
     """
 
     tournament: str
@@ -90,14 +111,20 @@ class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
     obstacle: str | None
     announcements: tuple[Announcement, ...]
     champion: str | None = None
+    champion_by: str | None = None
+    seed_hash: str | None = None
 
     organiser: bool = False
     you: EntrantView | None = None
     rulings: tuple[Ruling, ...] = ()
+    claim: Claim | None = None
 
 
 class SeatView(Struct, frozen=True):
-    """`points` are the entrant's own, and `away` says that a bot is standing in."""
+    """`points` are the entrant's own, and `away` says that a bot is standing in.
+
+    At a finished table, points and `place` are those that the standings count.
+    """
 
     player: PlayerId
     name: str
@@ -106,6 +133,9 @@ class SeatView(Struct, frozen=True):
     no_show: bool = False
     away: bool = False
     awaited: bool = False
+    place: int | None = None
+    corrected: bool = False
+    disqualified: bool = False
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -156,6 +186,7 @@ class TablesPage(Struct, frozen=True, tag=True):
     rows: tuple[TableView, ...]
     round: int
     byes: tuple[str, ...]
+    stage: Stage = "qualifying"
 
 
 class EntrantsPage(Struct, frozen=True, tag=True):

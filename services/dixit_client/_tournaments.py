@@ -43,9 +43,15 @@ class Tournaments:
         return await self._ask("command", None, request, v.TournamentAccepted)
 
     async def send(
-        self, id: str, command: c.TournamentCommand, token: str | None = None
+        self,
+        id: str,
+        command: c.TournamentCommand,
+        token: str | None = None,
+        *,
+        origin: c.Origin | None = None,
     ) -> v.TournamentAccepted:
-        request = c.TournamentCommandRequest(with_id(command), token)
+        """`origin` is for the gateway."""
+        request = c.TournamentCommandRequest(with_id(command), token, origin)
         return await self._ask("command", id, request, v.TournamentAccepted)
 
     async def enter(

@@ -60,7 +60,7 @@ class Chat:
         table = await current(self._host, id)
         if isinstance(table, Refused):
             return table
-        who = speaker(table.game, caller, request.name)
+        who = speaker(table.game, caller, request.name, now())
         if isinstance(who, Refused):
             return who
         async with self._turns.setdefault(id, asyncio.Lock()):

@@ -32,6 +32,7 @@ class Version:
     judges_names_by_look: bool
     resumes_with_nobody: bool
     offers_seats_in_use: bool
+    follows_entrants_links: bool
 
 
 _FIRST = Version(
@@ -47,9 +48,14 @@ _FIRST = Version(
     judges_names_by_look=False,
     resumes_with_nobody=True,
     offers_seats_in_use=True,
+    follows_entrants_links=False,
 )
 _SECOND = replace(
-    _FIRST, judges_names_by_look=True, resumes_with_nobody=False, offers_seats_in_use=False
+    _FIRST,
+    judges_names_by_look=True,
+    resumes_with_nobody=False,
+    offers_seats_in_use=False,
+    follows_entrants_links=True,
 )
 
 VERSIONS = {1: _FIRST, 2: _SECOND}

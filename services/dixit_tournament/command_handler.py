@@ -21,7 +21,9 @@ from dixit_schemas.subjects import BOTS, WEB
 from dixit_schemas.tournament_events import TournamentEvent
 from dixit_schemas.tournament_views import NO_SUCH_TOURNAMENT, TournamentAccepted
 from dixit_tournament.director import Director, Held
-from dixit_tournament.rules import decide, entry
+from dixit_tournament.passing_on import direct, tell_finished_tables
+from dixit_tournament.rules import decide
+from dixit_tournament.rules.links import read_token
 from dixit_tournament.rules.state import Caller, Decision, Tournament
 from dixit_tournament.store import links_secret
 
@@ -31,7 +33,7 @@ Reply = TournamentAccepted | Refused
 def identify(adapter: str, token: str | None) -> Caller | Refused:
     if adapter == BOTS:
         return Refused(Reason.FORBIDDEN, "Bots only make moves.")
-    key = None if token is None else entry.read_token(token)
+    key = None if token is None else read_token(token)
     return key if isinstance(key, Refused) else Caller(adapter, key)
 
 
@@ -56,7 +58,7 @@ class CommandHandler:
             if refused := await self._gate.check(adapter == WEB, command.create_key):
                 return refused
             deck = (await self._games.deck(command.deck)).info
-            return decide.create(command, key, deck, random_hex(32), random_hex(4))
+            return decide.create(command, key, deck, random_hex(32), random_hex(16))
 
         id = derived_id("tournament", key, command.id or random_hex(32))
         return _with_token(await self._carry_out(id, caller, command, create), made)
@@ -70,8 +72,9 @@ class CommandHandler:
         if not GAME_ID.fullmatch(id):
             return NO_SUCH_TOURNAMENT
         order_id = hashlib.sha256(command.id.encode()).hexdigest() if command.id else random_hex(16)
-        makes_links = isinstance(command, c.AddEntrants | c.ReissueLink)
-        host_secret = await links_secret(self._nc) if makes_links else ""
+        caller = replace(caller, origin=request.origin) if adapter == WEB else caller
+        needs_secret = caller.origin or isinstance(command, c.AddEntrants | c.ReissueLink)
+        host_secret = await links_secret(self._nc) if needs_secret else ""
 
         async def decide_now(held: Held, time: datetime) -> Decision:
             # No guard covers what is passed on to a table, so that must begin at the log's end.
@@ -79,19 +82,20 @@ class CommandHandler:
                 raise Conflict(id)
             if (t := held.state) is None:
                 return NO_SUCH_TOURNAMENT
-            decision = partial(decide.decide, t, caller, command, host_secret)
+            decision = partial(decide.decide, t, caller, command, time, host_secret)
             if isinstance(command, c.StartRound):
                 return await asyncio.to_thread(decision)
             events = decision()
             if events == [] and isinstance(command, c.DirectTable):
-                await self._pass_on(t, command, order_id)
+                await direct(self._games, t, command, order_id)
             return events
 
-        return _with_token(await self._carry_out(id, caller, command, decide_now), made)
-
-    async def _pass_on(self, t: Tournament, command: c.DirectTable, id: str) -> None:
-        if game := t.rounds[command.round - 1].tables[command.table - 1].game:
-            await self._games.send(game, replace(command.command, id=id), None)
+        reply = await self._carry_out(id, caller, command, decide_now)
+        # A retry gets this far too, so the caller's patience sees it through.
+        held = self._director.in_memory.get(id)
+        if isinstance(reply, TournamentAccepted) and held and held.state:
+            reply = await tell_finished_tables(self._games, held.state, caller, command) or reply
+        return _with_token(reply, made)
 
     async def _carry_out(
         self, id: str, caller: Caller, command: Command, decide: Decide[Tournament, TournamentEvent]

@@ -1,9 +1,12 @@
 """Answering requests for views and pages."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from dixit_bus.clock import now
 from dixit_bus.connection import Connection
@@ -13,6 +16,9 @@ from dixit_schemas.ids import GAME_ID
 from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_commands import TournamentQuery as Query
+from dixit_schemas.tournament_results import Standing
+from dixit_schemas.tournament_setup import MOST_ENTRANTS
+from dixit_text.names import alphabetical
 from dixit_tournament.command_handler import identify
 from dixit_tournament.director import Director
 from dixit_tournament.rules.decide import NOT_ORGANISER
@@ -24,9 +30,11 @@ from dixit_tournament.standings_cache import Rankings
 from dixit_tournament.store import links_secret
 
 T = TypeVar("T")
+N = TypeVar("N", Entrant, Standing)
 R = TypeVar("R", bound=Struct)
 
 _PAGE_BYTES = 400_000
+_alphabetical = lru_cache(2 * MOST_ENTRANTS)(alphabetical)
 
 
 class Reader:
@@ -58,14 +66,21 @@ class Reader:
     async def standings(self, t: Tournament, caller: Caller, query: Query) -> v.StandingsPage:
         ranking = await self._rankings.of(t, query.at_least)
         whole, find = ranking.standings, name_key(query.find)
-        found = [row for row in whole.rows if find in t.entrants[row.entrant].name_key]
-        rows = _page(found, query, lambda row: row)
+        found = [
+            x for x in whole.rows if (who := t.entrants.get(x.entrant)) and find in who.name_key
+        ]
+        rows = _page(await _in_order(found, query), query, lambda row: row)
+        champion = ranking.champion.name if ranking.champion else None
         return v.StandingsPage(
-            ranking.number, len(found), rows, whole.final, whole.tables_playing, ranking.champion
+            ranking.number, len(found), rows, whole.final, whole.tables_playing, champion
         )
 
     async def tables(self, t: Tournament, caller: Caller, query: Query) -> v.TablesPage | Refused:
-        round = t.round(len(t.rounds) if query.round is None else query.round)
+        only = t.by_game.get(query.game or "")
+        if query.game and not only:
+            return Refused(Reason.NO_SUCH_GAME, "That game is no table of this tournament.")
+        number = only.round if only else query.round
+        round = t.round(len(t.rounds) if number is None else number)
         if round is None:
             return Refused(Reason.WRONG_ROUND, "That round has not been seated.")
         running, find = self._director.runners.get(t.id), name_key(query.find)
@@ -77,7 +92,7 @@ class Reader:
 
         found = [
             table
-            for table in round.tables
+            for table in ([only] if only else round.tables)
             if find == str(table.number)
             or any(find in t.entrants[id].name_key for id in table.entrants)
         ]
@@ -85,7 +100,7 @@ class Reader:
             found.sort(key=lambda table: slowness(table, *live(table)))
         rows = _page(found, query, lambda table: table_view(t, table, *live(table)))
         byes = tuple(t.entrants[id].name for id in round.seating.byes)
-        return v.TablesPage(t.number, len(found), rows, round.number, byes)
+        return v.TablesPage(t.number, len(found), rows, round.number, byes, round.stage)
 
     async def entrants(
         self, t: Tournament, caller: Caller, query: Query
@@ -93,9 +108,13 @@ class Reader:
         if not t.is_organiser(caller):
             return NOT_ORGANISER
         standings = (await self._rankings.of(t, query.at_least)).of if t.rounds else {}
-        found = _found(t, query)
-        rows = _page(found, query, lambda x: entrant_view(t, x, standings.get(x.id)))
-        return v.EntrantsPage(t.number, len(found), rows)
+        found = [x for x in await _in_order(_found(t, query), query) if x.id in t.entrants]
+
+        def row(x: Entrant) -> v.EntrantView:
+            view = entrant_view(t, x, standings.get(x.id))
+            return replace(view, same_address=len(t.signed_up_since(x)))
+
+        return v.EntrantsPage(t.number, len(found), _page(found, query, row))
 
     async def links(self, t: Tournament, caller: Caller, query: Query) -> v.LinksPage | Refused:
         if not t.is_organiser(caller):
@@ -120,6 +139,12 @@ def _found(t: Tournament, query: Query) -> list[Entrant]:
     find = name_key(query.find)
     found = [entrant for entrant in t.entrants.values() if find in entrant.name_key]
     return sorted(found, key=lambda entrant: entrant.name_key != find)
+
+
+async def _in_order(rows: list[N], query: Query) -> list[N]:
+    if not query.by_name:
+        return rows
+    return await asyncio.to_thread(lambda: sorted(rows, key=lambda row: _alphabetical(row.name)))
 
 
 def _page(found: Sequence[T], query: Query, row_of: Callable[[T], R]) -> tuple[R, ...]:

@@ -4,19 +4,20 @@ A runner keeps nothing that it cannot learn again from the tournament's log and 
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import aclosing, contextmanager
+from functools import partial
 
 import structlog
 
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Bookmark, Client, Event, Place, RefusedError
-from dixit_schemas import commands as c
 from dixit_schemas.ids import GameId
 from dixit_schemas.public import EventPage
 from dixit_schemas.replies import Reason
 from dixit_schemas.tournament_events import TableFinished, TableOpened
-from dixit_tournament.rules.orders import must_stop, opening, orders
+from dixit_tournament.passing_on import announce
+from dixit_tournament.rules.orders import must_stop, opening, orders, to_announce
 from dixit_tournament.rules.scoresheet import Scoresheet
 from dixit_tournament.rules.state import SeatedTable, Tournament
 
@@ -117,7 +118,7 @@ class TableRunner:
         self._table = table
         self._game = table.game
         self._in_doubt = True
-        self._given: set[str | None] = set()
+        self._given: set[object] = set()
 
     def hear(self, page: EventPage[Event]) -> None:
         if page.went_back:
@@ -184,17 +185,20 @@ class TableRunner:
         assert view is not None
         if not view.ending:
             for order in list(orders(self._t, table, view)):
-                if order.id not in self._given:
-                    await self._give(self._game, order)
+                await self._give(order.id, partial(hall.client.send, self._game, order, None))
+            for said in to_announce(self._t, table):
+                await self._give(said.number, partial(announce, hall.client, self._game, said))
         return view.ending is not None
 
-    async def _give(self, game: GameId, order: c.OwnerCommand) -> None:
+    async def _give(self, id: object, order: Callable[[], Awaitable[object]]) -> None:
+        if id in self._given:
+            return
         try:
             async with self._hall.calls:
-                await self._hall.client.send(game, order, None)
+                await order()
         except RefusedError as error:
             # Any other refusal says that the game is past needing the order.
             if error.retryable or error.code in _UNREACHABLE:
                 raise
-        self._given.add(order.id)
+        self._given.add(id)
         self.doubt()

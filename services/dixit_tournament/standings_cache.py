@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from dixit_bus.clock import elapsed
 from dixit_schemas.tournament_results import EntrantId, Standing
-from dixit_tournament.rules.rounds import rank, results_of
-from dixit_tournament.rules.standings import Standings
+from dixit_tournament.rules.rounds import results_of, scheme_of
+from dixit_tournament.rules.standings import Standings, compute_standings
 from dixit_tournament.rules.state import Tournament
+from dixit_tournament.rules.views import named
 
 # While results pour in, ranking gets a fifth of the service's time at most.
 _REST_FOR_EACH_SECOND = 4
@@ -26,8 +27,8 @@ class Ranking:
     fresh_until: float
 
     @property
-    def champion(self) -> str | None:
-        return self.of[self.standings.champion].name if self.standings.champion else None
+    def champion(self) -> Standing | None:
+        return self.of.get(self.standings.champion or "")
 
 
 _Kept = tuple[Tournament, asyncio.Task[Ranking]]
@@ -57,8 +58,9 @@ class Rankings:
 
 async def _rank(t: Tournament) -> Ranking:
     began, number = elapsed(), t.number
-    standings = await asyncio.to_thread(rank, results_of(t), t.setup, t.version)
-    rows = {row.entrant: replace(row, name=t.entrants[row.entrant].name) for row in standings.rows}
+    standings = await asyncio.to_thread(compute_standings, results_of(t), scheme_of(t), seed=t.seed)
+    # Sign-ups may have been cleared meanwhile.
+    rows = {row.entrant: named(t, row) for row in standings.rows if row.entrant in t.entrants}
     now = elapsed()
     standings = replace(standings, rows=tuple(rows.values()))
     return Ranking(number, standings, rows, now + _REST_FOR_EACH_SECOND * (now - began))

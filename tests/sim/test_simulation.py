@@ -23,7 +23,7 @@ def test_a_short_run_breaks_no_invariant():
 
 
 def test_a_seed_repeats_exactly_and_a_failure_names_it():
-    first, again = (sim("--seed", "3", "--plant", "a timeout is taken for success") for _ in "12")
+    first, again = (sim("--seed", "3", "--plant", "no receipts") for _ in "12")
     assert first.returncode == 1
     assert first.stdout == again.stdout
     *steps, verdict = first.stdout.splitlines()

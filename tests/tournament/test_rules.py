@@ -1,6 +1,8 @@
+import hashlib
 import json
 from itertools import chain
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
@@ -16,7 +18,7 @@ from dixit_tournament.rules import decide
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.orders import opening
 from dixit_tournament.rules.placement import CURVES
-from tests.tournament.events import DECK, ORGANISER, STRANGER, Event
+from tests.tournament.events import DECK, ORGANISER, SEED, STRANGER, Event
 
 
 def test_a_small_deck_rules_out_the_tables_that_it_cannot_serve():
@@ -86,14 +88,69 @@ def test_a_no_show_must_check_in_again_to_be_seated():
     assert event.view().present == 3
 
 
-def test_a_new_round_takes_down_old_announcements():
+def test_whoever_is_playing_when_check_in_is_switched_on_counts_as_present():
+    event = Event(5, table_size=5)
+    event.do(c.StartRound())
+    event.do(c.ChangeSetup(check_in=True))
+    assert event.view().present == 5
+    event.finish(P1=3, P2={"no_show": True})
+    assert event.view().present == 4
+    event.do(c.CorrectResult("P2", 1, 2, "Was there"))
+    assert event.view().present == 5
+
+
+def test_announcements_stand_until_they_are_withdrawn():
     event = Event()
     event.do(c.Announce("Doors open at six"))
     event.wait(3_600)
     event.do(c.Announce("Good luck"))
-    assert len(event.view().announcements) == 2
+    event.do(c.Announce("Good luck"))
     event.do(c.StartRound())
-    assert [said.text for said in event.view().announcements] == ["Good luck"]
+    first, second = event.view().announcements
+    event.do(c.WithdrawAnnouncement(first.number))
+    assert event.view().announcements == (second,)
+    assert event.do(c.WithdrawAnnouncement(first.number)) == []
+
+
+def test_the_seed_is_public_only_as_its_hash_until_the_end():
+    event = Event(4, rounds=1, finish="none")
+    for caller in (STRANGER, ORGANISER, event.entrant("P1")):
+        assert SEED.encode() not in msgspec.json.encode(event.view(caller))
+    assert event.view().seed_hash == hashlib.sha256(SEED.encode()).hexdigest()
+    event.play_round()
+    assert event.view().setup.seed == SEED
+    short = Event(seed="spring").view()
+    assert (short.setup.seed, short.seed_hash) == (None, None)
+
+
+def test_a_command_that_names_what_it_means_is_safe_to_repeat():
+    event = Event(round_seconds=600)
+    event.do(c.StartRound(1))
+    assert event.refusal(c.StartRound(1)) == "wrong_round"
+    extend = c.ExtendRound(300, event.view().round_ends_at)
+    event.do(extend)
+    assert event.refusal(extend) == "already_done"
+    event.finish_round()
+    event.do(c.StartRound(2))
+    assert event.refusal(c.CallTime(1)) == "wrong_round"
+
+
+@pytest.mark.parametrize(
+    ("change", "what", "phase"),
+    [
+        ({"finish": "none"}, "end the tournament", "ended"),
+        ({"auto_start": True}, "start the next round", "playing"),
+    ],
+)
+def test_a_change_that_would_take_effect_at_once_can_be_asked_about_first(change, what, phase):
+    event = Event(rounds=1)
+    event.play_round()
+    event.wait(300)
+    assert what in event.refused(c.ChangeSetup(**change, ask_first=True)).message
+    event.do(c.ChangeSetup(vote_seconds=30, ask_first=True))
+    assert event.view().phase == "break"
+    event.do(c.ChangeSetup(**change))
+    assert event.view().phase == phase
 
 
 def test_a_late_entrant_plays_from_the_next_round_and_a_drop_out_keeps_their_result():
@@ -138,6 +195,8 @@ def test_whom_the_organiser_took_out_only_the_organiser_puts_back():
         *(c.Withdraw("P2"), c.CheckIn("P2"), c.ReissueLink("P2"), c.Penalise("P2", 5, "Why")),
         *(c.ReplaceOrganiser("x" * 22), c.AddEntrants(()), c.ChangeSetup(sign_up=True)),
         *(c.DirectTable(1, 1, game.EndWait()), c.CorrectResult("P1", 1, 99, "Why")),
+        *(c.EditEntrant("P1", "Me"), c.ClearSignUps("P2"), c.WithdrawAnnouncement(1)),
+        *(c.Disqualify("P2", "Why"), c.Reinstate("P1", "Why")),
     ],
 )
 def test_an_entrant_cannot_organise(command):
@@ -238,7 +297,7 @@ def test_the_largest_field_is_seated_in_one_commit_and_takes_nobody_more():
 def test_a_tournament_is_ranked_by_the_version_that_it_recorded(monkeypatch):
     old = Event(4)
     old.play_round()
-    monkeypatch.setitem(CURVES, 2, CURVES[1] | {"linear": lambda beaten, players: beaten + 1})
+    monkeypatch.setitem(CURVES, 99, CURVES[1] | {"linear": lambda beaten, players: beaten + 1})
     new = Event(4)
     new.play_round()
     assert [row.points for row in old.standings.rows] == [100, 66.67, 33.33, 0]
@@ -246,5 +305,5 @@ def test_a_tournament_is_ranked_by_the_version_that_it_recorded(monkeypatch):
 
     monkeypatch.undo()
     new.t = None
-    with pytest.raises(NeedsUpgrade, match="version 2 of the tournament rules"):
-        new.commit([TournamentCreated("Later", Setup(), DECK, "secret", ORGANISER.key, 2)])
+    with pytest.raises(NeedsUpgrade, match="version 99 of the tournament rules"):
+        new.commit([TournamentCreated("Later", Setup(), DECK, "secret", ORGANISER.key, 99)])

@@ -48,6 +48,16 @@ def test_a_game_stopped_early_makes_a_no_show_only_of_those_who_were_late():
     assert not scores(table)[CHRIS].no_show
 
 
+def test_whoever_has_not_moved_when_a_game_in_play_is_stopped_is_a_no_show():
+    table = Table(4)
+    table.tell()
+    table.submit(RUBY)
+    table.submit(CHRIS)
+    assert not scores(table)[KEVIN].no_show
+    table.do(OWNER, c.AbandonGame())
+    assert [score.no_show for score in scores(table).values()] == [False, False, False, True]
+
+
 def test_events_heard_twice_or_after_a_gap_change_nothing():
     table = Table(4)
     table.play_round()

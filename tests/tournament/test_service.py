@@ -10,9 +10,11 @@ import aiohttp
 import pytest
 from click.testing import CliRunner
 
+from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.policy import write_policy
 from dixit_cli.main import main
 from dixit_client import Client, RefusedError, new_token
+from dixit_operator.verify.check import verify
 from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
@@ -222,10 +224,66 @@ async def test_a_reissued_link_and_a_removal_take_effect_at_the_table(event, cli
     await eventually(moved)
 
 
+async def test_an_old_link_is_dead_at_finished_tables_and_a_new_one_brings_nobody_back(
+    event, client, nc
+):
+    await event.create(rounds=2)
+    await event.send(c.StartRound())
+    (first,), links = await event.tables(), await event.tokens()
+    await event.send(c.DirectTable(1, 1, game.AbandonGame()))
+    await event.tables(lambda table: table.state == "finished")
+    await event.send(c.StartRound())
+    (second,) = await event.tables()
+    last = second.seats[-1]
+    await event.send(c.DirectTable(2, 1, game.MarkAway(last.player)))
+    await event.send(c.ReissueLink(last.name))
+    new = (await event.tokens())[last.name]
+    assert await refusal(client.say(first.game, "Hi", links[last.name])) == "forbidden"
+    assert (await client.say(first.game, "Hi", new)).name == last.name
+    view = await client.view(second.game, new)
+    assert (view.you, view.players[-1].away) == (last.player, "absent")
+
+    phone = new_token()
+    await event.service.send(event.id, c.ClaimLink(phone), new)
+    assert (await client.view(second.game, new)).hand == ()
+    assert len((await client.view(second.game, phone)).hand) == 6
+
+    async def is_seated(wanted):
+        return bool((await client.view(second.game, phone)).you) == wanted
+
+    await event.send(c.Withdraw(last.name))
+    await eventually(lambda: is_seated(False))
+    await event.send(c.CheckIn(last.name))
+    await eventually(lambda: is_seated(True))
+    await client.send(second.game, game.ReturnToGame(), phone)
+    for table in (first, second):
+        log = GameLog(nc)
+        commits = [log.decode(stored) for stored in await log.read(table.game)]
+        deck = [card.id for card in (await client.deck()).cards]
+        assert verify(table.game, commits, deck=deck) is None
+
+
+async def test_sign_ups_are_known_by_their_address_only_at_the_gateway(event, host, nc):
+    await event.create(0, sign_up=True)
+    async with Client.http(host.url, patience=PATIENCE) as browser:
+        for name in ("Zoe", "Łukasz", "Émile"):
+            await browser.tournaments.send(event.id, c.SignUp(name), new_token())
+    chat, origin = Client.on(nc, "chat").tournaments, c.Origin("127.0.0.1", limited=False)
+    await chat.send(event.id, c.SignUp("Max"), new_token(), origin=origin)
+    query = c.TournamentQuery(event.token, by_name=True)
+    rows = (await event.service.read(event.id, v.EntrantsPage, query)).rows
+    counts = [("Émile", 1), ("Łukasz", 2), ("Max", 0), ("Zoe", 3)]
+    assert [(row.name, row.same_address) for row in rows] == counts
+    await event.rows(v.StandingsPage)
+    await event.send(c.ClearSignUps("Zoe"))
+    assert [row.name for row in await event.rows(v.StandingsPage)] == ["Max"]
+
+
 async def test_an_adapter_signs_someone_up_and_hears_their_table(event, nc):
     await event.create(3, sign_up=True)
     chat, token = Client.on(nc, "chat").tournaments, new_token()
     await chat.send(event.id, c.SignUp("Zoë", ref="user 7"), token)
+    await event.send(c.Announce("Welcome"))
     await event.send(c.StartRound())
     (table,) = await event.tables()
     games = Client.on(nc, "chat")
@@ -233,6 +291,16 @@ async def test_an_adapter_signs_someone_up_and_hears_their_table(event, nc):
     assert view.seat_refs == {view.you: "user 7"}
     assert table.game in [summary.game async for summary in games.games()]
     assert (await event.tokens())["Zoë"] is None
+
+    async def has_heard(*texts):
+        return tuple(message.text for message in await games.chat(table.game)) == texts
+
+    await event.send(c.Announce("Pizza"))
+    await eventually(lambda: has_heard("Welcome", "Pizza"))
+    await event.send(c.EndTournament())
+    await event.ended()
+    await event.send(c.Announce("Goodbye"))
+    assert await has_heard("Welcome", "Pizza", "Goodbye")
 
 
 async def test_a_command_sent_again_gets_its_first_answer(event, service):
@@ -323,7 +391,7 @@ async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_
 
     roster = tmp_path / "roster.csv"
     roster.write_text("name,mail\n=Ann,ann@example.org\n")
-    assert "rounds: Expected int <= 30" in await cli("create", "Open", "--rounds=31", fails=True)
+    assert "The rounds can be at most 30." in await cli("create", "Open", "--rounds=31", fails=True)
     options = ["--bots=3", "--rounds=1", "--finish=none", "--turns-each=1", "--clue-time=off"]
     created = json.loads(await cli("create", "Open", roster, *options, "--json"))
     id = event.id = created["tournament"]
@@ -335,18 +403,34 @@ async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_
     assert f"/t/{id}/me#token=" in await cli("add", id, "[bold]Bob")
     assert "has entered" in await cli("add", id, "[BOLD]bob", fails=True)
     assert (await cli("reissue", id, "=ann")).strip() in await cli("links", id)
+    await cli("edit", id, "=ann", "--name", "Dev", "--detail", "MAIL=dev@example.org")
+    await cli("edit", id, "dev", "--name", "=Ann")
+    assert "name,link,mail" in (links := await cli("links", id))
+    assert "dev@example.org" in links
+    assert "did not sign up" in await cli("clear", id, "=Ann", fails=True)
     await cli("drop", id, "[bold]Bob")
     assert "[bold]Bob   removed" in await cli("entrants", id)
     assert "at 1 table" in await cli("start", id)
     await event.tables(lambda table: table.phase)
     assert "1 of 1 still playing" in await cli("status", id)
+    assert "at table 1. No round is left" in await cli("check-in", id, "=Ann")
+    number = json.loads(await cli("announce", id, "Pizza", "--json"))["number"]
+    assert f"Announcement {number}: Pizza" in await cli("status", id)
+    await cli("announce", id, "--withdraw", number)
+    assert "Pizza" not in await cli("status", id)
     assert "It is running" in await cli("delete", id, "--yes", fails=True)
     await cli("table", id, 1, "away", "=Ann")
     await event.ended()
-    await cli("penalise", id, "Bot 1", "--points=5", "--reason=Smug")
-    assert "penalty 5" in await cli("standings", id)
+    await cli("penalise", id, "Bot 1", "--points=33.33", "--reason=Smug")
+    assert "penalty 33.33" in await cli("standings", id)
+    await cli("correct", id, "Bot 2", "--round=1", "--points=77", "--reason=Recount")
+    assert "Bot 2 77 (corrected), " in await cli("tables", id)
+    await cli("disqualify", id, "Bot 2", "--reason=Peeked")
+    assert "champion is Bot 2" not in await cli("status", id)
+    await cli("reinstate", id, "Bot 2", "--reason=Did not")
+    assert "champion is Bot 2" in await cli("status", id)
     await cli("standings", id, tmp_path / "results.csv")
-    assert "4,'=Ann,0.0" in (tmp_path / "results.csv").read_text()
+    assert "\n,'=Ann,0.0" in (tmp_path / "results.csv").read_text()
     assert id in await cli("list")
     await cli("delete", id, "--yes")
     assert "no tournament" in await cli("status", id, fails=True)

@@ -58,6 +58,8 @@ def due(game: Game, now: datetime, back_since: datetime) -> list[e.GameEvent]:
 
 def _is_afterword(game: Game, command: c.GameCommand, since_end: timedelta) -> bool:
     in_time = since_end.total_seconds() <= version_of(game.rules).afterword_seconds
+    if isinstance(command, c.AssignSeat):
+        return in_time and seats.follows_links(game)
     return in_time and isinstance(command, c.Explain | c.Rematch)
 
 

@@ -87,6 +87,7 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
         case e.SeatTaken(player, name, key, adapter, ref):
             old = game.seats[player]
             game = replace(game, owner=key) if old.key and old.key == game.owner else game
+            game = replace(game, removed=game.removed - {key})
             return _seat(
                 game, SeatState(player, name, key, adapter, ref, score=old.score, hand=old.hand)
             )

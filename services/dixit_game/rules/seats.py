@@ -71,7 +71,15 @@ def assign(game: Game, caller: Caller, seat: SeatState, command: AssignSeat) -> 
     if caller.adapter not in (OPERATOR, TOURNAMENT):
         return Refused(Reason.FORBIDDEN, "Only the operator assigns seats. Offer it instead.")
     adapter = WEB if seat.adapter == BOTS else seat.adapter
-    return _give(game, seat, command.name, command.key, adapter, seat.ref)
+    given = _give(game, seat, command.name, command.key, adapter, seat.ref)
+    if seat.away and follows_links(game) and not isinstance(given, Refused):
+        return [*given, e.PlayerLeft(seat.id, "absent")]
+    return given
+
+
+def follows_links(game: Game) -> bool:
+    """An entrant's new link brings nobody to the table, and ends the old one after the game too."""
+    return game.tournament is not None and version_of(game.rules).follows_entrants_links
 
 
 def _give(

@@ -1,6 +1,7 @@
 """Which names and texts a table takes."""
 
 import unicodedata
+from datetime import datetime
 
 from dixit_game.rules.state import Caller, Game
 from dixit_rules.versions import version_of
@@ -8,6 +9,7 @@ from dixit_schemas import limits
 from dixit_schemas.ids import PlayerId
 from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.subjects import TOURNAMENT
 from dixit_text.names import look_alike, looks_blank
 
 # They would reverse the text that follows the name, in any page or terminal.
@@ -58,8 +60,16 @@ def free_name(
     return name
 
 
-def speaker(game: Game, caller: Caller, name: str | None) -> tuple[PlayerId | None, str] | Refused:
+def speaker(
+    game: Game, caller: Caller, name: str | None, now: datetime
+) -> tuple[PlayerId | None, str] | Refused:
     """The seat and name under which a caller may chat. Spectators cannot borrow a player's."""
+    if game.tournament and caller.adapter == TOURNAMENT:
+        return None, name or ""
+    # From then on the table is not told of an entrant's new link, so the old one could speak.
+    since_end = (now - (game.ended or now)).total_seconds()
+    if game.tournament and since_end > version_of(game.rules).afterword_seconds:
+        return Refused(Reason.GAME_OVER, "The chat of this tournament table has closed.")
     if seat := game.seat_with(caller.key):
         return seat.id, seat.name
     if caller.key in game.removed:

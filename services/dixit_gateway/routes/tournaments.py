@@ -53,7 +53,11 @@ async def create(request: web.Request) -> web.Response:
 @routes.post(_ONE + "/commands")
 async def send(request: web.Request) -> web.Response:
     command = await body_of(request, _COMMAND)
-    return answer(await _service(request).send(_id(request), command, token_of(request)))
+    origin = None
+    if isinstance(command, c.SignUp):
+        origin = c.Origin(address_of(request), request.config_dict[GATEWAY].settings.rate_limit)
+    id, token = _id(request), token_of(request)
+    return answer(await _service(request).send(id, command, token, origin=origin))
 
 
 @routes.get(_ONE)

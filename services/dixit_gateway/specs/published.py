@@ -11,10 +11,10 @@ from dixit_schemas.adapters import CaughtUp, Follow
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.public import EventPage, KnownEvent, UnknownEvent
 from dixit_schemas.replies import Reason, Refused
-from dixit_schemas.tournament_commands import TournamentCommand
+from dixit_schemas.tournament_commands import TournamentCommand, TournamentCommandRequest
 from dixit_schemas.tournament_results import PlayedGame, Standing
 from dixit_schemas.tournament_setup import Setup
-from dixit_schemas.tournament_views import TournamentView
+from dixit_schemas.tournament_views import TablesPage, TournamentView
 
 # The contract's own version. Additions leave it alone, so the documents outlive a release.
 VERSION = "1"
@@ -54,9 +54,10 @@ _HOST_ONLY = (
     commands.AssignSeat,
     (requests.CommandRequest, "seat"),
     (requests.ViewRequest, "seat"),
+    (TournamentCommandRequest, "origin"),
 )
 # Not `View`: released Python clients would fail on a new phase, so its list stays closed.
-_GROWING = (Setup, TournamentView, Standing, PlayedGame)
+_GROWING = (Setup, TournamentView, TablesPage, Standing, PlayedGame)
 _AMENDED: dict[tuple[type, str], Json] = {
     (Refused, "code"): {
         "description": "The examples are this release's codes. A later one may add others.",

@@ -19,6 +19,7 @@ _ROWS = (
     Query("find", Annotated[str, Meta(max_length=200)], "Only rows with this in a name."),
     Query("at_least", Count, "The page need only show this event, which is quicker."),
 )
+_NAMED_ROWS = (*_ROWS, Query("by_name", bool, "In alphabetical order."))
 
 _FOR_ANYONE = (
     Route(
@@ -45,7 +46,9 @@ _FOR_ANYONE = (
         query=(Query("after", Count, "Wait some seconds for news after this event."),),
         caller="token",
     ),
-    Route("getStandings", f"GET {_ONE}/standings", "The standings", v.StandingsPage, query=_ROWS),
+    Route(
+        "getStandings", f"GET {_ONE}/standings", "The standings", v.StandingsPage, query=_NAMED_ROWS
+    ),
     Route("getStandingsFile", f"GET {_ONE}/standings.{{format}}", "All the standings", _FILES),
     Route(
         "getTables",
@@ -56,12 +59,13 @@ _FOR_ANYONE = (
             *_ROWS,
             Query("round", int, "By default the latest."),
             Query("slow_first", bool, "Those furthest from their end come first."),
+            Query("game", Annotated[str, Meta(max_length=100)], "Only the table of this game."),
         ),
         caller="token",
     ),
 )
 _FOR_ORGANISERS = (
-    Route("getEntrants", f"GET {_ONE}/entrants", "The entrants", v.EntrantsPage, query=_ROWS),
+    Route("getEntrants", f"GET {_ONE}/entrants", "The entrants", v.EntrantsPage, query=_NAMED_ROWS),
     Route("getLinks", f"GET {_ONE}/links", "The entrants' tokens", v.LinksPage, query=_ROWS),
     Route("getLinksFile", f"GET {_ONE}/links.{{format}}", "Every entrant's link", _FILES),
     Route(

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from dixit_schemas.tournament_results import EntrantId, Standing
+from dixit_schemas.tournament_results import EntrantId, PlayedGame, Standing
 from dixit_tournament.files.spreadsheet import Format, Value, write_table
 from dixit_tournament.rules.standings import Standings
 
@@ -27,13 +27,21 @@ def export_standings(standings: Standings, names: Mapping[EntrantId, str], forma
     )
     status = "final" if standings.final else "not final"
     return write_table(
-        [*_HEADER, *(f"round {number} place" for number in rounds)],
+        [*_HEADER, *(f"round {number} place" for number in rounds), "out"],
         (
-            [row.rank, names[row.entrant], *_totals(row), status, *_places(row, rounds)]
+            [*_who(row, names), *_totals(row), status, *_places(row, rounds), row.out]
             for row in standings.rows
         ),
         format,
     )
+
+
+def place_in(game: PlayedGame) -> int | str:
+    return "no-show" if game.no_show else game.place or "no-result"
+
+
+def _who(row: Standing, names: Mapping[EntrantId, str]) -> list[Value]:
+    return [row.rank if row.ranked else None, names[row.entrant]]
 
 
 def _totals(row: Standing) -> list[Value]:
@@ -53,5 +61,5 @@ def _totals(row: Standing) -> list[Value]:
 
 def _places(row: Standing, rounds: list[int]) -> list[Value]:
     places: dict[int, Value] = dict.fromkeys(row.bye_rounds, "bye")
-    places |= {game.round: "no-show" if game.no_show else game.place for game in row.games}
+    places |= {game.round: place_in(game) for game in row.games}
     return [places.get(number) for number in rounds]

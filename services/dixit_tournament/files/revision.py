@@ -43,13 +43,12 @@ def compare(
             if changes := ", and ".join(_changes(old, new)):
                 differences.append(
                     f"Row {row} was not taken: {old.name!r} is in already, with {changes}. "
-                    "If this is someone else, add an initial."
+                    "Edit their details, or add an initial if this is someone else."
                 )
         elif old := earlier_self(new):
             differences.append(
                 f"Row {row} was not taken: {new.name!r} may be {old.name!r}, who is in already "
-                f"but not in this file. Take {old.name!r} out and add the file again, "
-                "or list both if they are two people."
+                f"but not in this file. Rename {old.name!r}, or list both if they are two people."
             )
         else:
             newcomers.append(new)

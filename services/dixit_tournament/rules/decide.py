@@ -1,5 +1,8 @@
 """What a command does to a tournament."""
 
+import dataclasses
+from datetime import datetime
+
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
@@ -10,22 +13,24 @@ from dixit_schemas import tournament_events as e
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import Key
 from dixit_schemas.replies import Reason, Refused
-from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
 from dixit_text.names import looks_blank
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.rules import entry
+from dixit_tournament.rules import entry, links
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.placement import CURVES
-from dixit_tournament.rules.rounds import obstacle, seat_next, stages_to_come
+from dixit_tournament.rules.rounds import is_due, obstacle, seat_next, stages_to_come
+from dixit_tournament.rules.rulings import RulingCommand, rule
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 
 NOT_ORGANISER = Refused(Reason.NOT_OWNER, "That needs the organisers' current link.")
-_NOT_ENTERED = Refused(Reason.NOT_SEATED, "This link is not, or is no longer, an entrant's.")
 _NO_ROUND = Refused(Reason.WRONG_PHASE, "No round is being played.")
-_AFTER_THE_END = c.Penalise | c.CorrectResult | c.Announce | c.ReissueLink | c.ReplaceOrganiser
+_LINKS = c.ClaimLink | c.ReissueLink | c.ReplaceOrganiser
+_AFTER_THE_END = RulingCommand | _LINKS | c.EditEntrant | c.Announce | c.WithdrawAnnouncement
 
-_AboutEntrant = c.CheckIn | c.Withdraw | c.ReissueLink | c.Penalise | c.CorrectResult
+_AboutEntrant = (
+    c.CheckIn | c.Withdraw | c.EditEntrant | c.ClearSignUps | c.ReissueLink | RulingCommand
+)
 
 
 def create(
@@ -43,11 +48,11 @@ def create(
 
 
 def decide(
-    t: Tournament, caller: Caller, command: c.TournamentCommand, host_secret: str
+    t: Tournament, caller: Caller, command: c.TournamentCommand, now: datetime, host_secret: str
 ) -> Decision:
     """No events means that all is as the caller wants it. `StartRound` may take seconds."""
     own = isinstance(command, c.CheckIn | c.Withdraw) and command.entrant is None
-    if not (own or isinstance(command, c.SignUp) or t.is_organiser(caller)):
+    if not (own or isinstance(command, c.SignUp | c.ClaimLink) or t.is_organiser(caller)):
         return NOT_ORGANISER
     if t.ended_at and not isinstance(command, _AFTER_THE_END):
         return Refused(Reason.GAME_OVER, "This tournament is over.")
@@ -56,19 +61,21 @@ def decide(
         if entrant := t.by_key.get(caller.key or "") if name is None else t.named(name):
             return _about(t, caller, entrant, command, host_secret)
         stranger = f"No entrant is called {(name or '')[: limits.NAME_CHARACTERS]!r}."
-        return _NOT_ENTERED if own else Refused(Reason.NO_SUCH_PLAYER, stranger)
+        return links.NOT_ENTERED if own else Refused(Reason.NO_SUCH_PLAYER, stranger)
     match command:
         case c.SignUp():
-            return entry.sign_up(t, caller, command)
+            return entry.sign_up(t, caller, command, host_secret)
+        case c.ClaimLink(token=token):
+            return links.claim(t, caller, token)
         case c.AddEntrants():
             return entry.add(t, caller, command, host_secret)
         case c.ReplaceOrganiser(token=token):
-            key = entry.read_token(token)
+            key = links.read_token(token)
             if isinstance(key, Refused):
                 return key
-            return entry.TOKEN_IN_USE if entry.is_in_use(t, key) else [e.OrganiserReplaced(key)]
+            return links.TOKEN_IN_USE if links.is_in_use(t, key) else [e.OrganiserReplaced(key)]
         case c.ChangeSetup():
-            return _change_setup(t, command)
+            return _change_setup(t, command, now)
         case c.StartRound():
             return _start_round(t, command.round)
         case c.ExtendRound() | c.CallTime():
@@ -78,7 +85,10 @@ def decide(
         case c.ResumeTournament():
             return [e.TournamentResumed()] if t.paused_at else []
         case c.Announce(text=text):
-            return _check_text("message", text, limits.TEXT_CHARACTERS) or [e.Announced(text)]
+            return _announce(t, text)
+        case c.WithdrawAnnouncement(number=number):
+            stands = any(said.number == number for said in t.announcements)
+            return [e.AnnouncementWithdrawn(number)] if stands else []
         case c.DirectTable():
             return _direct(t, command)
         case c.EndTournament():
@@ -93,32 +103,41 @@ def _about(
             return entry.check_in(t, caller, entrant, command.ref)
         case c.Withdraw():
             return entry.withdraw(t, caller, entrant)
+        case c.EditEntrant():
+            return entry.edit(t, entrant, command)
+        case c.ClearSignUps():
+            return entry.clear(t, entrant)
         case c.ReissueLink():
-            return entry.reissue(t, entrant, host_secret)
-        case c.Penalise(points=points, reason=reason):
-            refused = _check_text("reason", reason, REASON_CHARACTERS)
-            return refused or [e.PenaltyGiven(entrant.id, points, reason)]
-        case c.CorrectResult(round=number, reason=reason):
-            round = t.round(number)
-            table = round.table_of.get(entrant.id) if round else None
-            if table is None or table.scores is None:
-                message = f"{entrant.name} has no finished game in round {number}."
-                return Refused(Reason.WRONG_ROUND, message)
-            old = table.scores[table.entrants.index(entrant.id)]
-            score = Score(entrant.id, command.points, old.stand_in_points, command.no_show)
-            refused = _check_text("reason", reason, REASON_CHARACTERS)
-            return refused or [e.ResultCorrected(number, score, reason)]
+            return links.reissue(t, entrant, host_secret)
+        case _:
+            refused = _check_text("reason", command.reason, REASON_CHARACTERS)
+            return refused or rule(t, entrant, command)
 
 
-def _change_setup(t: Tournament, command: c.ChangeSetup) -> Decision:
-    changes = {k: v for k, v in asdict(command).items() if k != "id" and v is not UNSET}
+def _change_setup(t: Tournament, command: c.ChangeSetup, now: datetime) -> Decision:
+    fields = t.setup.__struct_fields__
+    changes = {k: v for k, v in asdict(command).items() if k in fields and v is not UNSET}
     setup = replace(t.setup, **changes)
     if (setup.rounds, setup.finish) != (t.setup.rounds, t.setup.finish) and t.rounds:
         if t.rounds[-1].stage != "qualifying":
             return Refused(Reason.WRONG_PHASE, "The qualifying rounds are over.")
         if setup.rounds < len(t.rounds):
             return Refused(Reason.WRONG_ROUND, f"Round {len(t.rounds)} has been seated already.")
-    return [] if setup == t.setup else [e.SetupChanged(setup)]
+    if setup == t.setup:
+        return []
+    changed = dataclasses.replace(t, setup=setup)
+    if command.ask_first and not t.playing and is_due(changed, now):
+        what = "start the next round" if stages_to_come(changed) else "end the tournament for good"
+        return Refused(Reason.ASK_FIRST, f"That would {what}, at once.")
+    if setup.check_in and not t.setup.check_in and t.rounds:
+        return [e.SetupChanged(setup), e.PlayersCheckedIn()]
+    return [e.SetupChanged(setup)]
+
+
+def _announce(t: Tournament, text: str) -> Decision:
+    if t.announcements and t.announcements[-1].text == text:
+        return []
+    return _check_text("message", text, limits.TEXT_CHARACTERS) or [e.Announced(text)]
 
 
 def _start_round(t: Tournament, number: int | None) -> Decision:
@@ -139,9 +158,13 @@ def _keep_time(t: Tournament, command: c.ExtendRound | c.CallTime) -> Decision:
     if (round := t.playing) is None:
         return _NO_ROUND
     if isinstance(command, c.CallTime):
+        if command.round not in (None, round.number):
+            return Refused(Reason.WRONG_ROUND, f"This is round {round.number}.")
         return [] if round.time_called else [e.TimeCalled()]
     if round.time_called or round.ends_at is None:
         return Refused(Reason.WRONG_PHASE, "This round has no time limit left to extend.")
+    if command.ends_at not in (None, round.ends_at):
+        return Refused(Reason.ALREADY_DONE, "The time limit has just been moved.")
     return [e.RoundExtended(command.seconds)]
 
 

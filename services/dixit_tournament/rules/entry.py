@@ -1,43 +1,33 @@
 """Entering, checking in and dropping out."""
 
-import re
-
-from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
-from dixit_schemas.ids import Key, key_of
+from dixit_schemas.ids import Key
 from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.subjects import RESERVED
-from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS
+from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS, SIGN_UPS_AN_ADDRESS
 from dixit_text.names import appearances
 from dixit_tournament.errors import RosterError
-from dixit_tournament.rules.links import make_token
+from dixit_tournament.rules.links import TOKEN_IN_USE, is_in_use, make_token, read_token, source_of
 from dixit_tournament.rules.names import clean_name
 from dixit_tournament.rules.rounds import stages_to_come
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 
-_TOKEN = re.compile(f"[!-~]{{{limits.SHORTEST_TOKEN},{limits.LONGEST_TOKEN}}}")
 _TOO_LATE = Refused(Reason.ALREADY_STARTED, "No qualifying round is left to enter.")
 _FULL = Refused(Reason.TABLE_FULL, f"A tournament holds up to {MOST_ENTRANTS:,} entrants.")
-TOKEN_IN_USE = Refused(Reason.ALREADY_SEATED, "That token is already in use in this tournament.")
-
-
-def read_token(token: str) -> Key | Refused:
-    if _TOKEN.fullmatch(token):
-        return key_of(token)
-    return Refused(Reason.BAD_TOKEN, "That link is incomplete. Copy the whole of it.")
+_CROWDED = Refused(
+    Reason.TABLE_FULL,
+    f"{SIGN_UPS_AN_ADDRESS} people have signed up from this network, which is the limit. "
+    "Use another, such as mobile data, or ask the organiser to enter you.",
+)
 
 
 def is_open(t: Tournament) -> bool:
     return "qualifying" in stages_to_come(t)
 
 
-def is_in_use(t: Tournament, key: Key) -> bool:
-    return key in t.by_key or key == t.organiser
-
-
-def sign_up(t: Tournament, caller: Caller, command: c.SignUp) -> Decision:
+def sign_up(t: Tournament, caller: Caller, command: c.SignUp, host_secret: str) -> Decision:
     assert caller.key is not None
     if (known := t.by_key.get(caller.key)) and known is t.named(command.name):
         return []
@@ -49,16 +39,21 @@ def sign_up(t: Tournament, caller: Caller, command: c.SignUp) -> Decision:
         return TOKEN_IN_USE
     if len(t.entrants) >= MOST_ENTRANTS:
         return _FULL
+    source = source_of(host_secret, t, caller.origin.address) if caller.origin else None
+    limited = caller.origin and caller.origin.limited
+    if limited and len(t.by_source.get(source or "", ())) >= SIGN_UPS_AN_ADDRESS:
+        return _CROWDED
     name = _name(command.name)
     if isinstance(name, Refused):
         return name
-    if t.named(name):
-        return _taken(name)
+    if namesake := t.named(name):
+        return _entered_already(namesake)
     if refused := _look_alike(name, t.by_appearance):
         return refused
     # Whoever comes once play has begun is plainly there.
     here = bool(t.rounds)
-    return [e.EntrantAdded(_id(t, 0), name, caller.key, {}, *_seater(caller, command.ref), here)]
+    seater = _seater(caller, command.ref)
+    return [e.EntrantAdded(_id(t, 0), name, caller.key, {}, *seater, here, True, source)]
 
 
 def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str) -> Decision:
@@ -90,8 +85,8 @@ def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str)
         if new.bot:
             events.append(e.EntrantAdded(id, name, None, new.details, checked_in=True))
         else:
-            seater = _seater(caller, new.ref)
-            events.append(e.EntrantAdded(id, name, key, new.details, *seater, bool(t.rounds)))
+            seater, own = _seater(caller, new.ref), new.token is not None
+            events.append(e.EntrantAdded(id, name, key, new.details, *seater, bool(t.rounds), own))
     return _FULL if len(t.entrants) + len(events) > MOST_ENTRANTS else events
 
 
@@ -105,6 +100,9 @@ def check_details(name: str, details: dict[str, str]) -> Refused | None:
 
 
 def check_in(t: Tournament, caller: Caller, entrant: Entrant, ref: str | None) -> Decision:
+    if entrant.disqualified:
+        message = f"{entrant.name} is disqualified. An organiser must reinstate them first."
+        return Refused(Reason.REMOVED, message)
     if entrant.gone == "removed" and not t.is_organiser(caller):
         return Refused(Reason.REMOVED, "The organiser took you out. Ask them to put you back in.")
     old = entrant.adapter, entrant.ref
@@ -125,15 +123,35 @@ def withdraw(t: Tournament, caller: Caller, entrant: Entrant) -> Decision:
     return [e.EntrantWithdrew(entrant.id, by_organiser)]
 
 
-def reissue(t: Tournament, entrant: Entrant, host_secret: str) -> Decision:
-    if entrant.key is None:
-        return Refused(Reason.FORBIDDEN, f"{entrant.name} is a bot, and has no link.")
-    token = make_token(host_secret, t, entrant.id, entrant.issue + 1)
-    return [e.LinkReissued(entrant.id, key_of(token))]
+def edit(t: Tournament, entrant: Entrant, command: c.EditEntrant) -> Decision:
+    name = entrant.name if command.name is None else _name(command.name)
+    if isinstance(name, Refused):
+        return name
+    if t.named(name) not in (None, entrant):
+        return _taken(name)
+    if name != entrant.name and (refused := _look_alike(name, t.by_appearance, entrant.name)):
+        return refused
+    details = entrant.details if command.details is None else command.details
+    if (name, details) == (entrant.name, entrant.details):
+        return []
+    return check_details(name, details) or [e.EntrantEdited(entrant.id, name, details)]
+
+
+def clear(t: Tournament, first: Entrant) -> Decision:
+    """Whoever is in the results already can only be taken out."""
+    if not (ids := t.signed_up_since(first)):
+        return Refused(Reason.FORBIDDEN, f"{first.name} did not sign up in a browser.")
+    ruled = {entrant.id for entrant, _ in t.rulings}
+    kept = {id: x for id in ids if (x := t.entrants[id]).has_played or id in ruled}
+    struck = tuple(id for id in ids if id not in kept)
+    return [
+        *([e.EntrantsCleared(struck)] if struck else []),
+        *(e.EntrantWithdrew(id, True) for id, x in kept.items() if x.gone != "removed"),
+    ]
 
 
 def _id(t: Tournament, before: int) -> str:
-    return f"e{len(t.entrants) + before + 1}"
+    return f"e{t.entered + before + 1}"
 
 
 def _seater(caller: Caller, ref: str | None) -> tuple[str | None, str | None]:
@@ -147,12 +165,24 @@ def _name(typed: str) -> str | Refused:
         return Refused(Reason.BAD_NAME, str(error))
 
 
-def _look_alike(name: str, by_appearance: dict[str, str]) -> Refused | None:
+def _look_alike(name: str, by_appearance: dict[str, str], own: str = "") -> Refused | None:
     for look in appearances(name):
-        if other := by_appearance.get(look):
+        if (other := by_appearance.get(look, own)) != own:
             message = f"{name!r} looks just like {other!r}, who has entered. Add an initial."
             return Refused(Reason.NAME_TAKEN, message)
     return None
+
+
+def _entered_already(namesake: Entrant) -> Refused:
+    if namesake.key is None:
+        return _taken(namesake.name)
+    way = (
+        "open the link that the organiser sent you, or ask them for it"
+        if namesake.link
+        else "go on from the device that you signed up on, or ask the organiser for a link"
+    )
+    message = f"{namesake.name} is entered already. If that is you, {way}. If not, add an initial."
+    return Refused(Reason.NAME_TAKEN, message)
 
 
 def _taken(name: str) -> Refused:

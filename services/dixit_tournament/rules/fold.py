@@ -8,7 +8,9 @@ from typing import assert_never
 from dixit_schemas import tournament_events as e
 from dixit_schemas.commands import AssignedSeat
 from dixit_schemas.commit import Commit, NeedsUpgrade
+from dixit_schemas.ids import Key
 from dixit_schemas.names import name_key
+from dixit_schemas.tournament_results import EntrantId
 from dixit_schemas.tournament_views import Announcement, Ruling
 from dixit_text.names import appearances
 from dixit_tournament.rules.placement import CURVES
@@ -17,21 +19,14 @@ from dixit_tournament.rules.state import Entrant, SeatedRound, SeatedTable, Tour
 from dixit_tournament.seating.tables import Round
 
 _TO_ALL = e.RoundSeated | e.TimeCalled | e.TournamentPaused | e.TournamentResumed | e.EndCalled
+_NOTICES = e.Announced | e.AnnouncementWithdrawn
+_LINKS = e.LinkReissued | e.LinkClaimed
+_SWITCHES = e.TablePaused | e.TableResumed
 _BULLETINS = (
-    _TO_ALL | e.ClockSetBack | e.SetupChanged | e.RoundExtended | e.Announced | e.TournamentEnded
+    _TO_ALL | _NOTICES | e.ClockSetBack | e.SetupChanged | e.RoundExtended | e.TournamentEnded
 )
-_DIRECTIONS = (
-    _TO_ALL | e.EntrantWithdrew | e.LinkReissued | e.TablePaused | e.TableResumed | e.TableStopped
-)
-_UNSCORED = (
-    e.ClockSetBack
-    | e.NothingChanged
-    | e.TableOpened
-    | e.Announced
-    | e.LinkReissued
-    | e.TablePaused
-    | e.TableResumed
-)
+_DIRECTIONS = _TO_ALL | _SWITCHES | e.Announced | e.EntrantWithdrew | e.TableStopped
+_UNSCORED = _NOTICES | _LINKS | _SWITCHES | e.ClockSetBack | e.NothingChanged | e.TableOpened
 
 
 def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> Tournament:
@@ -41,16 +36,8 @@ def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> To
                 raise ValueError("a log begins with TournamentCreated")
             if event.version not in CURVES:
                 raise NeedsUpgrade(f"version {event.version} of the tournament rules")
-            t = Tournament(
-                id,
-                event.name,
-                event.setup,
-                event.deck,
-                event.secret,
-                event.organiser,
-                commit.time,
-                event.version,
-            )
+            chosen = event.name, event.setup, event.deck, event.secret, event.organiser
+            t = Tournament(id, *chosen, commit.time, event.version)
             continue
         t.number = number
         _evolve(t, event, commit.time)
@@ -69,16 +56,33 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
             t.organiser = organiser
         case e.EntrantAdded():
             _added(t, event)
+        case e.EntrantEdited(id, name, details):
+            entrant = t.entrants[id]
+            _unlist(t, entrant)
+            entrant.name, entrant.name_key, entrant.details = name, name_key(name), details
+            entrant.drawn_as = entrant.drawn_as if entrant.has_played else entrant.name_key
+            _list(t, entrant)
+        case e.EntrantsCleared(ids):
+            _cleared(t, ids)
+        case e.PlayersCheckedIn():
+            _players_checked_in(t)
         case e.EntrantCheckedIn(id, adapter, ref):
             with _recounted(t, t.entrants[id]) as entrant:
+                if entrant.gone == "removed":
+                    entrant.keyed_at = t.directed = t.number
                 entrant.checked_in, entrant.gone = True, None
                 entrant.adapter, entrant.ref = adapter, ref
         case e.EntrantWithdrew(id, by_organiser):
             with _recounted(t, t.entrants[id]) as entrant:
                 entrant.gone, entrant.gone_at = "removed" if by_organiser else "withdrawn", t.number
         case e.LinkReissued(id, key):
-            entrant = t.by_key[key] = t.by_key.pop(t.entrants[id].key or "")
-            entrant.key, entrant.issue = key, entrant.issue + 1
+            entrant = t.entrants[id]
+            _end_link(t, entrant)
+            entrant.link, entrant.claims, entrant.issue = key, (), entrant.issue + 1
+            _keyed(t, entrant, key)
+        case e.LinkClaimed(id, key):
+            t.entrants[id].claims += ((key, time),)
+            _keyed(t, t.entrants[id], key)
         case e.RoundSeated():
             _seated(t, event, time)
         case e.RoundExtended(seconds):
@@ -87,7 +91,8 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
         case e.TimeCalled():
             t.rounds[-1].time_called = True
         case e.TableOpened(round, number, game):
-            t.rounds[round - 1].tables[number - 1].game = game
+            table = t.by_game[game] = t.rounds[round - 1].tables[number - 1]
+            table.game = game
             if number == len(t.rounds[round - 1].tables):
                 t.bulletin = t.number
         case e.TablePaused(number) | e.TableResumed(number):
@@ -100,14 +105,20 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
         case e.TournamentPaused() | e.TournamentResumed():
             _switched(t, time, isinstance(event, e.TournamentPaused))
         case e.Announced(text):
-            t.announcements.append(Announcement(time, text))
+            t.announcements.append(Announcement(time, text, t.number))
+        case e.AnnouncementWithdrawn(number):
+            t.announcements = [said for said in t.announcements if said.number != number]
         case e.PenaltyGiven(id, points, reason):
             t.penalties.append(Penalty(id, points, reason))
-            t.rulings.append(Ruling("penalty", time, t.entrants[id].name, points, reason))
+            t.rulings.append((t.entrants[id], Ruling("penalty", time, "", points, reason)))
         case e.ResultCorrected(round, score, reason):
-            t.corrections.append(Correction(round, score, reason))
-            name = t.entrants[score.entrant].name
-            t.rulings.append(Ruling("correction", time, name, score.points, reason, round))
+            t.corrections[round, score.entrant] = Correction(round, score, reason)
+            ruling = Ruling("correction", time, "", score.points, reason, round, score.no_show)
+            t.rulings.append((t.entrants[score.entrant], ruling))
+        case e.EntrantDisqualified(id, reason) | e.EntrantReinstated(id, reason):
+            out = t.entrants[id].disqualified = isinstance(event, e.EntrantDisqualified)
+            kind = "disqualification" if out else "reinstatement"
+            t.rulings.append((t.entrants[id], Ruling(kind, time, "", 0, reason)))
         case e.EndCalled():
             t.end_called = True
         case e.TournamentEnded():
@@ -138,14 +149,59 @@ def _recounted(t: Tournament, entrant: Entrant) -> Iterator[Entrant]:
 
 
 def _added(t: Tournament, new: e.EntrantAdded) -> None:
-    known_as = name_key(new.name)
-    entrant = t.entrants[new.entrant] = t.by_name[known_as] = Entrant(
-        new.entrant, new.name, known_as, new.key, new.details, new.adapter, new.ref, new.checked_in
-    )
-    t.by_appearance.update(dict.fromkeys(appearances(new.name), new.name))
+    known_as, link = name_key(new.name), None if new.own_token else new.key
+    entered = new.name, known_as, new.key, new.details, new.adapter, new.ref, new.checked_in
+    entrant = t.entrants[new.entrant] = Entrant(new.entrant, *entered, known_as, link, new.source)
+    _list(t, entrant)
     if new.key:
         t.by_key[new.key] = entrant
+    if link:
+        t.by_link[link] = entrant
+    if new.source:
+        t.by_source.setdefault(new.source, []).append(entrant.id)
+    t.entered += 1
     _count(t, entrant, 1)
+
+
+def _cleared(t: Tournament, ids: tuple[EntrantId, ...]) -> None:
+    for id in ids:
+        entrant = t.entrants.pop(id)
+        _count(t, entrant, -1)
+        _unlist(t, entrant)
+        _end_link(t, entrant)
+        del t.by_key[entrant.key or ""]
+        t.by_source[entrant.source or ""].remove(id)
+
+
+def _list(t: Tournament, entrant: Entrant) -> None:
+    t.by_name[entrant.name_key] = entrant
+    t.by_appearance.update(dict.fromkeys(appearances(entrant.name), entrant.name))
+
+
+def _unlist(t: Tournament, entrant: Entrant) -> None:
+    del t.by_name[entrant.name_key]
+    for look in appearances(entrant.name):
+        t.by_appearance.pop(look, None)
+
+
+def _end_link(t: Tournament, entrant: Entrant) -> None:
+    for key in (entrant.link, *(key for key, _ in entrant.claims)):
+        t.by_link.pop(key or "", None)
+
+
+def _keyed(t: Tournament, entrant: Entrant, key: Key) -> None:
+    del t.by_key[entrant.key or ""]
+    t.by_key[key] = t.by_link[key] = entrant
+    entrant.key = key
+    entrant.keyed_at = t.directed = t.number
+
+
+def _players_checked_in(t: Tournament) -> None:
+    round = t.rounds[-1]
+    absent = {score.entrant for x in round.tables for score in t.result(x) if score.no_show}
+    for id in round.seating.field - absent:
+        with _recounted(t, t.entrants[id]) as entrant:
+            entrant.checked_in = True
 
 
 def _seated(t: Tournament, event: e.RoundSeated, time: datetime) -> None:
@@ -164,7 +220,17 @@ def _seated(t: Tournament, event: e.RoundSeated, time: datetime) -> None:
     table_of = {id: table for table in tables for id in table.entrants}
     ends_at = time + timedelta(seconds=event.seconds) if event.seconds else None
     t.rounds.append(
-        SeatedRound(event.round, event.stage, seating, tables, table_of, len(tables), time, ends_at)
+        SeatedRound(
+            event.round,
+            event.stage,
+            seating,
+            tables,
+            table_of,
+            len(tables),
+            time,
+            ends_at,
+            t.number,
+        )
     )
 
 
@@ -177,7 +243,7 @@ def _finished(t: Tournament, event: e.TableFinished, time: datetime) -> None:
                 entrant.checked_in = False
     round.playing -= 1
     if not round.playing:
-        round.finished_at, t.bulletin = time, t.number
+        round.finished_at, round.closed_at, t.bulletin = time, t.number, t.number
 
 
 def _switched(t: Tournament, time: datetime, pause: bool) -> None:

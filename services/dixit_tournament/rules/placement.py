@@ -1,13 +1,14 @@
 """What one table's result is worth. In exact fractions, so that equal results really tie."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from dixit_schemas.tournament_results import Score
+from dixit_schemas.tournament_results import EntrantId, Score
+from dixit_tournament.rules.results import TableResult
 
 Curve: TypeAlias = Literal["linear", "top_heavy", "winner"]
 
@@ -23,6 +24,7 @@ CURVES: dict[int, dict[Curve, Callable[[int, int], int]]] = {
         "winner": lambda beaten, players: int(beaten == players - 1),
     }
 }
+CURVES[2] = CURVES[1]
 
 
 class Scheme(Struct, frozen=True):
@@ -30,10 +32,17 @@ class Scheme(Struct, frozen=True):
 
     placement: Curve = "linear"
     bye: Literal["average", "par", "nothing"] = "average"
-    version: int = 1
+    version: int = max(CURVES)
+
+    @property
+    def needs_play(self) -> bool:
+        """Version 1 placed a table at which nobody scored, and ranked those who never played."""
+        return self.version > 1
 
 
 class Placing(NamedTuple):
+    """`place` is 0 at a table that has no result."""
+
     score: Score
     place: int
     points: Fraction
@@ -51,14 +60,28 @@ def placement_points(
     return tuple(PAR * players * weight / sum(weights) for weight in weights)
 
 
-def place_table(scores: Sequence[Score], scheme: Scheme) -> list[Placing]:
-    """Tied entrants average their places' points. No-shows come last and get nothing."""
+def place_table(
+    table: TableResult, scheme: Scheme, disqualified: Container[EntrantId]
+) -> list[Placing]:
+    """The one result of a table, for the standings and for every view of it."""
+    scores = table.scores
+    scored = any(score.points or score.stand_in_points for score in scores)
+    if scheme.needs_play and (not scored or all(score.no_show for score in scores)):
+        return [Placing(score, 0, Fraction(0), Fraction(0)) for score in scores]
+    # Others were seated by the qualifying results, so those stay as they are.
+    closing = table.stage != "qualifying"
+    last = {x.entrant for x in scores if x.no_show or (closing and x.entrant in disqualified)}
+    return _place(scores, scheme, last)
+
+
+def _place(scores: Sequence[Score], scheme: Scheme, last: Container[EntrantId]) -> list[Placing]:
+    """Tied entrants average their places' points. Those who come `last` get nothing."""
     seats = len(scores)
-    present = sorted((score.points for score in scores if not score.no_show), reverse=True)
+    present = sorted((x.points for x in scores if x.entrant not in last), reverse=True)
     total = sum(max(0, points) for points in present)
     placings = []
     for score in scores:
-        if score.no_show:
+        if score.entrant in last:
             placings.append(Placing(score, seats, Fraction(0), Fraction(0)))
             continue
         ahead = present.index(score.points)

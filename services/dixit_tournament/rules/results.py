@@ -24,7 +24,7 @@ class Penalty(Struct, frozen=True):
     """Placement points taken from the qualifying total. A negative penalty gives them back."""
 
     entrant: EntrantId
-    points: int
+    points: int | float
     reason: str
 
 
@@ -45,3 +45,4 @@ class Results(Struct, frozen=True):
     penalties: tuple[Penalty, ...] = ()
     corrections: tuple[Correction, ...] = ()
     rounds_to_come: int = 0
+    disqualified: frozenset[EntrantId] = frozenset()

@@ -4,12 +4,12 @@ from datetime import datetime, timedelta
 
 from dixit_rules.presets import PRESETS
 from dixit_schemas import tournament_events as e
-from dixit_schemas.tournament_results import Score, Stage
+from dixit_schemas.tournament_results import EntrantId, Score, Stage
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.rules.formats import table_rules, table_sizes
 from dixit_tournament.rules.placement import Scheme
 from dixit_tournament.rules.results import Bye, Results, TableResult
-from dixit_tournament.rules.standings import Standings, compute_standings
+from dixit_tournament.rules.standings import compute_standings
 from dixit_tournament.rules.state import Tournament
 from dixit_tournament.seating import seat_final, seat_mixer, seat_semifinals, seat_swiss
 from dixit_tournament.seating.tables import Round
@@ -71,10 +71,10 @@ def due(t: Tournament, now: datetime) -> list[e.TournamentEvent]:
 
 
 def results_of(t: Tournament) -> Results:
-    """Someone who left before they were ever seated, and was never penalised, is not in them."""
-    penalised = {penalty.entrant for penalty in t.penalties}
+    """Someone who left before they were ever seated, and was never ruled on, is not in them."""
+    ruled = {entrant.id for entrant, _ in t.rulings}
     return Results(
-        tuple(id for id, x in t.entrants.items() if x.has_played or not x.gone or id in penalised),
+        tuple(id for id, x in t.entrants.items() if x.has_played or not x.gone or id in ruled),
         tuple(
             TableResult(
                 round.number,
@@ -88,24 +88,26 @@ def results_of(t: Tournament) -> Results:
         ),
         tuple(Bye(round.number, id) for round in t.rounds for id in round.seating.byes),
         tuple(t.penalties),
-        tuple(t.corrections),
+        tuple(t.corrections.values()),
         len(stages_to_come(t)),
+        frozenset(id for id, entrant in t.entrants.items() if entrant.disqualified),
     )
 
 
-def rank(results: Results, setup: Setup, version: int) -> Standings:
-    scheme = Scheme(setup.placement, setup.bye, version)
-    return compute_standings(results, scheme, seed=setup.seed or "")
+def scheme_of(t: Tournament) -> Scheme:
+    return Scheme(t.setup.placement, t.setup.bye, t.version)
 
 
 def seat_next(t: Tournament) -> e.RoundSeated:
     """May take seconds. It seats by name, as `tournament plan` does, so that the two agree."""
     setup, stage = t.setup, stages_to_come(t)[0]
-    names = {id: entrant.name_key for id, entrant in t.entrants.items()}
-    ids = list(t.entrants)
-    if stage != "qualifying" or setup.format == "swiss":
-        ids = [row.entrant for row in rank(results_of(t), setup, t.version).rows]
-    field = [names[id] for id in ids if t.is_present(t.entrants[id])]
+    # A newcomer may have the name under which someone else was first drawn.
+    first = {entrant.drawn_as: id for id, entrant in reversed(t.entrants.items())}
+    names = {
+        id: x.drawn_as if first[x.drawn_as] == id else f"{x.drawn_as}\n{id}"
+        for id, x in t.entrants.items()
+    }
+    field = [names[id] for id in _field(t, stage)]
     past = [round.seating.renamed(names) for round in t.rounds]
     seating = seat(setup, t.deck.size, stage, field, past)
     seating = seating.renamed({name: id for id, name in names.items()})
@@ -113,6 +115,20 @@ def seat_next(t: Tournament) -> e.RoundSeated:
     return e.RoundSeated(
         len(t.rounds) + 1, stage, seating.tables, seating.byes, rules, setup.round_seconds
     )
+
+
+def _field(t: Tournament, stage: Stage) -> list[EntrantId]:
+    """Those who may be seated, best first where the order matters."""
+    if stage == "qualifying" and t.setup.format == "mixer":
+        return [id for id, entrant in t.entrants.items() if t.is_present(entrant)]
+    standings = compute_standings(results_of(t), scheme_of(t), seed=t.seed)
+    rows = [row for row in standings.rows if t.is_present(t.entrants[row.entrant])]
+    qualified = [row.entrant for row in rows if any(x.place and not x.no_show for x in row.games)]
+    if stage == "qualifying" or not qualified:
+        return [row.entrant for row in rows]
+    # Someone who has never played goes on only to make up a table.
+    needed = PRESETS[t.setup.preset].min_players * (2 if stage == "semifinal" else 1)
+    return qualified if len(qualified) >= needed else [row.entrant for row in rows[:needed]]
 
 
 def seat(setup: Setup, cards: int, stage: Stage, ranked: list[str], past: list[Round]) -> Round:

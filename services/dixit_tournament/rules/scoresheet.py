@@ -27,6 +27,7 @@ class Scoresheet:
         self._stood_in: Counter[PlayerId] = Counter()
         self._moved: set[PlayerId] = set()
         self._missed: set[PlayerId] = set()
+        self._begun = False
 
     def hear(self, events: Iterable[Event]) -> None:
         """Takes the events that come next, and passes over any others."""
@@ -38,15 +39,20 @@ class Scoresheet:
                 self._note(self.view, event)
 
     def scores(self, entrants: Sequence[EntrantId]) -> tuple[Score, ...]:
-        """`entrants` are in seat order. A no-show was missed, and never made a move."""
+        """`entrants` are in seat order. A no-show was awaited, and never made a move."""
         if self.view is None or len(self.view.players) != len(entrants):
-            return tuple(map(Score, entrants))
+            return tuple(Score(entrant, idle=True) for entrant in entrants)
+        missed = set(self._missed)
+        # The first clue calls on everyone.
+        if self._begun and self.view.ending:
+            missed.update(seat.id for seat in self.view.players)
         return tuple(
             Score(
                 entrant,
                 self._own[seat.id],
                 self._stood_in[seat.id],
-                no_show=not seat.bot and seat.id in self._missed - self._moved,
+                no_show=not seat.bot and seat.id in missed - self._moved,
+                idle=not self._begun,
             )
             for entrant, seat in zip(entrants, self.view.players, strict=True)
         )
@@ -54,6 +60,7 @@ class Scoresheet:
     def _note(self, view: View, event: Event) -> None:
         match event:
             case p.ClueGiven(storyteller=id) | p.CardSubmitted(player=id) | p.VoteCast(voter=id):
+                self._begun = True
                 # A person's move brings them back first, so one made while away is a bot's.
                 if not any(seat.id == id and seat.away for seat in view.players):
                     self._moved.add(id)

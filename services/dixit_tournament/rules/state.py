@@ -13,6 +13,7 @@ from dixit_schemas.names import name_key
 from dixit_schemas.replies import Refused
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.subjects import OPERATOR
+from dixit_schemas.tournament_commands import Origin
 from dixit_schemas.tournament_events import TournamentEvent
 from dixit_schemas.tournament_results import EntrantId, Score, Stage
 from dixit_schemas.tournament_setup import Setup
@@ -26,11 +27,16 @@ Decision = list[TournamentEvent] | Refused
 class Caller(Struct, frozen=True):
     adapter: str
     key: Key | None = None
+    origin: Origin | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Entrant:
-    """`issue` counts their links. `gone_at` is the number of the event by which they left."""
+    """`issue` counts their links. `key` is their `link`'s until that is claimed.
+
+    `gone_at` and `keyed_at` are the numbers of the events by which they left, and last got a key or
+    were put back. `drawn_as` is the name by which they are seated, and outlasts a renaming.
+    """
 
     id: EntrantId
     name: str
@@ -40,7 +46,13 @@ class Entrant:
     adapter: str | None
     ref: str | None
     checked_in: bool
+    drawn_as: str
+    link: Key | None
+    source: str | None
     issue: int = 1
+    claims: tuple[tuple[Key, datetime], ...] = ()
+    keyed_at: int = 0
+    disqualified: bool = False
     gone: Literal["withdrawn", "removed"] | None = None
     gone_at: int = 0
     has_played: bool = False
@@ -67,6 +79,8 @@ class SeatedTable:
 
 @dataclass(slots=True)
 class SeatedRound:
+    """`seated_at` and `closed_at` are the numbers of its first and last events."""
+
     number: int
     stage: Stage
     seating: Round
@@ -75,6 +89,8 @@ class SeatedRound:
     playing: int
     began: datetime
     ends_at: datetime | None
+    seated_at: int
+    closed_at: int = 0
     time_called: bool = False
     finished_at: datetime | None = None
 
@@ -87,7 +103,7 @@ class Tournament:
     """Three event numbers say when something last changed.
 
     `bulletin` is what everyone should hear, `directed` what tables must be told, and `scored`
-    what the standings are made from.
+    what the standings are made from. `by_link` has links' keys, and those that have claimed them.
     """
 
     id: str
@@ -97,7 +113,7 @@ class Tournament:
     secret: str
     organiser: Key
     created: datetime
-    version: int = 1
+    version: int
     number: int = 1
     bulletin: int = 1
     directed: int = 1
@@ -107,13 +123,17 @@ class Tournament:
     by_name: dict[str, Entrant] = field(default_factory=dict)
     by_appearance: dict[str, str] = field(default_factory=dict)
     by_key: dict[Key, Entrant] = field(default_factory=dict)
+    by_link: dict[Key, Entrant] = field(default_factory=dict)
+    by_source: dict[str, list[EntrantId]] = field(default_factory=dict)
+    by_game: dict[GameId, SeatedTable] = field(default_factory=dict)
     rounds: list[SeatedRound] = field(default_factory=list)
     penalties: list[Penalty] = field(default_factory=list)
-    corrections: list[Correction] = field(default_factory=list)
-    rulings: list[Ruling] = field(default_factory=list)
+    corrections: dict[tuple[int, EntrantId], Correction] = field(default_factory=dict)
+    rulings: list[tuple[Entrant, Ruling]] = field(default_factory=list)
     announcements: list[Announcement] = field(default_factory=list)
 
-    # How many have not left, and how many of those have checked in.
+    # How many ever entered, how many have not left, and how many of those have checked in.
+    entered: int = 0
     staying: int = 0
     checked_in: int = 0
     paused_at: datetime | None = None
@@ -140,6 +160,18 @@ class Tournament:
 
     def named(self, name: str) -> Entrant | None:
         return self.by_name.get(name_key(name))
+
+    def result(self, table: SeatedTable) -> list[Score]:
+        """A finished table's scores, as corrected."""
+        return [
+            ruled.score if (ruled := self.corrections.get((table.round, x.entrant))) else x
+            for x in table.scores or ()
+        ]
+
+    def signed_up_since(self, entrant: Entrant) -> list[EntrantId]:
+        """This sign-up and the later ones from its address."""
+        ids = self.by_source.get(entrant.source or "")
+        return ids[ids.index(entrant.id) :] if ids else []
 
     def round(self, number: int) -> SeatedRound | None:
         return self.rounds[number - 1] if 1 <= number <= len(self.rounds) else None

@@ -1,33 +1,44 @@
 """What one caller is told, built up field by field."""
 
-from datetime import datetime, timedelta
+import hashlib
+from datetime import datetime
 
+from msgspec.structs import replace
+
+from dixit_schemas.limits import SHORTEST_TOKEN
+from dixit_schemas.subjects import OPERATOR
 from dixit_schemas.tournament_results import Score, Standing
-from dixit_schemas.tournament_views import EntrantView, SeatView, TableView, TournamentView
+from dixit_schemas.tournament_setup import MOST_ANNOUNCEMENTS
+from dixit_schemas.tournament_views import Claim, EntrantView, SeatView, TableView, TournamentView
 from dixit_tournament.rules import entry
-from dixit_tournament.rules.rounds import next_round_at, obstacle, stages_to_come
+from dixit_tournament.rules.placement import place_table
+from dixit_tournament.rules.results import TableResult
+from dixit_tournament.rules.rounds import next_round_at, obstacle, scheme_of, stages_to_come
 from dixit_tournament.rules.scoresheet import Scoresheet
 from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
 
-_ANNOUNCEMENTS = 5
-# A new round takes down the announcements that were made longer before it than this.
-_STILL_NEWS = timedelta(minutes=10)
 _RULINGS = 50
 
 
 def view_for(
-    t: Tournament, caller: Caller, now: datetime, standing: Standing | None, champion: str | None
+    t: Tournament,
+    caller: Caller,
+    now: datetime,
+    standing: Standing | None,
+    champion: Standing | None,
 ) -> TournamentView:
     you, organiser = t.by_key.get(caller.key or ""), t.is_organiser(caller)
     last, playing, to_come = t.rounds[-1] if t.rounds else None, t.playing, stages_to_come(t)
-    rulings = t.rulings if organiser else [r for r in t.rulings if you and r.name == you.name]
+    rulings = [(entrant, ruling) for entrant, ruling in t.rulings if organiser or entrant is you]
+    # The seed tells who will sit where. The operator can read it from the log in any case.
+    shows_seed = t.ended_at or caller.adapter == OPERATOR
     return TournamentView(
         tournament=t.id,
         number=t.number,
         bulletin=t.bulletin,
         time=now,
         name=t.name,
-        setup=t.setup,
+        setup=t.setup if shows_seed else replace(t.setup, seed=None),
         deck=t.deck.name,
         phase=phase_of(t),
         paused_at=t.paused_at,
@@ -44,16 +55,27 @@ def view_for(
         time_called=bool(playing and playing.time_called),
         next_round_at=next_round_at(t),
         obstacle=obstacle(t) if to_come else None,
-        announcements=tuple(
-            said
-            for said in t.announcements[-_ANNOUNCEMENTS:]
-            if last is None or said.time >= last.began - _STILL_NEWS
-        ),
-        champion=champion,
+        announcements=tuple(t.announcements[-MOST_ANNOUNCEMENTS:]),
+        champion=champion.name if champion else None,
+        champion_by=champion.ahead_by if champion else None,
+        seed_hash=_hash(t.seed),
         organiser=organiser,
         you=entrant_view(t, you, standing) if you else None,
-        rulings=tuple(rulings[-_RULINGS:]),
+        rulings=tuple(replace(ruling, name=x.name) for x, ruling in rulings[-_RULINGS:]),
+        claim=_claim(t, caller),
     )
+
+
+def _hash(seed: str) -> str | None:
+    return hashlib.sha256(seed.encode()).hexdigest() if len(seed) >= SHORTEST_TOKEN else None
+
+
+def _claim(t: Tournament, caller: Caller) -> Claim | None:
+    if (entrant := t.by_link.get(caller.key or "")) is None:
+        return None
+    claimed = "latest" if caller.key == entrant.key else "earlier"
+    token = "link" if caller.key == entrant.link else claimed
+    return Claim(entrant.name, token, tuple(time for _, time in entrant.claims))
 
 
 def phase_of(t: Tournament) -> str:
@@ -75,23 +97,44 @@ def entrant_view(t: Tournament, entrant: Entrant, standing: Standing | None) -> 
         game=table.game if table else None,
         bye=bool(round and entrant.id in round.seating.byes),
         standing=standing,
+        disqualified=entrant.disqualified,
+        claims=len(entrant.claims),
     )
+
+
+def named(t: Tournament, row: Standing) -> Standing:
+    entrant = t.entrants[row.entrant]
+    out = "disqualified" if entrant.disqualified else entrant.gone
+    return replace(row, name=entrant.name, out=out)
 
 
 def table_view(
     t: Tournament, table: SeatedTable, sheet: Scoresheet | None, trouble: str | None
 ) -> TableView:
     view = sheet.view if sheet and table.scores is None else None
-    scores = table.scores or (sheet or Scoresheet()).scores(table.entrants)
+    scores = t.result(table) or (sheet or Scoresheet()).scores(table.entrants)
     away = {player.id for player in view.players if player.away} if view else set()
+    out = {id for id in table.entrants if t.entrants[id].disqualified}
+    result = TableResult(table.round, table.number, tuple(scores), t.rounds[table.round - 1].stage)
+    placings = place_table(result, scheme_of(t), out) if table.scores else []
+    places = {placing.score.entrant: placing.place or None for placing in placings}
 
-    def seat(place: int, score: Score) -> SeatView:
-        player, name = f"p{place}", t.entrants[score.entrant].name
-        awaited = bool(view and player in view.awaited)
-        points = score.points, score.stand_in_points
-        return SeatView(player, name, *points, score.no_show, player in away, awaited)
+    def seat(number: int, score: Score) -> SeatView:
+        player, id = f"p{number}", score.entrant
+        return SeatView(
+            player=player,
+            name=t.entrants[id].name,
+            points=score.points,
+            stand_in_points=score.stand_in_points,
+            no_show=score.no_show,
+            away=player in away,
+            awaited=bool(view and player in view.awaited),
+            place=places.get(id),
+            corrected=(table.round, id) in t.corrections,
+            disqualified=id in out,
+        )
 
-    seats = tuple(seat(place, score) for place, score in enumerate(scores, 1))
+    seats = tuple(seat(number, score) for number, score in enumerate(scores, 1))
     if sheet is None or view is None:
         state = "finished" if table.scores else "playing" if table.game else "opening"
         return TableView(

@@ -22,8 +22,9 @@ def next_byes(queue: Sequence[int], had: Counter[int], count: int) -> list[int]:
 
 
 def byes_so_far(players: Sequence[EntrantId], past: Sequence[Round]) -> Counter[int]:
-    had = Counter(entrant for round_ in past for entrant in round_.byes)
-    return Counter({number: had[entrant] for number, entrant in enumerate(players)})
+    """A round that was missed counts as one, so that a late entrant plays first."""
+    sat = Counter(entrant for round_ in past for table in round_.tables for entrant in table)
+    return Counter({number: len(past) - sat[entrant] for number, entrant in enumerate(players)})
 
 
 def past_tables(players: Sequence[EntrantId], past: Sequence[Round]) -> list[list[int]]:

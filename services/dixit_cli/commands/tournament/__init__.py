@@ -8,13 +8,16 @@ _SECTIONS = {
     "Preparing": (planning.plan, creating.create, creating.set_, creating.organiser_link),
     "Entrants": (
         *(entering.add, showing.entrants, entering.links),
-        *(entering.reissue, entering.check_in, entering.drop),
+        *(entering.reissue, entering.edit, entering.check_in, entering.drop, entering.clear),
     ),
     "Rounds": (
         *(directing.start, showing.status, showing.tables, directing.table, directing.announce),
         *(directing.pause, directing.resume, directing.extend, directing.call_time, directing.end),
     ),
-    "Results": (showing.standings, directing.penalise, directing.correct),
+    "Results": (
+        *(showing.standings, directing.penalise, directing.correct),
+        *(directing.disqualify, directing.reinstate),
+    ),
     "The host": (stored.list_, stored.delete),
 }
 

@@ -1,6 +1,7 @@
 """What the subcommands share: reaching the service, and reading and writing files."""
 
 import functools
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,11 @@ from dixit_tournament.files.spreadsheet import MEDIA_TYPES, Format
 
 # Where a host on the operator's own NATS is served, unless it was told otherwise.
 _USUAL_GATEWAY = "http://127.0.0.1:8000"
+_BOUNDS = {
+    r"Expected `str` of length <= (\d+)": r"can have at most \1 characters",
+    r"Expected `\w+` <=": "can be at most",
+    r"Expected `\w+` >=": "must be at least",
+}
 
 
 class AskFirst(Exception):
@@ -49,9 +55,8 @@ class Session:
         running = self.target.folder.running()
         url = given or (running.url if running else _USUAL_GATEWAY)
         if not given and is_loopback(urlsplit(url).hostname or ""):
-            click.echo(
-                f"Links to {url} work only on this machine. For others, give --url.", err=True
-            )
+            cure = "start the host with `dixit-host up --host`, or name its address with --url"
+            click.echo(f"Links to {url} work only on this machine. For others, {cure}.", err=True)
         return url
 
     def show(self, document: object, *lines: str) -> None:
@@ -97,7 +102,9 @@ def checked(message: Any) -> Any:
     except ValidationError as error:
         cause, _, field = str(error).partition(" - at ")
         name = field.strip("`").rpartition(".")[2].replace("_", " ")
-        raise click.UsageError(f"{name}: {cause.replace('`', '')}.") from error
+        for technical, words in _BOUNDS.items():
+            cause = re.sub(technical, words, cause)
+        raise click.UsageError(f"The {name} {cause.replace('`', '')}.") from error
 
 
 def _id(text: str) -> str:

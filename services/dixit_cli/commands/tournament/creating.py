@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 import click
 
 from dixit_cli.commands.tournament.common import (
+    AskFirst,
     Session,
     checked,
     duration,
@@ -14,11 +15,13 @@ from dixit_cli.commands.tournament.common import (
     tournament_argument,
     url_option,
 )
+from dixit_cli.confirming import will_ask, yes_option
 from dixit_cli.options import Callback
 from dixit_cli.output.amounts import counted
-from dixit_client import new_token
+from dixit_client import RefusedError, new_token
 from dixit_rules.presets import PRESETS
 from dixit_schemas import tournament_commands as c
+from dixit_schemas.replies import Reason
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 
 
@@ -134,14 +137,21 @@ async def create(
 @subcommand
 @tournament_argument
 @_changeable_options
-async def set_(session: Session, id: str, **options: Any) -> None:
+@yes_option
+async def set_(session: Session, id: str, yes: bool, **options: Any) -> None:
     """Change the setup. A round that has begun keeps its times.
 
     Example: dixit-host tournament set ID --no-sign-up --rounds 4
     """
     if not (changes := _chosen(options)):
         raise click.UsageError("Name something to change.")
-    await session.do(id, c.ChangeSetup(**changes), "The setup is changed.")
+    try:
+        command = c.ChangeSetup(**changes, ask_first=will_ask(yes))
+        await session.do(id, command, "The setup is changed.")
+    except RefusedError as error:
+        if error.code == Reason.ASK_FIRST:
+            raise AskFirst(str(error)) from error
+        raise
 
 
 @subcommand

@@ -1,5 +1,7 @@
 """Running rounds, and ruling on results."""
 
+import re
+
 import click
 
 from dixit_cli.commands.tournament.common import AskFirst, Session, subcommand, tournament_argument
@@ -12,6 +14,12 @@ from dixit_schemas.names import name_key
 from dixit_schemas.tournament_views import TablesPage
 
 _reason = click.option("--reason", required=True, help="The entrant sees it.")
+
+
+def _points(text: str) -> int | float:
+    if not re.fullmatch(r"[+-]?\d{1,9}(\.\d+)?", text):
+        raise ValueError("give a number, such as 25 or 33.33")
+    return float(text) if "." in text else int(text)
 
 
 @subcommand
@@ -39,13 +47,21 @@ async def resume(session: Session, id: str) -> None:
 
 @subcommand
 @tournament_argument
-@click.argument("text")
-async def announce(session: Session, id: str, text: str) -> None:
+@click.argument("text", required=False)
+@click.option("--withdraw", type=int, metavar="NUMBER", help="Take one down; `status` lists them.")
+async def announce(session: Session, id: str, text: str | None, withdraw: int | None) -> None:
     """Show a message to every entrant, and on the projector.
 
     Example: dixit-host tournament announce ID "Lunch until two"
     """
-    await session.do(id, c.Announce(text), "Announced.")
+    if (text is None) == (withdraw is None):
+        raise click.UsageError("Give either a text or --withdraw.")
+    if text is not None:
+        return await session.do(id, c.Announce(text), "Announced.")
+    for said in (await session.view(id)).announcements:
+        if said.number == withdraw:
+            return await session.do(id, c.WithdrawAnnouncement(said.number), "It is taken down.")
+    raise click.ClickException(f"No announcement has the number {withdraw}. `status` lists them.")
 
 
 @subcommand
@@ -113,9 +129,9 @@ async def table(
 @subcommand
 @tournament_argument
 @click.argument("name")
-@click.option("--points", type=int, required=True, help="A negative number gives points back.")
+@click.option("--points", type=_points, required=True, help="A negative number gives points back.")
 @_reason
-async def penalise(session: Session, id: str, name: str, points: int, reason: str) -> None:
+async def penalise(session: Session, id: str, name: str, points: float, reason: str) -> None:
     """Take placement points from an entrant.
 
     Example: dixit-host tournament penalise ID Bob --points 25 --reason "Showed his hand"
@@ -127,18 +143,43 @@ async def penalise(session: Session, id: str, name: str, points: int, reason: st
 @tournament_argument
 @click.argument("name")
 @click.option("--round", type=int, required=True)
-@click.option("--points", type=int, required=True, help="Their game points in that round.")
+@click.option("--points", type=int, help="Their game points in that round.")
 @click.option("--no-show", is_flag=True, help="Place them last, with nothing.")
 @_reason
 async def correct(
-    session: Session, id: str, name: str, round: int, points: int, no_show: bool, reason: str
+    session: Session, id: str, name: str, round: int, points: int | None, no_show: bool, reason: str
 ) -> None:
     """Replace an entrant's result in one round.
 
     Example: dixit-host tournament correct ID Ann --round 2 --points 21 --reason "Lost vote"
     """
-    command = c.CorrectResult(name, round, points, reason, no_show)
-    await session.do(id, command, "The result is corrected, and the table placed again.")
+    if points is None and not no_show:
+        raise click.UsageError("Give --points or --no-show.")
+    now = "counts as a no-show" if no_show else f"has {counted(points or 0, 'game point')}"
+    done = f"{name} {now} in round {round}, and the table is placed again."
+    await session.do(id, c.CorrectResult(name, round, points or 0, reason, no_show), done)
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@_reason
+async def disqualify(session: Session, id: str, name: str, reason: str) -> None:
+    """Take an entrant out, and rank them last.
+
+    Example: dixit-host tournament disqualify ID Bob --reason "Signalled his card"
+    """
+    await session.do(id, c.Disqualify(name, reason), f"{name} is disqualified.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@_reason
+async def reinstate(session: Session, id: str, name: str, reason: str) -> None:
+    """Let a disqualified entrant's results count again."""
+    done = f"The results of {name} count again. To let them play on, use `check-in`."
+    await session.do(id, c.Reinstate(name, reason), done)
 
 
 @subcommand

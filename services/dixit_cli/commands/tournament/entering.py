@@ -6,6 +6,7 @@ from typing import BinaryIO
 import click
 
 from dixit_cli.commands.tournament.common import (
+    AskFirst,
     Session,
     force_option,
     format_of,
@@ -16,12 +17,22 @@ from dixit_cli.commands.tournament.common import (
     url_option,
 )
 from dixit_cli.commands.tournament.creating import bots
+from dixit_cli.confirming import will_ask, yes_option
 from dixit_cli.output.amounts import counted
 from dixit_schemas import tournament_commands as c
+from dixit_schemas.names import name_key
 from dixit_schemas.tournament_setup import MOST_ENTRANTS
-from dixit_schemas.tournament_views import EntrantsPage, LinksPage
+from dixit_schemas.tournament_views import EntrantsPage, EntrantView, LinksPage
+from dixit_tournament.errors import TournamentError
 from dixit_tournament.files.exchange import entrant_link, links_file
 from dixit_tournament.files.revision import compare
+
+
+async def _entrant(session: Session, id: str, name: str) -> EntrantView:
+    page = await session.service.read(id, EntrantsPage, c.TournamentQuery(find=name, limit=1))
+    if not page.rows or name_key(page.rows[0].name) != name_key(name):
+        raise TournamentError(f"No entrant is called {name!r}.")
+    return page.rows[0]
 
 
 async def _link_of(session: Session, id: str, name: str, url: str) -> str:
@@ -94,7 +105,7 @@ async def links(session: Session, id: str, file: Path | None, force: bool, url: 
     if file is None:
         return click.echo(content, nl=format == "json")
     save(file, content, force, private=True)
-    done = f"Wrote {counted(page.total, 'link')} to {file}. Each one shows its entrant's cards."
+    done = f"Wrote {counted(page.total, 'link')} to {file}. Each is for its entrant alone."
     return session.show({"file": str(file), "rows": page.total}, done)
 
 
@@ -117,7 +128,49 @@ async def reissue(session: Session, id: str, name: str, url: str | None) -> None
 @click.argument("name")
 async def check_in(session: Session, id: str, name: str) -> None:
     """Check an entrant in, or put one back who dropped out."""
-    await session.do(id, c.CheckIn(name), f"{name} will be seated in the next round.")
+    accepted = await session.service.send(id, c.CheckIn(name))
+    table, stage = (await _entrant(session, id, name)).table, (await session.view(id)).next_stage
+    coming = {None: "No round is left to seat.", "qualifying": "They play in the next round."}
+    then = coming.get(stage, "They play in the next round only if their standing earns a seat.")
+    session.show(accepted, f"{name} is in{f', at table {table}' if table else ''}. {then}")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@click.option("--name", "new_name", help="Their new name.")
+@click.option("--detail", multiple=True, metavar="HEADING=TEXT", help="No text removes it.")
+async def edit(
+    session: Session, id: str, name: str, new_name: str | None, detail: tuple[str, ...]
+) -> None:
+    """Rename an entrant, or change their details. Their link stays.
+
+    Example: dixit-host tournament edit ID Dve --name Dev --detail Mail=dev@example.org
+    """
+    if (new_name is None and not detail) or not all("=" in each[1:] for each in detail):
+        raise click.UsageError("Give --name, or --detail as HEADING=TEXT.")
+    page = await session.service.read(id, LinksPage, c.TournamentQuery(find=name, limit=1))
+    details = next((x.details for x in page.rows if name_key(x.name) == name_key(name)), {})
+    for heading, _, text in (each.partition("=") for each in detail):
+        details[next((x for x in details if name_key(x) == name_key(heading)), heading)] = text
+    kept = {heading: text for heading, text in details.items() if text} if detail else None
+    await session.do(id, c.EditEntrant(name, new_name, kept), "It is changed.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+@yes_option
+async def clear(session: Session, id: str, name: str, yes: bool) -> None:
+    """Strike out a sign-up and all later ones from its address.
+
+    `entrants` shows how many there are. Those who have played are only taken out.
+    """
+    count = (await _entrant(session, id, name)).same_address
+    sign_ups = counted(count, "sign-up")
+    if count and will_ask(yes):
+        raise AskFirst(f"{sign_ups}, from {name} on, will be struck out.")
+    await session.do(id, c.ClearSignUps(name), f"Cleared {sign_ups}.")
 
 
 @subcommand

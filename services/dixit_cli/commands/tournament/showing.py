@@ -24,12 +24,16 @@ from dixit_schemas.tournament_commands import TournamentQuery
 from dixit_schemas.tournament_results import Standing
 from dixit_schemas.tournament_views import (
     EntrantsPage,
+    EntrantView,
+    SeatView,
     StandingsPage,
     TablesPage,
     TableView,
     TournamentView,
 )
+from dixit_text.names import alphabetical
 from dixit_tournament.files.exchange import standings_file
+from dixit_tournament.files.export import place_in
 
 _SLOWEST_SHOWN = 10
 _find = click.option("--find", default="", metavar="TEXT", help="Only names that contain this.")
@@ -61,7 +65,7 @@ def _summary(view: TournamentView) -> Iterator[str]:
     present = f", {view.present:,} checked in" if view.setup.check_in else ""
     yield f"{view.name}: {counted(view.entrants, 'entrant')}{present}."
     if view.phase == "ended":
-        yield f"It is over. The champion is {view.champion}." if view.champion else "It is over."
+        yield f"It is over. {_champion(view.champion, view.champion_by)}"
     elif view.phase == "playing":
         yield f"{round_title(view)}: {view.tables_playing:,} of {view.tables:,} still playing."
     else:
@@ -75,6 +79,21 @@ def _summary(view: TournamentView) -> Iterator[str]:
         yield f"The next round starts by itself in {_clock(view.time, view.next_round_at)}."
     if view.paused_at:
         yield "It is paused."
+    yield from (f"Announcement {said.number}: {said.text}" for said in view.announcements)
+
+
+def _champion(name: str | None, by: str | None) -> str:
+    how = {"lot": ", by lot", None: ""}.get(by, f", on the {by} results")
+    return f"The champion is {name}{how}." if name else "There is no champion."
+
+
+def _seat(seat: SeatView) -> str:
+    notes = {
+        "no-show": seat.no_show,
+        "corrected": seat.corrected,
+        "disqualified": seat.disqualified,
+    }
+    return f"{seat.name} {seat.points}" + "".join(f" ({x})" for x, is_so in notes.items() if is_so)
 
 
 def _print_tables(tables: Iterable[TableView], now: datetime) -> None:
@@ -83,7 +102,7 @@ def _print_tables(tables: Iterable[TableView], now: datetime) -> None:
         awaited = ", ".join(seat.name for seat in table.seats if seat.awaited)
         waited = _clock(table.since, now) if table.since and table.state == "playing" else ""
         state = table.phase if table.state == "playing" and table.phase else table.state
-        seats = ", ".join(f"{seat.name} {seat.points}" for seat in table.seats)
+        seats = ", ".join(map(_seat, sorted(table.seats, key=lambda seat: seat.place or 0)))
         return [table.table, table.game or "", turn, table.trouble or state, waited, awaited, seats]
 
     print_table(["Table ", "Game", "Turn ", "State", "For ", "Awaited", "Points"], map(row, tables))
@@ -122,8 +141,17 @@ async def entrants(session: Session, id: str, find: str) -> None:
     page = await session.service.read_all(id, EntrantsPage, TournamentQuery(find=find))
     if session.as_json:
         return session.show(page)
-    rows = ([x.name, x.status + (" (bot)" if x.bot else ""), x.table or ""] for x in page.rows)
-    return print_table(["Name", "Status", "Table "], rows)
+    rows = sorted(page.rows, key=lambda entrant: alphabetical(entrant.name))
+    return print_table(["Name", "Status", "Table ", "Notes"], map(_entrant, rows))
+
+
+def _entrant(x: EntrantView) -> list[object]:
+    notes = [
+        *(["disqualified"] if x.disqualified else []),
+        *([f"link claimed {x.claims} times"] if x.claims > 1 else []),
+        *([f"{x.same_address - 1:,} later from this address"] if x.same_address > 1 else []),
+    ]
+    return [x.name, x.status + (" (bot)" if x.bot else ""), x.table or "", ", ".join(notes)]
 
 
 @subcommand
@@ -139,7 +167,7 @@ async def standings(session: Session, id: str, file: Path | None, force: bool) -
     """
     format = format_of(file) if file else "json"
     page = await session.service.read_all(id, StandingsPage)
-    verdict = f"Champion: {page.champion}." if page.champion else "Final."
+    verdict = _champion(page.champion, page.rows[0].ahead_by if page.rows else None)
     verdict = verdict if page.final else "These standings are not final."
     if file:
         save(file, standings_file(page, format), force)
@@ -154,14 +182,15 @@ async def standings(session: Session, id: str, file: Path | None, force: bool) -
 
 
 def _standing(row: Standing) -> list[object]:
-    places = {game.round: "no-show" if game.no_show else str(game.place) for game in row.games}
+    places = {game.round: str(place_in(game)) for game in row.games}
     places |= dict.fromkeys(row.bye_rounds, "bye")
     stood_in = sum(game.stand_in_points for game in row.games)
     notes = [
         *([row.reached] if row.reached != "qualifying" else []),
+        *([row.out] if row.out else []),
         *([f"penalty {row.penalty}"] if row.penalty else []),
         *([f"{stood_in} by a bot, not counted"] if stood_in else []),
     ]
     figures = (f"{figure:.2f}" for figure in (row.points, row.share, row.opponents))
     each = " ".join(places.get(number, "-") for number in range(1, max(places, default=0) + 1))
-    return [row.rank, row.name, *figures, each, ", ".join(notes)]
+    return [row.rank if row.ranked else "-", row.name, *figures, each, ", ".join(notes)]

@@ -1,0 +1,44 @@
+"""What an organiser can rule about an entrant's results."""
+
+from dixit_schemas import tournament_commands as c
+from dixit_schemas import tournament_events as e
+from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.tournament_results import Score
+from dixit_schemas.tournament_setup import MOST_POINTS
+from dixit_tournament.rules.state import Decision, Entrant, Tournament
+
+RulingCommand = c.Penalise | c.CorrectResult | c.Disqualify | c.Reinstate
+
+
+def rule(t: Tournament, entrant: Entrant, command: RulingCommand) -> Decision:
+    match command:
+        case c.Penalise(points=points, reason=reason):
+            if not abs(points) <= MOST_POINTS:
+                message = f"A penalty takes or gives back at most {MOST_POINTS:,} points."
+                return Refused(Reason.MALFORMED, message)
+            return [e.PenaltyGiven(entrant.id, round(points, 2), reason)]
+        case c.CorrectResult():
+            return _correct(t, entrant, command)
+        case c.Disqualify(reason=reason):
+            out = [] if entrant.gone == "removed" else [e.EntrantWithdrew(entrant.id, True)]
+            return [] if entrant.disqualified else [*out, e.EntrantDisqualified(entrant.id, reason)]
+        case c.Reinstate(reason=reason):
+            return [e.EntrantReinstated(entrant.id, reason)] if entrant.disqualified else []
+
+
+def _correct(t: Tournament, entrant: Entrant, command: c.CorrectResult) -> Decision:
+    if not 0 <= command.points <= MOST_POINTS:
+        return Refused(Reason.MALFORMED, f"Game points go from 0 to {MOST_POINTS:,}.")
+    round = t.round(command.round)
+    table = round.table_of.get(entrant.id) if round else None
+    if table is None or table.scores is None:
+        message = f"{entrant.name} has no finished game in round {command.round}."
+        return Refused(Reason.WRONG_ROUND, message)
+    old = t.result(table)[table.entrants.index(entrant.id)]
+    score = Score(entrant.id, command.points, old.stand_in_points, command.no_show)
+    events: list[e.TournamentEvent] = [e.ResultCorrected(command.round, score, command.reason)]
+    # Being taken for a no-show cost them their check-in.
+    was_there = old.no_show and not score.no_show and command.round == len(t.rounds)
+    if was_there and not (entrant.gone or entrant.checked_in):
+        events.append(e.EntrantCheckedIn(entrant.id, entrant.adapter, entrant.ref))
+    return events
