@@ -4,6 +4,9 @@ from playwright.async_api import expect
 
 from tests.support.browsing import insecure
 
+_SETTLE = """() => document.querySelectorAll("[data-settling]")
+    .forEach(element => element.removeAttribute("data-settling"))"""
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
@@ -32,7 +35,8 @@ def link(host, party, player=None):
 
 
 async def press(control):
-    """With a finger, on a phone."""
+    """With a finger, on a phone. It skips the moment for which a new button ignores presses."""
+    await control.evaluate(_SETTLE)
     touch = control.page.viewport_size["width"] < 500
     await (control.tap() if touch else control.click())
 

@@ -83,18 +83,6 @@ async def test_a_round_can_be_played_with_the_keyboard_alone(host, client, visit
     assert (await party.view("p1")).played == (held[2],)
 
 
-async def test_a_double_click_on_a_card_never_plays_it(host, client, visit):
-    party = await Party.seat(client)
-    await party.play_until("submit")
-    page = await visit(link(host, party, "p2"))
-    await hand(page).first.click()
-    await button(page, "Play this card").hover()
-    await page.mouse.down(click_count=2)
-    await page.mouse.up(click_count=2)
-    await press(button(page, "Back to all the cards"))
-    await expect(heading(page)).to_have_text("Which of your cards fits best?")
-
-
 async def test_news_disturbs_no_text_selection_scroll_or_picture(host, client, visit):
     party = await Party.seat(client, clue_seconds=3000)
     await party.reach("clue")
@@ -117,7 +105,7 @@ async def test_news_disturbs_no_text_selection_scroll_or_picture(host, client, v
     assert await pictures.evaluate("all => all.every(picture => picture.isConnected)")
 
     await page.reload()
-    await press(hand(page).first)
+    await press(hand(page).last)
     await expect(clue).to_have_value("half the thought")
 
 

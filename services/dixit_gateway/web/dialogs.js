@@ -3,6 +3,7 @@
 /** @import { Child, Props } from "./dom.js" */
 import { h } from "./dom.js";
 import { redraw } from "./drawing.js";
+import { justPressed } from "./guard.js";
 import { iconButton } from "./icons.js";
 import { notices } from "./notices.js";
 import { t } from "./words.js";
@@ -75,7 +76,7 @@ function dialog(layer) {
       onclose: () => closeDialog(layer),
       // On the backdrop, unless it is the second half of the double click that opened this.
       onmousedown: (/** @type {MouseEvent} */ event) => {
-        if (event.target !== layer.element || event.detail > 1) return;
+        if (event.target !== layer.element || justPressed()) return;
         event.preventDefault();
         closeDialog(layer);
       },

@@ -12,7 +12,9 @@
 /** @typedef {{tag: string, props: Props, children: Child[]}} Described */
 /** @typedef {Described | string | number | boolean | null | undefined | Children} Child */
 /** @typedef {readonly Child[]} Children */
-/** @typedef {{node: Element | Text, props: Props}} Drawn */
+/** @typedef {{node: Element | Text, child: Described | string}} Drawn */
+
+import { guarded } from "./guard.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -38,15 +40,16 @@ export function h(selector, props, ...children) {
  * @param {Child[]} children
  */
 export function render(parent, ...children) {
-  const focused = document.activeElement;
-  /** @type {(() => void)[]} */
-  const mounted = [];
-  fill(parent, children, mounted);
-  // An element that was moved among its siblings has lost the focus.
-  if (focused instanceof HTMLElement && focused.isConnected && focused !== document.activeElement) {
-    focused.focus({ preventScroll: true });
-  }
-  for (const call of mounted) call();
+  guarded(() => {
+    const focused = document.activeElement;
+    /** @type {(() => void)[]} */
+    const mounted = [];
+    fill(parent, children, mounted);
+    // An element that was moved among its siblings has lost the focus.
+    const lost = focused?.isConnected && focused !== document.activeElement;
+    if (lost && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+    for (const call of mounted) call();
+  });
 }
 
 /**
@@ -55,29 +58,51 @@ export function render(parent, ...children) {
  * @param {(() => void)[]} mounted
  */
 function fill(parent, children, mounted) {
-  const wanted = new Map(slots(children, ""));
-  if (!drawnIn.has(parent)) parent.replaceChildren();
-  const drawn = drawnIn.get(parent) ?? new Map();
-  drawnIn.set(parent, drawn);
-  for (const [slot, { node }] of drawn) {
-    if (!wanted.has(slot) && drawn.delete(slot)) node.remove();
-  }
-  let next = parent.firstChild;
+  const wanted = slots(children, "");
+  const before = drawnIn.get(parent);
+  /** @type {Map<string, Drawn>} */
+  const drawn = new Map();
   for (const [slot, child] of wanted) {
-    const before = drawn.get(slot);
-    const node = before?.node ?? create(parent, child);
+    drawn.set(slot, { node: before?.get(slot)?.node ?? create(parent, child), child });
+  }
+  drawnIn.set(parent, drawn);
+  // A browser's translation of the page stays for as long as the words that it translates.
+  if (!before || outline(before) !== outline(drawn)) arrange(parent, before, drawn);
+  for (const [slot, { node, child }] of drawn) {
+    if (typeof child === "string") continue;
+    const was = /** @type {Described | undefined} */ (before?.get(slot)?.child);
+    const element = /** @type {HTMLElement} */ (node);
+    // Children first: a select takes its value only once it has options.
+    fill(element, child.children, mounted);
+    update(element, was?.props ?? {}, child.props);
+    if (!was && child.props.onmount) mounted.push(() => child.props.onmount(node));
+  }
+}
+
+/** @param {Map<string, Drawn>} drawn */
+function outline(drawn) {
+  return JSON.stringify(
+    Array.from(drawn, ([slot, { child }]) => [slot, typeof child === "string" && child]),
+  );
+}
+
+/**
+ * @param {Element} parent
+ * @param {Map<string, Drawn> | undefined} before
+ * @param {Map<string, Drawn>} drawn
+ */
+function arrange(parent, before, drawn) {
+  const old = Array.from(before?.values() ?? [], ({ node }) => node);
+  // A translator puts nodes of its own in the place of ours.
+  const replaced = !before || old.some((node) => node.parentNode !== parent);
+  /** @type {Set<Node>} */
+  const kept = new Set(Array.from(drawn.values(), ({ node }) => node));
+  for (const node of replaced ? [...parent.childNodes] : old) if (!kept.has(node)) node.remove();
+  let next = parent.firstChild;
+  for (const { node, child } of drawn.values()) {
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
-    if (typeof child === "string") {
-      if (node.nodeValue !== child) node.nodeValue = child;
-      drawn.set(slot, { node, props: {} });
-      continue;
-    }
-    // Children first: a select takes its value only once it has options.
-    fill(node, child.children, mounted);
-    update(node, before?.props ?? {}, child.props);
-    drawn.set(slot, { node, props: child.props });
-    if (!before && child.props.onmount) mounted.push(() => child.props.onmount(node));
+    if (typeof child === "string" && node.nodeValue !== child) node.nodeValue = child;
   }
 }
 

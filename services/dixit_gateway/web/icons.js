@@ -30,5 +30,6 @@ export function icon(name) {
  */
 export function iconButton(name, label, onclick) {
   const props = { type: "button", "aria-label": label, title: label, onclick };
-  return h("button.quiet.round", props, icon(name));
+  const steps = name === "previous" || name === "next";
+  return h("button.quiet.round", { ...props, class: steps && "repeats" }, icon(name));
 }

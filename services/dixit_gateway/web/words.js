@@ -52,3 +52,12 @@ export function remaining(seconds) {
 export function spelled(game) {
   return game.replace(/(.{4})(?=.)/g, "$1-");
 }
+
+/**
+ * As a reader sees it: a whole flag, or a letter with its accents.
+ * @param {string} text
+ */
+export function firstCharacter(text) {
+  // Firefox has no Intl.Segmenter before version 125.
+  return text.match(/\p{RI}{2}|.(?:[\p{M}\p{EMod}\u{e0020}-\u{e007f}]|\u200d.)*/u)?.[0] ?? "";
+}

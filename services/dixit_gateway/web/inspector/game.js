@@ -189,7 +189,7 @@ function transport(moment) {
   /** @type {(name: keyof typeof ICONS, to: number) => import("../dom.js").Described} */
   const button = (name, to) =>
     h(
-      "button.quiet",
+      "button.quiet.repeats",
       { type: "button", "aria-label": t(name), title: t(name), onclick: () => go(to) },
       h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] })),
     );

@@ -55,7 +55,7 @@ function entry(moment, at, sight, go) {
     "li",
     { key: number, class: moment.type === "RoundStarted" && "opens" },
     h(
-      "button",
+      "button.repeats",
       {
         type: "button",
         class: number > at && "later",

@@ -7,7 +7,7 @@ import { focusHeading, redraw } from "../drawing.js";
 import { submitted, textField } from "../forms.js";
 import { t } from "../words.js";
 import { countdown } from "./countdown.js";
-import { drafted } from "./drafts.js";
+import { draft, drafted } from "./drafts.js";
 import { hasSecondVote, isYourMove, yourDecoys, yourTask } from "./facts.js";
 import { putAway } from "./looking.js";
 import { send } from "./outbox.js";
@@ -38,7 +38,7 @@ export function choices(card) {
  * @param {string} card
  */
 function offer(view, card) {
-  const back = h("button", { onclick: once(() => closeDialog()) }, t("card.back"));
+  const back = h("button", { onclick: () => closeDialog() }, t("card.back"));
   if (!isYourMove(view)) return back;
   const move = view.choices.includes(card) && yourTask(view)?.move;
   if (move === "GiveClue") return clueForm(view, card);
@@ -60,37 +60,34 @@ function move(view, command) {
 }
 
 /**
- * The second half of a double tap on a card may land on the button that has just appeared.
- * @param {() => void} act
- */
-function once(act) {
-  return (/** @type {MouseEvent} */ event) => {
-    if (event.detail < 2) act();
-  };
-}
-
-/**
  * @param {View} view
  * @param {string} card
  */
 function clueForm(view, card) {
+  // Words stay with the card that they were written for, and none is sent folded away.
+  const [clueDraft, whyDraft] = [`clue ${view.round} ${card}`, `why ${view.round} ${card}`];
+  const unfold = (/** @type {{target: HTMLDetailsElement}} */ { target }) => {
+    if (draft(whyDraft).trim()) target.open = true;
+  };
   const onsubmit = submitted(({ clue, explanation }) =>
     move(view, { type: "GiveClue", card, clue, explanation: explanation.trim() || undefined }),
   );
   return h(
     "form.stack",
-    { onsubmit },
+    { onsubmit, key: card },
     textField(t("tell.clue"), {
       name: "clue",
       required: true,
+      pattern: ".*\\S.*",
+      title: t("refused.blank"),
       placeholder: t("tell.clue.hint"),
-      ...drafted(`clue ${view.round}`),
+      ...drafted(clueDraft),
     }),
     h(
       "details",
-      null,
+      { ontoggle: unfold, onmount: (/** @type {HTMLDetailsElement} */ target) => unfold({ target }) },
       h("summary.muted.small", null, t("tell.why")),
-      textField(t("tell.why.label"), { name: "explanation", ...drafted(`why ${view.round}`) }),
+      textField(t("tell.why.label"), { name: "explanation", ...drafted(whyDraft) }),
     ),
     h("button.primary", null, t("tell.confirm")),
   );
@@ -102,7 +99,7 @@ function clueForm(view, card) {
  */
 function decoy(view, card) {
   const [number, count] = [view.played.length + 1, yourDecoys(view)];
-  const onclick = once(() => move(view, { type: "SubmitCard", card }));
+  const onclick = () => move(view, { type: "SubmitCard", card });
   return h("button.primary", { onclick }, t("decoy.confirm", { number, count }));
 }
 
@@ -114,16 +111,16 @@ function vote(view, card) {
   const number = view.table.indexOf(card) + 1;
   const first = firstVote(view);
   if (first && first !== card) {
-    const onclick = once(() => move(view, { type: "CastVote", card: first, second_card: card }));
+    const onclick = () => move(view, { type: "CastVote", card: first, second_card: card });
     const values = { first: view.table.indexOf(first) + 1, number };
     return h("button.primary", { onclick }, t("vote.confirm.both", values));
   }
-  const onclick = once(() => move(view, { type: "CastVote", card }));
+  const onclick = () => move(view, { type: "CastVote", card });
   if (!hasSecondVote(view)) return h("button.primary", { onclick }, t("vote.confirm", { number }));
-  const addAnother = once(() => {
+  const addAnother = () => {
     firstOfTwo = { round: view.round, card };
     closeDialog();
-  });
+  };
   return [
     h("button.primary", { onclick }, t("vote.confirm.only", { number })),
     h("button", { onclick: addAnother }, t("vote.add")),

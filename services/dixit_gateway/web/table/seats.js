@@ -3,7 +3,7 @@
 /** @import { Player, Reveal, View } from "../wire.js" */
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { t } from "../words.js";
+import { firstCharacter, t } from "../words.js";
 import { nameOf, pointsWon } from "./facts.js";
 
 const COLOURS = 12;
@@ -15,7 +15,7 @@ const COLOURS = 12;
 export function avatar(view, id) {
   const place = view.players.findIndex((player) => player.id === id);
   const style = { "--colour": `var(--seat-${Math.max(place, 0) % COLOURS})` };
-  const [initial] = nameOf(view, id).toUpperCase();
+  const initial = firstCharacter(nameOf(view, id)).toUpperCase();
   const face = view.players[place]?.bot ? icon("bot") : initial;
   return h("span.avatar", { style, "aria-hidden": true }, face);
 }
