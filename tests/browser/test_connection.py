@@ -17,7 +17,7 @@ async def test_a_move_whose_answer_is_lost_counts_once_even_across_a_refresh(hos
     sent = []
 
     async def lose_the_answer(route):
-        await route.fetch(url=route.request.url.replace("table.test", "127.0.0.1"))
+        await route.fetch(url=route.request.url.replace("table.lan", "127.0.0.1"))
         await route.abort()
         sent.append(route.request.post_data_json["id"])
 

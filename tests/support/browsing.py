@@ -3,7 +3,7 @@
 from pathlib import Path
 
 # Browsers trust loopback, so a home network's plain HTTP needs another name for it.
-INSECURE_HOST = "table.test"
+INSECURE_HOST = "table.lan"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 WIDE = {"viewport": {"width": 1440, "height": 900}}
 

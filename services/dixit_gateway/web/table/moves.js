@@ -85,7 +85,10 @@ function clueForm(view, card) {
     }),
     h(
       "details",
-      { ontoggle: unfold, onmount: (/** @type {HTMLDetailsElement} */ target) => unfold({ target }) },
+      {
+        ontoggle: unfold,
+        onmount: (/** @type {HTMLDetailsElement} */ target) => unfold({ target }),
+      },
       h("summary.muted.small", null, t("tell.why")),
       textField(t("tell.why.label"), { name: "explanation", ...drafted(whyDraft) }),
     ),
