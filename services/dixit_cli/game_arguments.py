@@ -26,7 +26,7 @@ url_option = click.option(
 secrets_option = click.option(
     "--secrets",
     is_flag=True,
-    help="Show hands, cards and votes of a running game, and command ids.",
+    help="Show hands, cards and votes of a running game or a fork, and command ids.",
 )
 
 

@@ -128,7 +128,7 @@ def table_options(command: Callback) -> Callback:
             "--deadline",
             type=_duration,
             metavar="TIME",
-            help="The time for each move, such as 90s or 2d; by default no limit.",
+            help="The time for each move, such as 90s, 5m, 12h or 2d; by default no limit.",
         ),
         click.option("--deck", metavar="NAME", help="One of the host's own decks."),
         click.option(

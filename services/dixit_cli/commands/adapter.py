@@ -41,6 +41,8 @@ def adapter() -> None:
 def add(name: str, all_games: bool, as_json: bool, target: Target) -> None:
     """Make credentials for an adapter. They are shown once.
 
+    With --json, `nats` is the address alone: add `credentials` to it, as nats://NAME:SECRET@HOST.
+
     Example: dixit-host adapter add discord
     """
     run(_add(target, name, all_games, as_json))
@@ -50,7 +52,7 @@ def add(name: str, all_games: bool, as_json: bool, target: Target) -> None:
 @_json
 @target_options
 def list_(as_json: bool, target: Target) -> None:
-    """Show which adapters have credentials."""
+    """Show which adapters have credentials, with their rights and dates."""
     found = run(_all(target))
     if as_json:
         shown = ("name", "all_games", "added", "revoked")

@@ -31,7 +31,11 @@ def backup(file: Path, force: bool, as_json: bool, target: Target) -> None:
     """Copy games, tournaments, decks, settings, chat and saved seats into one file.
 
     The host may be running. The file holds every hand and seed, so keep it private.
-    If anything cannot be read, the rest goes into FILE.incomplete, and the exit code is 1.
+    It appears whole or not at all. If a backup is killed, the next one into that folder removes
+    its hidden draft.
+
+    If anything cannot be read, it is named, FILE is left alone, and the exit code is 1.
+    The rest goes into FILE.incomplete, which can be restored.
 
     Example: dixit-host backup friday.dixit.gz
     """

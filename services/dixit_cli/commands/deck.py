@@ -66,6 +66,19 @@ def add(
 ) -> None:
     """Make a deck from photographs, scans or drawings, or replace the one with that name.
 
+    An upright picture of about 2:3, such as a phone's 3:4, is trimmed to fill the card. Any other
+    shape is shown whole on a blur of itself, unless you give --crop. CMYK, 16-bit grey, colour
+    profiles and Adobe RGB are converted, and transparency becomes white. An animation gives its
+    first frame or, if that is nearly blank, the one that shows most. A TIFF or HEIC file of several
+    pages gives one card, and is named. Extensions may be in any case.
+
+    These are named and skipped: exact copies (not resized or recompressed ones), damaged or
+    oversized pictures, cameras' raw files, PDFs and other files, hidden files and folders, links to
+    folders, and files behind a ZIP's password. System files such as .DS_Store, __MACOSX and
+    Thumbs.db are ignored.
+
+    At a terminal, it asks before replacing a deck.
+
     Example: dixit-host deck add ~/Pictures/lisbon --name "Lisbon 2024"
     """
     if name is None:

@@ -43,14 +43,16 @@ def direct(
     as_json: bool,
     target: Target,
 ) -> None:
-    """Act at any table as its owner could. PLAYER is a name or a seat's id.
+    """Act at any table as its owner could.
+
+    The log shows that the operator did it. PLAYER is a name or a seat's id.
 
     \b
     pause, resume   Stop the clock and the moves, or go on.
-    end-wait        Go on without those who are awaited.
+    end-wait        Go on as if the deadline had passed.
     abandon         End the game now, with no winner.
     remove PLAYER   Send a player away for good. A bot plays their seat.
-    reseat PLAYER   Print a new private link for someone who has lost theirs.
+    reseat PLAYER   Print a new private link, and end the old one.
 
     Example: dixit-host direct K7M2Q9XW4TBD reseat Ruby
     """

@@ -26,7 +26,8 @@ from dixit_schemas.ids import GameId
 def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: Target) -> None:
     """Make a playable copy of a game from one of its events, with a new link for each seat.
 
-    The original is not touched, but the links show its hands: keep them to yourself.
+    The owner gets a link too. The original is not touched, but the links show its hands: keep them
+    to yourself.
 
     Example: dixit-host fork K7M2Q9XW4TBD --at 57
     """

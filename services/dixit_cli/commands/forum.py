@@ -249,6 +249,7 @@ async def skip(desk: ModeratorConsole, wait: str, round: int | None) -> None:
     """Go on without those who are late.
 
     A late storyteller loses the turn, a late card is drawn at random, and a late vote is lost.
+    After two misses in a row, a bot stands in.
     """
     view = await desk.moderator.skip(wait, round)
     late = listed(player.name for player in view.players if player.id in view.awaited)
@@ -259,7 +260,10 @@ async def skip(desk: ModeratorConsole, wait: str, round: int | None) -> None:
 @_name
 @_at_desk(changes=True)
 async def away(desk: ModeratorConsole, name: str) -> None:
-    """Let a bot play a seat until `back`. Before the start, free the seat."""
+    """Let a bot play a seat until `back` or the player's next move.
+
+    Before the start, free the seat.
+    """
     player, view = await desk.moderator.player(name), await desk.moderator.view()
     leave = c.RemovePlayer if view.phase == "lobby" else c.MarkAway
     await desk.moderator.direct(leave(player.id))
@@ -278,7 +282,7 @@ async def back(desk: ModeratorConsole, name: str) -> None:
 @click.argument("substitute")
 @_at_desk(changes=True)
 async def replace(desk: ModeratorConsole, old: str, substitute: str) -> None:
-    """Give a player's or a bot's seat, with its cards and score, to someone new."""
+    """Give a player's or a bot's seat, with its cards, numbers and score, to someone new."""
     await desk.moderator.replace(old, substitute)
     click.echo(plain(f"{substitute} has the seat of {old}. Send them `forum hand`."))
 

@@ -55,6 +55,8 @@ def games(
 ) -> None:
     """List games, those that changed last first. The host may be stopped.
 
+    The time of the last change is exact for a finished or idle game, and may lag for a busy one.
+
     Example: dixit-host games --state playing --player ruby --newer-than 2h
     """
     wanted = Wanted(

@@ -27,6 +27,9 @@ def import_(file: IO[bytes], unverified: bool, as_json: bool, target: Target) ->
     Its players' links work on this host. If an import is interrupted, run it again.
     The host may be stopped, and - is standard input.
 
+    It refuses a damaged file, a public record, a game that fails `verify`, and an id in the host's
+    log or archive. It warns if the host lacks the game's deck: add the same pictures and captions.
+
     Example: dixit-host import game.jsonl
     """
     history = read_file(file)

@@ -37,27 +37,42 @@ def _limit(
 
 
 @click.command()
-@_limit("--max-games", "max_live_games", read_count, "N", "The most games in play at once.")
-@_limit("--max-storage", "max_bytes", read_bytes, "SIZE", "New games are refused from 90% of this.")
+@_limit(
+    "--max-games",
+    "max_live_games",
+    read_count,
+    "N",
+    "The most unfinished games, with lobbies and paused games but not deserted ones. "
+    "0 lets the host run empty before maintenance.",
+)
+@_limit(
+    "--max-storage",
+    "max_bytes",
+    read_bytes,
+    "SIZE",
+    "Such as 500MB or 20GiB. New games are refused from 90% of it; the rest is for running games.",
+)
 @_limit(
     "--keep-finished",
     "keep_finished_seconds",
     read_retention,
     "TIME",
-    "Then delete finished games.",
+    "Delete finished games this long after their last event, such as 90d, 12h or 30min. "
+    "6m is refused, since it could mean months.",
 )
 @_limit(
     "--keep-deserted",
     "keep_deserted_seconds",
     read_retention,
     "TIME",
-    "Then delete deserted games.",
+    "The same, for deserted games.",
 )
 @click.option(
     "--new-key/--no-key",
     "new_key",
     default=None,
-    help="Print a new key that browsers need to create games, or let anyone create them.",
+    help="Print a new key that browsers need to create games, or let anyone create them. "
+    "Either ends the old key. Only a key's hash is stored.",
 )
 @click.option("--reset", is_flag=True, help="Begin from the default: no key, cap or deletion.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -68,6 +83,7 @@ def policy(
     """Show or change who may create games, how many, and how long they are kept.
 
     A running host follows a change within a second, and deletes within a minute.
+    Give `off` to lift one limit.
 
     Example: dixit-host policy --max-games 200 --max-storage 20GB --keep-finished 90d
     """

@@ -44,6 +44,8 @@ from dixit_schemas.ids import GameId
 def tail(game: GameId | None, lines: int, secrets: bool, as_json: bool, target: Target) -> None:
     """Show events as they are stored: one game's until it ends, or every game's until Ctrl-C.
 
+    It reads the log itself, so it needs NATS but no service.
+
     Example: dixit-host tail K7M2Q9XW4TBD --secrets
     """
     run_until_stopped(_tail(target, game, lines, secrets, as_json))
