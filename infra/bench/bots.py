@@ -1,6 +1,6 @@
 """How well bots find cards and give clues: python infra/bench/bots.py [--tuning]
 
-It uses the model that DIXIT_BOT_MODEL names, and no bus. docs/bots.md explains the tables.
+It uses the model that DIXIT_BOT_MODEL names, and no bus. docs/benchmarks.md explains the tables.
 """
 
 import sys
