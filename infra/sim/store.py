@@ -5,6 +5,7 @@ tests/sim/test_store_contract.py holds it and the real server to the same behavi
 
 import asyncio
 import itertools
+import math
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
@@ -19,6 +20,7 @@ Answer = dict[str, Any]
 Deliver = Callable[[str, str, str, bytes, dict[str, str] | None], None]
 
 _GUARD = "Nats-Expected-Last-Subject-Sequence"
+_AT_END = "Nats-Expected-Last-Sequence"
 
 
 @lru_cache(maxsize=2**16)
@@ -144,6 +146,8 @@ class Store:
         stream = self.streams[name]
         if headers and _GUARD in headers and int(headers[_GUARD]) != stream.last(subject):
             return _error(10071, f"wrong last sequence: {stream.last(subject)}")
+        if headers and _AT_END in headers and int(headers[_AT_END]) != stream.last_sequence:
+            return _error(10071, f"wrong last sequence: {stream.last_sequence}")
         sequence = stream.add(subject, data)
         self.appended(subject, data)
         for id, consumer in self._consumers.items():
@@ -166,7 +170,8 @@ class Store:
                 self.streams[name].remove(asked["seq"])
             case ["STREAM", "PURGE", name]:
                 for sequence in self.streams[name].select([asked["filter"]]):
-                    self.streams[name].remove(sequence)
+                    if sequence < asked.get("seq", math.inf):
+                        self.streams[name].remove(sequence)
             case ["CONSUMER", "CREATE", name]:
                 return self._create_consumer(name, asked["config"])
             case ["CONSUMER", "INFO", _, id]:

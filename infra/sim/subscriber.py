@@ -8,6 +8,8 @@ from typing import Any, cast
 from msgspec import json
 
 from dixit_client import Bookmark, Client, Event, fold
+from dixit_schemas.adapters import CaughtUp
+from dixit_schemas.public import EventPage
 from infra.sim.model import Game
 from infra.sim.network import Connection
 
@@ -21,14 +23,22 @@ class Subscriber:
     async def follow(self, connection: Connection) -> None:
         client = Client.on(cast(Any, connection), "sim", all_games=True)
         bookmark, self.events = json.decode(self._stored[0], type=Bookmark), dict(self._stored[1])
-        async with aclosing(client.feed(bookmark)) as feed:
-            async for page in feed:
+        async with aclosing(client.marked_feed(bookmark)) as feed:
+            async for news in feed:
+                if isinstance(news, CaughtUp):
+                    self.events = {
+                        id: had for id, had in self.events.items() if id not in news.gone
+                    }
+                # The bookmark has moved past all but a page that is still to be handled.
                 self._stored = json.encode(bookmark), dict(self.events)
-                kept, first = self.events.get(page.game, []), page.events[0].number
-                # A game that a restore took away, and that is created again, simply begins anew.
-                if first != 1 and (page.went_back or first != len(kept) + 1):
-                    self.gaps.append(f"event {first} of {page.game} came after {len(kept)}")
-                self.events[page.game] = [*kept[: first - 1], *page.events]
+                if not isinstance(news, CaughtUp):
+                    self._handle(news)
+
+    def _handle(self, page: EventPage[Event]) -> None:
+        kept = [] if page.went_back else self.events.get(page.game, [])
+        if (first := page.events[0].number) != len(kept) + 1:
+            self.gaps.append(f"event {first} of {page.game} came after {len(kept)}")
+        self.events[page.game] = [*kept, *page.events]
 
     def differences(self, games: dict[str, Game]) -> Iterator[str]:
         yield from self.gaps

@@ -100,6 +100,7 @@ class Feeding(Following):
         listed = await retry(list_games)
         unfinished = [s.game for s in listed.values() if s.state != "ended" or s.updated >= began]
         gone: dict[GameId, None] = {}
+        running = set[GameId]()
         stamps: dict[GameId, str] = {}
         for game in dict.fromkeys([*bookmark.seen, *unfinished]):
             place, summary = bookmark.place(game), listed.get(game)
@@ -111,6 +112,9 @@ class Feeding(Following):
                 if summary is None or place != (summary.latest, summary.stamp):
                     async for page in self._pages(game, place, inbox):
                         yield page
+                # The list is only a cache, and a game that is forgotten would be delivered again.
+                if summary is None and not (await retry(partial(self.view, game))).ending:
+                    running.add(game)
             except RefusedError as error:
                 if error.code not in _LOST:
                     raise
@@ -118,7 +122,8 @@ class Feeding(Following):
                     gone[game] = None
             if place.stamp and bookmark.place(game) == (place.number, None):
                 stamps[game] = place.stamp
-        forget = tuple(game for game in bookmark.seen if game in gone or game not in listed)
+        kept = (listed.keys() | running) - gone.keys()
+        forget = tuple(game for game in bookmark.seen if game not in kept)
         yield CaughtUp(checked, forget, tuple(gone), stamps)
 
     async def _seen_until(self, since: datetime) -> datetime:

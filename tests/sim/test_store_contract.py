@@ -75,6 +75,16 @@ async def a_purged_subject_begins_again_but_no_sequence_is_used_twice(nc, restar
 
 
 @clause
+async def an_append_can_be_held_to_the_streams_end_and_a_purge_to_a_sequence(nc, restart):
+    games = Stream(nc, layout.GAMES)
+    assert [await games.append_at_end(A, b"", end) for end in (0, 1, 2)] == [1, 2, 3]
+    with pytest.raises(Conflict):
+        await games.append_at_end(B, b"", 2)
+    await games.purge(A, up_to=2)
+    assert await games.counts("dixit.log.game.*.*") == {A: 1}
+
+
+@clause
 async def the_index_keeps_one_entry_and_membership_expires(nc, restart):
     live, members = Stream(nc, layout.LIVE), Stream(nc, layout.ROLL)
     for data in (b"old", b"new"):
