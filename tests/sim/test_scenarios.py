@@ -5,9 +5,11 @@ from datetime import timedelta
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from dixit_bus import clock
 from dixit_bus.store import layout
+from dixit_bus.store.index import Index
 from dixit_client import Client, new_token
 from dixit_schemas import commands as c
 from dixit_schemas import public as p
@@ -107,6 +109,18 @@ def test_a_service_that_starts_under_a_deposed_leader_looks_again(world):
         world.host.start("scoring-1")
         await asyncio.sleep(20)
         assert (await party.view()).round == 2
+
+    world.run(scenario)
+
+
+def test_a_game_loads_although_the_index_says_that_it_begins_past_its_end(world):
+    async def scenario():
+        party, index = await Party.seat(world.client), Index(world.nc)
+        await party.reach("clue")
+        await world.host.kill("game-1")
+        await index.put(replace(await index.get(party.game), first_sequence=10_000))
+        world.host.start("game-1")
+        assert (await party.play_until("vote")).round == 1
 
     world.run(scenario)
 

@@ -39,6 +39,9 @@ class GameRuntime(Runtime[S, GameEvent]):
         loaded.first_sequence = entry.first_sequence if entry else 1
         await loaded.catch_up()
         if entry and entry.published > loaded.number > 0:
+            loaded.expect_more()
+            await loaded.catch_up()
+        if entry and entry.published > loaded.number > 0:
             _log.error(
                 "a game has lost its last events",
                 game=loaded.id,

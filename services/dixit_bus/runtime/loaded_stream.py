@@ -50,6 +50,10 @@ class LoadedStream(Replay[S, E]):
     def doubt(self) -> None:
         self._may_have_missed = True
 
+    def expect_more(self) -> None:
+        """Something shows that the log goes on past what has been read."""
+        self.reached = max(self.reached, self.sequence + 1)
+
     def hear(self, stored: Stored) -> None:
         self.heard.append(stored)
         self.reached = max(self.reached, stored.sequence)
@@ -75,7 +79,7 @@ class LoadedStream(Replay[S, E]):
             stored = await self._log.store(self.id, commit, after=self.sequence)
         except Conflict:
             metrics.CONFLICTS.inc()
-            self.reached = max(self.reached, self.sequence + 1)
+            self.expect_more()
             raise
         self._apply(stored, commit)
         return commit

@@ -86,6 +86,8 @@ class Log(Generic[E]):
 
     async def between(self, start: int, last: Stored) -> AsyncGenerator[Stored, None]:
         """The messages of one log from sequence `start` up to and including `last`."""
+        # A start from the index may lie past the end. The caller then finds a gap.
+        start = min(start, last.sequence)
         async with aclosing(self.stream.scan(last.subject, start)) as messages:
             async for stored in messages:
                 if stored.sequence >= last.sequence:
