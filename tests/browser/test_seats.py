@@ -102,7 +102,7 @@ async def test_a_tournament_table_leads_back_to_the_tournament(host, nc, visit):
     await expect(heading(page)).to_have_text("You are the storyteller")
     await director.send(game, c.AbandonGame(), None)
     back = page.get_by_role("link", name="Back to the tournament")
-    await expect(back).to_have_attribute("href", "/t/SPR1NGCHAMPS/me")
+    await expect(back).to_have_attribute("href", f"/t/SPR1NGCHAMPS/me#token={token}")
     await expect(button(page, "Play again")).to_have_count(0)
 
 

@@ -9,12 +9,14 @@ from playwright.async_api import expect
 from dixit_client import Client, new_token
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import Setup
+from dixit_schemas.tournament_views import TournamentView
 from dixit_tournament.store import TournamentLog
-from tests.support.browsing import assert_accessible, insecure
+from tests.support.browsing import INSECURE_HOST, assert_accessible, insecure
 from tests.support.going_back import lose_events
 from tests.support.hosts import Stack
 from tests.support.party import Party
-from tests.support.waiting import PATIENCE
+from tests.support.tournaments import Event
+from tests.support.waiting import PATIENCE, eventually
 
 NAMES = ["Ann", "=Bob", "<b>Chloé</b>", "山田", "Eva", "Farid", "Grace"]
 ROSTER = "Spring Open\n\nNAME;Mail\n" + "".join(
@@ -28,8 +30,20 @@ def url(host, tmp_path_factory):
         yield insecure(host.url)
 
 
+@pytest.fixture
+def event(url, nc):
+    return Event(Client.on(nc, "web", patience=PATIENCE).tournaments)
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+async def own_token(page):
+    await button(page, "My link").click()
+    link = await page.locator("dialog input").input_value()
+    await page.keyboard.press("Escape")
+    return link.rpartition("=")[2]
 
 
 async def choose_roster(page, text):
@@ -84,12 +98,12 @@ async def test_a_tournament_is_run_from_roster_to_export(visit, url, client, tmp
     ann = await visit(rows[0]["link"], phone=True)
     await button(ann, "Check in").click()
     await expect(ann.get_by_text("You\u2019re in, Ann")).to_be_visible()
+    tokens["Ann"] = await own_token(ann)
     hal = await visit(f"{home}/join", phone=True)
     await hal.get_by_label("Your name").fill("Hal")
     await button(hal, "Sign up").click()
     await button(hal, "Check in").click()
-    await button(hal, "My link").click()
-    tokens["Hal"] = (await hal.locator("dialog input").input_value()).rpartition("=")[2]
+    tokens["Hal"] = await own_token(hal)
     await hal.close()
     await button(organiser, "Entrants").click()
     for name in NAMES[1:]:
@@ -166,15 +180,17 @@ async def test_an_organiser_directs_a_table_rules_on_it_and_replaces_links(visit
     await expect(organiser.locator(".people .badge")).to_have_count(0)
     await press("Options for Ann", "Correct result: Round 1")
     await dialog.get_by_label("Game points").fill("12")
-    await dialog.get_by_label("No-show").uncheck()
+    await expect(dialog.get_by_label("No-show")).not_to_be_checked()
     await dialog.get_by_label("Reason").fill("Replayed on paper")
     await organiser.keyboard.press("Enter")
     await press("Options for Ann", "Give a penalty")
-    await dialog.get_by_label("Placement points").fill("5")
+    await dialog.get_by_label("Placement points").fill("33.33")
     await dialog.get_by_label("Reason").fill("Late")
     await organiser.keyboard.press("Enter")
     await press("Standings")
-    await expect(organiser.locator(".ranks tbody tr").first).to_contain_text(re.compile("Ann.*95"))
+    await expect(organiser.locator(".ranks tbody tr").first).to_contain_text(
+        re.compile("Ann.*66.67")
+    )
 
     # Ann is still looking at the old table, and is sent on from there.
     await press("Start round 2")
@@ -214,3 +230,202 @@ async def test_a_page_says_that_the_tournament_went_back(visit, url, nc):
     await lose_events(nc, id, backup.number, TournamentLog(nc))
     await expect(organiser.get_by_role("alert")).to_contain_text("from an earlier point")
     await expect(organiser.locator(".people li")).to_have_count(1)
+
+
+async def test_an_entrant_is_led_to_their_table_and_sees_who_else_opens_their_link(
+    visit, url, event
+):
+    await event.create(rounds=2, round_seconds=1_800)
+    home, links = f"{url}/t/{event.id}", await event.tokens()
+    link = f"{home}/me#token={links['Dan']}"
+    dan = await visit(link, phone=True)
+    await expect(dan.get_by_text("You\u2019re in, Dan")).to_be_visible()
+    assert await own_token(dan) != links["Dan"]
+    await dan.get_by_role("link", name="Standings").click()
+    await expect(dan.get_by_role("link", name="My page")).to_be_visible()
+    await event.send(c.StartRound())
+    await expect(dan).to_have_url(re.compile("/g/"))
+    await dan.go_back()
+    await assert_accessible(dan)
+    await dan.get_by_role("link", name="Go to your table").click()
+
+    about = dan.get_by_role("region", name="The tournament")
+    await expect(about).to_contain_text(re.compile(r"Open.*Round 1 · Table 1.*\d\d:\d\d left"))
+    await expect(dan.locator("header")).to_contain_text("Turn 1")
+    for command in (c.Announce("Pizza at eight"), c.Announce("No pineapple"), c.PauseTournament()):
+        await event.send(command)
+    await expect(dan.get_by_text("until the organiser resumes it")).to_be_visible()
+    await dan.reload()
+    await expect(about).to_contain_text(re.compile("No pineapple.*Pizza at eight"))
+    await assert_accessible(dan)
+    await button(about, "Dismiss").first.click()
+    await event.send(c.ResumeTournament())
+    await dan.reload()
+    await expect(about.locator(".announcements bdi")).to_have_text(["Pizza at eight"])
+
+    other = await visit(link, phone=True)
+    await expect(other.get_by_text("Your link is open on another device, Dan")).to_be_visible()
+    await assert_accessible(other)
+    await button(other, "Play on this device").click()
+    await expect(other).to_have_url(re.compile("/g/"))
+    await other.close()
+    await expect(about.get_by_role("alert")).to_contain_text("opened on another device")
+    await assert_accessible(dan)
+    await dan.get_by_role("link", name="Get it back").click()
+    await button(dan, "Play on this device").click()
+    await expect(dan).to_have_url(re.compile("/g/"))
+    await dan.goto(link)
+    await expect(dan.get_by_text("Your link was opened at")).to_be_visible()
+    await expect(dan.get_by_text("Dan, you\u2019re at table 1")).to_be_visible()
+    await assert_accessible(dan)
+
+
+async def test_the_final_table_shows_the_result_that_the_tournament_counts(
+    visit, url, event, client
+):
+    await event.create(finish="final")
+    await event.send(c.StartRound())
+    await (await event.party(client, *await event.tables())).finish()
+    await event.tables(lambda table: table.state == "finished")
+    organiser = await visit(f"{url}/t/{event.id}/organise#token={event.token}")
+    await button(organiser, "Settings").click()
+    await organiser.get_by_label("Then").select_option("none")
+    await expect(organiser.get_by_text("That would end the tournament for good")).to_be_visible()
+    await assert_accessible(organiser)
+    await button(organiser, "Cancel").click()
+    await expect(organiser.get_by_label("Then")).to_have_value("final")
+    await organiser.keyboard.press("Escape")
+
+    await event.send(c.StartRound(2))
+    (final,) = await event.tables()
+    last = await (await event.party(client, final)).finish()
+    await event.ended()
+    leader, second, *_ = sorted(last.players, key=lambda player: -player.score)
+    await event.send(c.CorrectResult(leader.name, 2, 0, "A friend played", no_show=True))
+    await event.send(c.CorrectResult(second.name, 2, 40, "Recount"))
+    token = (await event.tokens())[leader.name]
+    page = await visit(f"{url}/g/{final.game}#token={token}", phone=True)
+    await expect(page.locator("h1")).to_have_text(f"{second.name} is the champion")
+    rows = page.get_by_role("list", name="Result").get_by_role("listitem")
+    await expect(rows.last).to_contain_text(re.compile(f"{leader.name}.*no-show"))
+    await assert_accessible(page)
+    await page.get_by_role("link", name="Back to the tournament").click()
+    await expect(page.get_by_text(f"Final: {leader.name} counts as a no-show")).to_be_visible()
+    await assert_accessible(page)
+
+    await organiser.get_by_role("link", name="Dixit").click()
+    await organiser.get_by_role("link", name="Open", exact=True).click()
+    await button(organiser, "Entrants").click()
+    for name in (f"Options for {second.name}", "Disqualify"):
+        await button(organiser, name).click()
+    await organiser.get_by_label("Reason").fill("Signalled")
+    await assert_accessible(organiser)
+    await organiser.keyboard.press("Enter")
+    await expect(organiser.locator(".champion h2")).not_to_have_text(second.name)
+    await button(organiser, "Tables").click()
+    await expect(organiser.locator(".table")).to_contain_text(re.compile("disqualified.*40"))
+    await assert_accessible(organiser)
+    await organiser.get_by_label("Round", exact=True).select_option("Round 1")
+    await expect(organiser.locator(".table")).not_to_contain_text("corrected")
+
+
+async def test_people_sign_up_on_one_phone_and_the_organiser_mends_the_list(visit, url, event):
+    await event.create(1, sign_up=True)
+    home = f"{url}/t/{event.id}"
+    phone = await visit(f"{home}/join", phone=True)
+
+    async def sign_up(name):
+        await phone.get_by_label("Your name").fill(name)
+        await button(phone, "Sign up").click()
+
+    await sign_up("dan")
+    await expect(phone.get_by_role("alert")).to_contain_text("open the link that the organiser")
+    # The host takes the sign-up, and the page hears nothing more.
+    await phone.route("**/api/**", lambda route: route.abort())
+    async with phone.expect_request("**/commands") as lost:
+        await sign_up("Zoe")
+    token = (await lost.value).headers["authorization"].removeprefix("Bearer ")
+    await event.service.send(event.id, c.SignUp("Zoe"), token)
+    await phone.goto("about:blank")
+    await phone.unroute("**/api/**")
+    await phone.goto(f"{home}/join")
+    await expect(phone.get_by_text("You\u2019re in, Zoe")).to_be_visible()
+    for name in ("Émlie", "Spam", "More spam"):
+        await button(phone, "Not you?").click()
+        await sign_up(name)
+        await expect(phone.get_by_text(f"You\u2019re in, {name}")).to_be_visible()
+    await assert_accessible(phone)
+    await button(phone, "Not you?").click()
+    await expect(phone.get_by_label("Your name")).to_be_empty()
+    await assert_accessible(phone)
+    await button(phone, "Go on as Zoe").click()
+    await expect(phone.get_by_text("You\u2019re in, Zoe")).to_be_visible()
+
+    local = home.replace(INSECURE_HOST, "127.0.0.1")
+    organiser = await visit(f"{local}/organise#token={event.token}", phone=True)
+    await button(organiser, "Options for Spam").click()
+    await assert_accessible(organiser)
+    for _ in range(2):
+        await button(organiser, "Clear sign-ups from this address").last.click()
+    for name in ("Options for Émlie", "Change name or details"):
+        await button(organiser, name).click()
+    await organiser.get_by_label("Name", exact=True).fill("Émile")
+    await organiser.keyboard.press("Enter")
+    await expect(organiser.locator(".people bdi")).to_have_text(["Dan", "Émile", "Zoe"])
+    await button(organiser, "Links").click()
+    await expect(organiser.get_by_text("dixit-host up --host")).to_be_visible()
+    await assert_accessible(organiser)
+
+
+async def test_a_projector_shows_every_row_in_turn_and_cuts_none(visit, url, event):
+    await event.create(0)
+    names = {f"Wolfeschlegelsteinhausen Bergerdorff {n}" for n in range(24)}
+    await event.service.enter(event.id, map(c.NewEntrant, names), event.token)
+    for command in (c.Announce("Pizza at eight"), c.StartRound()):
+        await event.send(command)
+    await event.tables()
+    page = await visit("about:blank", viewport={"width": 1280, "height": 720})
+    await page.clock.install()
+    await page.goto(f"{url}/t/{event.id}")
+    in_sight = """all => all.every(x => x.getBoundingClientRect().bottom <= innerHeight)
+        && all.map(x => x.textContent)"""
+
+    async def turns_through(cells):
+        seen = set()
+        while seen != names:
+            await expect(cells.first).not_to_have_text(re.compile(f"^({'|'.join(seen)})$"))
+            shown = await eventually(lambda: cells.evaluate_all(in_sight))
+            assert seen.isdisjoint(shown)
+            seen.update(shown)
+            await page.clock.fast_forward(61_000)
+        await assert_accessible(page)
+
+    await turns_through(page.locator(".ranks bdi"))
+    await button(page, "Tables").click()
+    await turns_through(page.locator(".seats bdi"))
+
+
+async def test_a_double_click_on_the_dashboard_is_one_action(visit, url, event):
+    await event.create(round_seconds=600)
+    page = await visit(f"{url}/t/{event.id}/organise#token={event.token}")
+
+    is_idle = "async () => !(await import('/static/tournament/live.js')).live.busy"
+
+    async def click_twice(name):
+        """As slowly as a person, so that the page has changed under the second click."""
+        await button(page, name).click()
+        await page.wait_for_timeout(150)
+        await page.mouse.down()
+        await page.mouse.up()
+        await eventually(lambda: page.evaluate(is_idle))
+        return await event.service.read(event.id, TournamentView)
+
+    begun = await click_twice("Start round 1")
+    assert (begun.round, begun.paused_at) == (1, None)
+    longer = await click_twice("Add 5 minutes")
+    assert (longer.round_ends_at - begun.round_ends_at).total_seconds() == 300
+    await click_twice("Stop waiting")
+    await event.tables(lambda table: table.turns_done)
+    assert (await click_twice("Pause all")).paused_at
+    (table,) = await event.tables(lambda table: table.state == "paused")
+    assert table.turns_done == 1

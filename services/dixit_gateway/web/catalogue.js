@@ -4,10 +4,12 @@
 /** @typedef {Record<string, string | number>} Values */
 /**
  * `t(key, values)` gives an entry's text. `t.maybe` takes any key, such as one made from a code
- * that a later host may add, and gives undefined if there is no such entry.
+ * that a later host may add, and gives undefined if there is no such entry. `t.reword` takes an
+ * entry that maps words to others, and from then on every text uses those.
  * @template Strings
  * @typedef {((key: keyof Strings & string, values?: Values) => string) & {
- *   maybe: (key: string, values?: Values) => string | undefined, language: string}} Words
+ *   maybe: (key: string, values?: Values) => string | undefined, language: string,
+ *   reword: (key: keyof Strings & string) => void}} Words
  */
 
 /**
@@ -22,15 +24,24 @@ export async function catalogue(name) {
   const plurals = new Intl.PluralRules(language);
   document.documentElement.lang = language;
 
+  /** @type {[word: RegExp, other: string][]} */
+  let swaps = [];
+  const reword = (/** @type {string} */ key) => {
+    const whole = (/** @type {string} */ word) =>
+      new RegExp(`(^|[^\\p{L}{])${word}(?!\\p{L})`, "gu");
+    swaps = Object.entries(strings[key]).map(([word, other]) => [whole(word), other]);
+  };
+
   /** @type {Words<any>["maybe"]} */
   const maybe = (key, values = {}) => {
     if (!Object.hasOwn(strings, key)) return undefined;
     const entry = strings[key];
     const form = plurals.select(Number(values.count));
-    const text = typeof entry === "string" ? entry : (entry[form] ?? entry.other);
+    const written = typeof entry === "string" ? entry : (entry[form] ?? entry.other);
+    const text = swaps.reduce((text, [word, other]) => text.replace(word, `$1${other}`), written);
     return text.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
   };
   /** @type {(key: string, values?: Values) => string} */
   const t = (key, values) => maybe(key, values) ?? key;
-  return Object.assign(t, { maybe, language });
+  return Object.assign(t, { maybe, language, reword });
 }

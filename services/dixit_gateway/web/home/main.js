@@ -6,6 +6,7 @@ import { draw, redraw } from "../drawing.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { showHowToPlay, steps } from "../how-to-play.js";
 import { recentTables } from "../memory.js";
+import { recentTournaments } from "../tournament/tokens.js";
 import { listOf, spelled, t } from "../words.js";
 import { joinForm } from "./joining.js";
 import { startForm } from "./starting.js";
@@ -34,6 +35,14 @@ function recent() {
   );
 }
 
+function tournaments() {
+  const rows = recentTournaments().map(({ href, name }) =>
+    h("li", { key: href }, h("a", { href }, h("strong", { dir: "auto" }, name))),
+  );
+  const title = h("h2", null, t("recent.tournaments"));
+  return rows.length > 0 && h("section.stack", null, title, h("ul.recent.plain", null, rows));
+}
+
 draw(() => [
   h(
     "main.page.home",
@@ -53,6 +62,7 @@ draw(() => [
       ),
     ),
     recent(),
+    tournaments(),
     h(
       "section.stack",
       null,

@@ -31,8 +31,10 @@ export function takeMessage(message) {
   state.chat = [...state.chat, message].slice(-MOST_KEPT);
   const age = Date.now() + state.clockAhead - Date.parse(message.time);
   const yours = message.player !== null && message.player === state.view?.you;
+  // The organiser's announcements are above the table already.
+  const announced = state.view?.tournament && message.player === null;
   if (isOpen()) markRead();
-  else if (age < FRESH_SECONDS * 1000 && !yours) {
+  else if (age < FRESH_SECONDS * 1000 && !yours && !announced) {
     notify(t("chat.said", { name: message.name, text: message.text }));
   }
 }

@@ -10,18 +10,21 @@ import { album } from "./history.js";
 import { send } from "./outbox.js";
 import { avatar } from "./seats.js";
 import { bigScreen, game, state } from "./state.js";
-import { tournamentLink } from "./tournament.js";
+import { tournamentLink, tournamentOutcome } from "./tournament.js";
 
 const APPLAUSE_SECONDS = 8;
 
 /** @param {View} view */
 export function ending(view) {
   const played = state.history.size > 0;
+  const counted = tournamentOutcome(view);
   return [
     h(
       "section.finale.stack",
       null,
-      view.winners.length > 0 &&
+      counted?.verdict,
+      !counted &&
+        view.winners.length > 0 &&
         h(
           "div.winners",
           null,
@@ -32,10 +35,11 @@ export function ending(view) {
             view.winners.map((id) => avatar(view, id)),
           ),
         ),
-      h("h1", { tabindex: -1 }, verdict(view)),
-      h("p.muted", null, t.maybe(`end.${view.ending}`, { count: view.rules.target_score ?? 0 })),
+      !counted && h("h1", { tabindex: -1 }, verdict(view)),
+      !counted &&
+        h("p.muted", null, t.maybe(`end.${view.ending}`, { count: view.rules.target_score ?? 0 })),
       bigScreen ? followRematch(view) : whatNext(view),
-      played && standings(view),
+      counted ? counted.standings : played && standings(view),
       !bigScreen && records(view),
     ),
     played && h("section.stack.story", null, h("h2", null, t("end.story")), album(view)),

@@ -23,7 +23,7 @@ export function takeUpdate({ events, view }) {
   }
   if (view.reveal) state.history.set(view.reveal.round, view.reveal);
   if (noticeGoingBack(events, view) || !before) arriveAt(view);
-  if (!before && !bigScreen) listenToTournament(view);
+  if (!before) listenToTournament(view);
   if (view.deck !== before?.deck) loadCaptions(view.deck);
   if (!bigScreen) keepVisit(view);
 

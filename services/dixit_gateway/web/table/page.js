@@ -23,6 +23,7 @@ import { round } from "./round.js";
 import { seats, track } from "./seats.js";
 import { offerScreen } from "./sitting.js";
 import { bigScreen, game, state } from "./state.js";
+import { tournamentHeading } from "./tournament.js";
 
 export function page() {
   const { view, failure } = state;
@@ -40,6 +41,7 @@ export function page() {
       h(
         "main",
         { class: `at-${name}${view.players.length > 6 ? " crowded" : ""}` },
+        tournamentHeading(view),
         banner(view),
         atPlay && seats(view, reveal),
         h("div.stage", { key: `${name} ${reveal?.round}`, onmount: () => scrollTo(0, 0) }, content),

@@ -33,25 +33,30 @@ function answerTo(path, body) {
   return /** @type {Answer | undefined} */ (answers.get(key));
 }
 
+/** A warning, if no link to this host works on another device. */
+export function onlyHere() {
+  /** @type {{url: string | null} | undefined} */
+  const site = answerTo("/site");
+  if (site?.url !== null || !LOOPBACK.test(location.hostname)) return null;
+  return h(
+    "div.note.stack",
+    null,
+    h("p", null, t("share.only_here")),
+    h("pre", null, SERVE_THE_NETWORK),
+  );
+}
+
 /** @param {string} path */
 export function shareable(path) {
   /** @type {{url: string | null} | undefined} */
   const site = answerTo("/site");
   if (!site) return null;
   const link = (site.url ?? location.origin).replace(/\/$/, "") + path;
-  const onlyHere = site.url === null && LOOPBACK.test(location.hostname);
   const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
   return h(
     "div.share.stack",
     null,
-    onlyHere
-      ? h(
-          "div.note.stack",
-          null,
-          h("p", null, t("share.only_here")),
-          h("pre", null, SERVE_THE_NETWORK),
-        )
-      : qrCode(link),
+    onlyHere() || qrCode(link),
     h("p.address", null, link.replace(/^https?:\/\//, "").replace(path, "")),
     h(
       "div.entry",

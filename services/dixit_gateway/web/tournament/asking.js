@@ -5,6 +5,7 @@
 import { closeAllDialogs, confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { submitted } from "../forms.js";
+import { newSecret } from "../secrets.js";
 import { live, send } from "./live.js";
 import { t } from "./words.js";
 
@@ -16,8 +17,10 @@ import { t } from "./words.js";
  * @param {(fields: Record<string, string>) => void} [then]
  */
 export function askFor(title, fields, command, then) {
+  // One id for the form, so that it counts once however often it is sent.
+  const id = newSecret();
   const onsubmit = submitted(async (values) => {
-    if (!(await send(command(values)))) return;
+    if (!(await send({ ...command(values), id }))) return;
     closeAllDialogs();
     then?.(values);
   });
@@ -35,18 +38,22 @@ export function askFor(title, fields, command, then) {
 
 /**
  * A button for what cannot be undone.
- * @param {"call_time" | "end" | "stop" | "drop" | "reissue" | "revoke"} what
+ * @param {"call_time" | "end" | "stop" | "drop" | "clear" | "reissue" | "revoke"} what
  * @param {() => unknown} act
  * @param {Record<string, string | number>} [values]
  */
 export function careful(what, act, values) {
-  const question = { title: t(`${what}.title`, values), text: t(`${what}.text`), yes: t(what) };
+  const question = {
+    title: t(`${what}.title`, values),
+    text: t(`${what}.text`, values),
+    yes: t(what, values),
+  };
   const onclick = () =>
     confirmFirst(question, () => {
       closeAllDialogs();
       act();
     });
-  return h("button", { onclick, class: what !== "call_time" && "danger" }, t(what));
+  return h("button", { onclick, class: what !== "call_time" && "danger" }, t(what, values));
 }
 
 /** @type {(label: string, command: TournamentCommand) => Child} */

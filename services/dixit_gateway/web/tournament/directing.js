@@ -7,7 +7,7 @@ import { iconButton } from "../icons.js";
 import { careful, commandButton } from "./asking.js";
 import { Listing } from "./listing.js";
 import { send } from "./live.js";
-import { tableCards } from "./tables.js";
+import { roundChoice, tableCards } from "./tables.js";
 import { t } from "./words.js";
 
 /** @type {Listing<TableView>} */
@@ -27,7 +27,8 @@ export function floor(view) {
     h(
       "div.split",
       null,
-      view.tables_playing > 1 && h("p.muted.small", null, t("slow_first")),
+      roundChoice(view, tables),
+      view.tables_playing > 1 && !tables.more.round && h("p.muted.small", null, t("slow_first")),
       tables.controls(),
     ),
     tableCards(page && { ...page, rows }, (table) => controls(view, page?.round ?? 0, table)),

@@ -1,122 +1,98 @@
-// An entrant's own page: signing up, checking in, their standing, and the way to their table.
+// An entrant's own page: checking in, their standing, and the way to their table.
 
 /** @import { Child } from "../dom.js" */
-/** @import { EntrantView, PlayedGame, TournamentView as View } from "../wire.js" */
+/** @import { EntrantView, PlayedGame, Standing, TournamentView as View } from "../wire.js" */
 import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
-import { nameField, submitted } from "../forms.js";
-import { preferences } from "../memory.js";
-import { newSecret } from "../secrets.js";
 import { showLink } from "../table/sharing.js";
-import { announcement, champion, deadEnd, masthead, rulings, show, tiles } from "./frame.js";
+import { announcements } from "./announcements.js";
+import { findToken, notYou, openedAt, settleIn, stranger, toStandings } from "./entering.js";
+import { champion, hero, masthead, rulings, show, tiles } from "./frame.js";
+import { lead, seat } from "./leading.js";
 import { begin, id, live, send } from "./live.js";
-import { keep, kept, sendOn } from "./tokens.js";
+import { marks, stoodIn } from "./results.js";
 import { counted, figure, ordinal, roundName, t } from "./words.js";
 
-const toStandings = h("a.button", { href: `/t/${id}` }, t("standings"));
-
-/** @type {(title: string, text: string, ...more: Child[]) => Child} */
-const hero = (title, text, ...more) =>
-  h(
-    "section.panel.hero.stack",
-    { "aria-live": "polite" },
-    h("h2", null, title),
-    h("p.muted", null, text),
-    more,
-  );
-
-/** @param {Record<string, string>} fields */
-async function signUp({ name }) {
-  // Stored first, so that a reload in mid-request leads to the same entrant.
-  const token = kept(id, "signing-up") || newSecret();
-  keep(id, "signing-up", token);
-  if (!(await send({ type: "SignUp", name }, { token, becomes: token }))) return;
-  keep(id, "signing-up", "");
-  history.replaceState(
-    null,
-    "",
-    `/t/${id}/me${keep(id, "entrant", token) ? "" : `#token=${token}`}`,
-  );
-}
-
-/** @param {View} view */
-function stranger(view) {
-  if (live.token && location.pathname.endsWith("/me")) return deadEnd(t("link.dead"), toStandings);
-  const form = h(
-    "form.stack",
-    { onsubmit: submitted(signUp) },
-    nameField(t("sign_up.name"), { value: preferences().name }),
-    h("button.primary", { disabled: live.busy }, t("sign_up")),
-  );
-  return [
-    masthead(view),
-    view.signing_up
-      ? hero(t("sign_up.title"), t("sign_up.text"), form)
-      : hero(t("sign_up.closed"), t("sign_up.closed.text"), toStandings),
-  ];
-}
-
 /** @type {(view: View, you: EntrantView) => Child} */
-function whatNow(view, { name, status, table, game, bye, standing }) {
+function whatNow(view, { name, status, table, game, bye, standing, disqualified }) {
   const checkIn = (/** @type {string} */ label) =>
     h("button.primary", { onclick: () => send({ type: "CheckIn" }) }, label);
+  if (disqualified) return hero(t("me.out", { name }), t("me.disqualified"));
   if (view.phase === "ended") {
-    const place = standing?.games.length && ordinal(standing.rank);
+    const place = standing?.ranked && standing.games.length && ordinal(standing.rank);
     return hero(place ? t("me.finished", { name, place }) : name, t("me.thanks"));
   }
   if (status === "removed") return hero(t("me.out", { name }), t("me.removed"));
   if (status === "withdrawn") {
-    return hero(t("me.out", { name }), t("me.withdrawn"), checkIn(t("me.return")));
+    const text = t(view.next_stage === "qualifying" ? "me.withdrawn" : "me.withdrawn.late");
+    return hero(t("me.out", { name }), text, checkIn(t("me.return")));
   }
   if (table) {
-    const go = h("a.button.primary", { href: `/g/${game}#token=${live.token}` }, t("me.go"));
-    return hero(t("me.table", { name, table }), t(game ? "me.ready" : "me.opening"), game && go);
+    const go = game && h("a.button.primary", { href: seat(game, live.token ?? "") }, t("me.go"));
+    return hero(t("me.table", { name, table }), t(game ? "me.ready" : "me.opening"), go);
   }
   if (status === "expected") {
     return hero(t("me.welcome", { name }), t("me.check_in"), checkIn(t("check_in")));
   }
   if (bye) return hero(t("me.bye", { name }), t("me.wait"));
   if (view.stage && view.stage !== "qualifying" && standing?.reached !== view.stage) {
-    return hero(t("me.done", { name }), t("me.watch"));
+    return hero(standing?.games.length ? t("me.done", { name }) : name, t("me.watch"));
   }
   if (!view.next_stage) return hero(t("me.done", { name }), t("me.last"));
   const text = t(view.next_stage === "qualifying" ? "me.wait" : "me.wait.closing");
   return hero(t(standing?.games.length ? "me.between" : "me.in", { name }), text);
 }
 
-/** @param {PlayedGame} game */
-function result(game) {
-  const notes = [
-    counted("game_points", game.game_points),
-    game.stand_in_points > 0 && counted("stood_in", game.stand_in_points),
-    game.corrected && t("corrected"),
-  ];
+/** @type {(title: string, outcome: string, notes: string[], points: number | null) => Child} */
+function line(title, outcome, notes, points) {
+  const small = notes.length > 0 && h("p.muted.small", null, notes.join(" · "));
   return h(
     "li.split",
-    { key: game.round },
-    h(
-      "div",
-      null,
-      h("strong", null, roundName(game.stage, game.round), ": "),
-      game.no_show ? t("no_show") : ordinal(game.place),
-      h("p.muted.small", null, notes.filter(Boolean).join(" · ")),
-    ),
-    game.stage === "qualifying" && h("span.points", null, `+${figure(game.placement_points)}`),
+    null,
+    h("div", null, h("strong", null, title), outcome && `: ${outcome}`, small),
+    points !== null &&
+      h("span.points", null, `${points < 0 ? "−" : "+"}${figure(Math.abs(points))}`),
   );
 }
 
-/** @param {EntrantView} you */
-function record({ standing }) {
-  if (!standing?.games.length) return null;
+/** @param {PlayedGame} game */
+function result(game) {
+  const { round, stage, place, no_show, placement_points } = game;
+  const outcome = no_show ? t("no_show") : place ? ordinal(place) : t("no_result");
+  const notes = [
+    t("table", { table: game.table }),
+    place || !placement_points ? counted("game_points", game.game_points) : t("as_bye"),
+    ...stoodIn(game),
+    ...marks({ ...game, no_show: false }),
+  ];
+  const points = stage === "qualifying" ? placement_points : null;
+  return line(roundName(stage, round), outcome, notes, points);
+}
+
+/** Every line that goes into the total. @param {Standing} standing */
+function record({ games, bye_rounds, bye_points, penalty, ranked, rank, points, share }) {
+  const notes = ranked || bye_points ? [] : [t("bye.later")];
+  const rounds = [
+    ...games.map((game) => ({ round: game.round, drawn: result(game) })),
+    ...bye_rounds.map((round) => {
+      return { round, drawn: line(roundName("qualifying", round), t("bye"), notes, bye_points) };
+    }),
+  ].sort((one, other) => one.round - other.round);
+  if (!rounds.length && !penalty) return null;
   return h(
     "section.panel.stack",
     { "aria-label": t("me.standing") },
     tiles(
-      [t("rank"), ordinal(standing.rank)],
-      [t("points"), figure(standing.points)],
-      [t("share"), figure(standing.share)],
+      [t("rank"), ranked ? ordinal(rank) : "–"],
+      [t("points"), figure(points)],
+      [t("share"), figure(share)],
     ),
-    h("ul.plain.results", null, standing.games.map(result)),
+    h(
+      "ul.plain.results",
+      null,
+      rounds.map(({ drawn }) => drawn),
+      penalty !== 0 && line(t("rulings"), "", [], -penalty),
+    ),
   );
 }
 
@@ -127,18 +103,23 @@ const dropOut = () =>
     send({ type: "Withdraw" }),
   );
 
-begin("entrant");
+begin(await findToken());
 show("narrow", (view) => {
-  const { you } = view;
+  const { you, claim } = view;
   if (!you) return stranger(view);
-  if (you.game && live.token) sendOn(id, you.game, live.token);
+  if (!settleIn(view)) return h("p.muted", null, t("loading"));
+  // Whoever opens the sign-up may be the next person in the queue, and must not see this hand.
+  if (live.token && location.pathname.endsWith("/me")) lead(view, live.token);
   const mayLeave = view.phase !== "ended" && ["expected", "present"].includes(you.status);
+  const again = claim && claim.times.length > 1 && t("claim.again", { times: openedAt(claim) });
   return [
     masthead(view),
-    announcement(view),
+    announcements(view.announcements),
     champion(view),
     whatNow(view, you),
-    record(you),
+    notYou(view, you.name),
+    again && h("p.note", null, again),
+    you.standing && record(you.standing),
     rulings(view),
     h(
       "div.row.centred",

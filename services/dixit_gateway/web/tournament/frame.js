@@ -6,9 +6,9 @@ import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { draw } from "../drawing.js";
 import { icon } from "../icons.js";
-import { remaining } from "../words.js";
-import { live, secondsTo } from "./live.js";
-import { refusalText, roundName, situation, t } from "./words.js";
+import { clock } from "./clock.js";
+import { live } from "./live.js";
+import { figure, refusalText, roundName, situation, stageOf, t, tieBreak } from "./words.js";
 
 /** @type {(kind: string, ...content: Child[]) => Child} */
 export const frame = (kind, ...content) => [
@@ -43,6 +43,16 @@ export function tiles(...figures) {
   return h("dl.tiles", null, drawn);
 }
 
+/** @type {(title: string, text: string, ...more: Child[]) => Child} */
+export const hero = (title, text, ...more) =>
+  h(
+    "section.panel.hero.stack",
+    { "aria-live": "polite" },
+    h("h2", null, title),
+    h("p.muted", null, text),
+    more,
+  );
+
 /** @type {(text: string, ...more: Child[]) => Child} */
 export const deadEnd = (text, ...more) =>
   h("section.panel.hero.stack", null, h("h1", null, t("dead_end")), h("p", null, text), more);
@@ -58,27 +68,15 @@ export function masthead(view) {
       h("h1", { dir: "auto", tabindex: -1 }, view.name),
       h("p.situation", { role: "status" }, situation(view)),
     ),
-    h("div.progress", null, clock(view), steps(view)),
+    h("div.progress", null, clock(view, Date.now() + live.clockAhead), steps(view)),
   );
-}
-
-/** @param {View} view */
-function clock(view) {
-  const until = view.round_ends_at ?? view.next_round_at;
-  if (view.time_called) return h("p.clock", null, icon("clock"), t("time_is_up"));
-  if (!until) return null;
-  const seconds = secondsTo(until) - (view.paused_at ? secondsTo(view.paused_at) : 0);
-  const time = remaining(Math.max(0, Math.round(seconds)));
-  const text = t(view.round_ends_at ? "time_left" : "next_in", { time });
-  return h("p.clock", { role: "timer" }, icon("clock"), text);
 }
 
 /** @param {View} view */
 function steps(view) {
   const drawn = Array.from({ length: view.rounds }, (_, index) => {
     const round = index + 1;
-    const closing = round === view.rounds ? "final" : "semifinal";
-    const stage = round <= Number(view.setup.rounds) ? "qualifying" : closing;
+    const stage = stageOf(view, round) ?? "qualifying";
     const now = round === view.round && view.phase === "playing";
     return h(
       "li",
@@ -91,28 +89,21 @@ function steps(view) {
 }
 
 /** @param {View} view */
-export function announcement(view) {
-  const last = view.announcements.at(-1);
-  const time = last && new Date(last.time).toLocaleTimeString(t.language, { timeStyle: "short" });
-  return h(
-    "div.announcements",
-    { "aria-live": "polite" },
-    last && h("p.note", null, h("time", null, time), h("bdi", null, last.text)),
-  );
-}
-
-/** @param {View} view */
 export function champion(view) {
-  if (!view.champion) return null;
+  if (view.phase !== "ended") return null;
+  if (!view.champion) return h("p.note", null, t("no_champion"));
   const name = h("h2", { dir: "auto" }, view.champion);
-  return h("section.champion", null, icon("crown"), h("p", null, t("champion")), name);
+  const how = view.champion_by && h("p.how", null, tieBreak(view.champion_by));
+  return h("section.champion", null, icon("crown"), h("p.title", null, t("champion")), name, how);
 }
 
 /** @param {View} view */
 export function rulings(view) {
-  const items = view.rulings.toReversed().map(({ kind, name, points, reason, round }) => {
-    const key = kind === "penalty" && points < 0 ? "refund" : kind;
-    const what = t.maybe(`ruling.${key}`, { name, points: Math.abs(points), round: round ?? "" });
+  const items = view.rulings.toReversed().map(({ kind, name, points, reason, round, no_show }) => {
+    const key = no_show ? "no_show" : points < 0 ? "refund" : kind;
+    const values = { name, count: Math.abs(points), number: figure(Math.abs(points)) };
+    const when = round ? roundName(stageOf(view, round), round) : "";
+    const what = t.maybe(`ruling.${key}`, { ...values, round: when });
     return h("li", null, h("strong", null, what), " ", h("bdi.muted", null, reason));
   });
   const list = h("ul.plain.stack", null, items);

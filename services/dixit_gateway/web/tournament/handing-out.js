@@ -5,11 +5,10 @@
 import { h } from "../dom.js";
 import { notify } from "../notices.js";
 import { newSecret } from "../secrets.js";
-import { showLink } from "../table/sharing.js";
+import { onlyHere, showLink } from "../table/sharing.js";
 import { careful } from "./asking.js";
 import { download } from "./files.js";
 import { api, id, live, send } from "./live.js";
-import { keep } from "./tokens.js";
 import { refusalText, t } from "./words.js";
 
 /** @param {"links" | "standings"} what */
@@ -33,7 +32,6 @@ const shareOwn = () => share("organiser", `/t/${id}/organise#token=${live.token}
 async function revoke() {
   const token = newSecret();
   if (!(await send({ type: "ReplaceOrganiser", token }, { becomes: token }))) return;
-  keep(id, "organiser", token);
   shareOwn();
 }
 
@@ -49,7 +47,7 @@ export function handOuts(view) {
       h("div.row", null, buttons),
     );
   const shows = (/** @type {() => void} */ onclick) => h("button", { onclick }, t("link.show"));
-  return h(
+  const cards = h(
     "div.hand-outs",
     null,
     card("entrants", downloads("links")),
@@ -65,4 +63,5 @@ export function handOuts(view) {
     ),
     card("organiser", shows(shareOwn), careful("revoke", revoke)),
   );
+  return [onlyHere(), cards];
 }

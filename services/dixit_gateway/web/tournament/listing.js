@@ -44,7 +44,7 @@ export class Listing {
     const query = String(new URLSearchParams(Object.entries(fields).map(([k, v]) => [k, `${v}`])));
     const old = Date.now() - this.#asked.at > FRESH_SECONDS * 1000 && !document.hidden;
     if (this.#asked.answered && (old || query !== this.#asked.query)) this.#ask(query);
-    return this.#page;
+    return this.#page && { ...this.#page, rows: this.#page.rows.slice(0, limit) };
   }
 
   /** @param {string} query */
@@ -60,10 +60,12 @@ export class Listing {
     redraw();
   }
 
-  /** @param {number} pages */
+  /** @param {1 | -1} pages */
   turn(pages) {
-    const count = Math.ceil((this.#page?.total ?? 0) / this.limit) || 1;
-    this.offset = ((this.offset / this.limit + pages + count) % count) * this.limit;
+    const total = this.#page?.total ?? 0;
+    const last = Math.max(0, Math.ceil(total / this.limit) - 1) * this.limit;
+    const next = this.offset + pages * this.limit;
+    this.offset = next >= total ? 0 : next >= 0 ? next : this.offset ? 0 : last;
     redraw();
   }
 

@@ -2,10 +2,11 @@
 
 /** @import { Refused, TournamentAccepted, TournamentCommand, TournamentView as View } from "../wire.js" */
 import { ask, insist, isRefused } from "../api.js";
+import { confirmFirst } from "../dialogs.js";
 import { redraw } from "../drawing.js";
 import { clearErrors, notify } from "../notices.js";
 import { newSecret } from "../secrets.js";
-import { keep, kept } from "./tokens.js";
+import { keepKnown } from "./tokens.js";
 import { watch } from "./watching.js";
 import { refusalText, t } from "./words.js";
 
@@ -27,28 +28,36 @@ const sending = new Set();
 /** By the host's clock. @param {string} time */
 export const secondsTo = (time) => (Date.parse(time) - Date.now() - live.clockAhead) / 1000;
 
-/**
- * A link's token is kept only once the host knows it, so a dead link never costs a good one.
- * @param {"entrant" | "organiser"} [role]
- */
-export function begin(role) {
-  const linked = new URLSearchParams(location.hash.slice(1)).get("token");
-  live.token = role && (linked?.replace(/[^!-~]/g, "") ?? kept(id, role));
+/** The token in this page's address, without what a mail program may have added. */
+export const linked = new URLSearchParams(location.hash.slice(1))
+  .get("token")
+  ?.replace(/[^!-~]/g, "");
+
+/** @param {string} [token] */
+export function begin(token) {
+  live.token = token;
   addEventListener("hashchange", () => location.reload());
   setInterval(redraw, 1000);
   watch(
     id,
     () => live.token,
-    (answer, token) => {
-      hear(answer, token);
+    (answer, asked) => {
+      hear(answer, asked);
       // This answer may only have been overtaken by a later one.
       if (!isRefused(answer) && answer.number < (live.view?.number ?? 0)) refresh();
-      const known = !isRefused(answer) && (role === "entrant" ? answer.you : answer.organiser);
-      if (role && token && known && keep(id, role, token) && location.hash) {
-        history.replaceState(null, "", location.pathname);
-      }
     },
   );
+}
+
+/**
+ * A link's token is kept only once the host knows it, so a dead link never costs a good one. Where
+ * nothing can be kept, the address holds it.
+ * @type {(view: View, token: string) => void}
+ */
+function keepInPlace(view, token) {
+  if (!view.you && !view.organiser) return;
+  const hash = keepKnown(view, token) ? "" : `#token=${token}`;
+  if (hash !== location.hash) history.replaceState(null, "", location.pathname + hash);
 }
 
 /** @type {(answer: View | Refused, token?: string) => void} */
@@ -58,6 +67,7 @@ function hear(answer, token) {
   if (!isRefused(answer) && answer.number >= (live.view?.number ?? 0)) {
     live.view = answer;
     live.clockAhead = Date.parse(answer.time) - Date.now();
+    if (token) keepInPlace(answer, token);
   }
   redraw();
 }
@@ -78,9 +88,9 @@ export async function refresh() {
 /**
  * Null if it was refused, which the page has then said.
  * @param {TournamentCommand} command
- * @param {{token?: string, becomes?: string}} [tokens] to send it under, and to go on under
+ * @param {{becomes?: string}} [then] the token to go on under
  */
-export async function send(command, { token = live.token, becomes } = {}) {
+export async function send(command, { becomes } = {}) {
   // A double click sends one command, but a quick second choice is not lost.
   const text = JSON.stringify(command);
   if (sending.has(text)) return null;
@@ -88,13 +98,24 @@ export async function send(command, { token = live.token, becomes } = {}) {
   live.busy = true;
   clearErrors();
   /** @type {TournamentAccepted | Refused} */
-  const answer = await insist(`${api}/commands`, { token, body: { id: newSecret(), ...command } });
-  if (isRefused(answer)) notify(refusalText(answer), true);
-  else if (becomes) live.token = becomes;
+  const answer = await insist(`${api}/commands`, {
+    token: live.token,
+    body: { id: newSecret(), ...command },
+  });
+  if (!isRefused(answer)) live.token = becomes ?? live.token;
+  else if (answer.code === "ask_first") askFirst(answer, command);
+  else notify(refusalText(answer), true);
   await refresh();
   sending.delete(text);
   live.busy = sending.size > 0;
   if (isRefused(answer)) live.refusals++;
   redraw();
   return isRefused(answer) ? null : answer;
+}
+
+/** @type {(refused: Refused, command: TournamentCommand) => void} */
+function askFirst({ message }, command) {
+  if (command.type !== "ChangeSetup") return;
+  const question = { title: t("ask_first.title"), text: message, yes: t("ask_first.yes") };
+  confirmFirst(question, () => send({ ...command, ask_first: false }));
 }

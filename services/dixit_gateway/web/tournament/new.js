@@ -19,7 +19,7 @@ const setup = {
   ...{ format: "mixer", rounds: 3, finish: "final", table_size: 5, preset: "classic" },
   ...{ turns_each: null, clue_seconds: 120, submit_seconds: 60, vote_seconds: 60 },
   ...{ round_seconds: null, auto_start: false, break_seconds: 300, sign_up: true, check_in: false },
-  ...{ placement: "linear", bye: "average", seed: newSecret().slice(0, 8) },
+  ...{ placement: "linear", bye: "average", seed: newSecret() },
 };
 const page = {
   /** @type {File | undefined} */ roster: undefined,

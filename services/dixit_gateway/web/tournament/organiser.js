@@ -1,19 +1,24 @@
 // The organiser's dashboard.
 
+import { isRefused } from "../api.js";
 /** @import { Standing, TournamentView as View } from "../wire.js" */
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { TEXT_CHARACTERS, textField } from "../forms.js";
+import { announcements } from "./announcements.js";
 import { askFor, careful, commandButton } from "./asking.js";
 import { floor } from "./directing.js";
-import { announcement, champion, deadEnd, masthead, rulings, show, tabs } from "./frame.js";
+import { champion, deadEnd, masthead, rulings, show, tabs } from "./frame.js";
 import { downloads, handOuts } from "./handing-out.js";
+import { wayToTable } from "./leading.js";
 import { Listing } from "./listing.js";
-import { begin, live, send } from "./live.js";
+import { begin, id, linked, live, send } from "./live.js";
 import { people } from "./people.js";
 import { ranks } from "./ranks.js";
 import { setupFields } from "./setup.js";
+import { kept } from "./tokens.js";
+import { watch } from "./watching.js";
 import { counted, figure, t } from "./words.js";
 
 /** @typedef {"tables" | "entrants" | "standings" | "links"} Tab */
@@ -58,8 +63,12 @@ function commands(view) {
           commandButton(t("pause"), { type: "PauseTournament" }),
     timed &&
       view.round_ends_at &&
-      commandButton(t("extend"), { type: "ExtendRound", seconds: 300 }),
-    timed && careful("call_time", () => send({ type: "CallTime" })),
+      commandButton(t("extend"), {
+        type: "ExtendRound",
+        seconds: 300,
+        ends_at: view.round_ends_at,
+      }),
+    timed && careful("call_time", () => send({ type: "CallTime", round })),
     h(
       "div.row.trailing",
       null,
@@ -74,7 +83,11 @@ function settings() {
     const { setup, stage } = /** @type {View} */ (live.view);
     /** @type {(...names: string[]) => import("../dom.js").Child} */
     const fields = (...names) =>
-      setupFields({ ...setup }, (changes) => send({ type: "ChangeSetup", ...changes }), ...names);
+      setupFields(
+        { ...setup },
+        (changes) => send({ type: "ChangeSetup", ...changes, ask_first: true }),
+        ...names,
+      );
     return {
       title: t("settings"),
       body: [
@@ -115,7 +128,23 @@ function results(view) {
 
 const CONTENT = { tables: floor, entrants: people, standings: results, links: handOuts };
 
-begin("organiser");
+/** @type {View | undefined} As an organiser who also plays sees it. */
+let asEntrant;
+const playing = kept(id, "entrant");
+if (playing) {
+  watch(
+    id,
+    () => playing,
+    (view) => {
+      if (!isRefused(view)) asEntrant = view;
+    },
+  );
+}
+
+/** @param {{number: number}} announcement */
+const takeDown = ({ number }) => send({ type: "WithdrawAnnouncement", number });
+
+begin(linked ?? kept(id, "organiser"));
 show("dashboard", (view) => {
   if (!view.organiser) return deadEnd(t("link.dead.organiser"));
   const tab = chosen?.phase === view.phase ? chosen.tab : TAB_OF_PHASE[view.phase];
@@ -128,7 +157,8 @@ show("dashboard", (view) => {
   const invite = h("button.quiet.link", { onclick: () => choose("links") }, t("invite.go"));
   return [
     masthead(view),
-    announcement(view),
+    asEntrant && wayToTable(asEntrant, playing),
+    announcements(view.announcements, { label: t("announce.withdraw"), act: takeDown }),
     champion(view),
     commands(view),
     tabs(

@@ -4,8 +4,7 @@
 import { h } from "../dom.js";
 import { counted, figure, ordinal, t } from "./words.js";
 
-const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
-const aligned = new Intl.NumberFormat(t.language, ONE_DECIMAL).format;
+const aligned = new Intl.NumberFormat(t.language, { minimumFractionDigits: 2 }).format;
 
 /** @param {Standing[]} rows */
 export function ranks(rows) {
@@ -27,20 +26,22 @@ export function ranks(rows) {
 
 /** @param {Standing} row */
 function rank(row) {
-  const ranked = row.games.length + row.bye_rounds.length > 0;
+  const ranked = row.ranked && row.games.length + row.bye_rounds.length > 0;
   const stoodIn = row.games.reduce((sum, game) => sum + game.stand_in_points, 0);
   const closing = row.games.find((game) => game.stage === row.reached);
   const notes = [
     row.reached !== "qualifying" &&
-      (closing
+      (closing?.place && !closing.no_show && row.ranked
         ? t(`placed.${row.reached}`, { place: ordinal(closing.place) })
         : t(`reached.${row.reached}`)),
+    row.ahead_by === "lot" && t("by_lot"),
+    row.out && t.maybe(`out.${row.out}`),
     row.penalty !== 0 && t("penalty", { points: figure(-row.penalty) }),
     stoodIn > 0 && counted("stood_in", stoodIn),
   ].filter(Boolean);
   return h(
     "tr",
-    { key: row.entrant, class: ranked && row.rank <= 3 && "podium" },
+    { key: row.entrant, class: row.out ? "out" : ranked && row.rank <= 3 && "podium" },
     h("td.number.rank", null, ranked ? figure(row.rank) : "–"),
     h(
       "th",
@@ -60,8 +61,8 @@ function places(row) {
   const byes = row.bye_rounds.map((round) => ({ round, text: t("bye"), title: "", won: false }));
   const games = row.games.map(({ round, place, no_show }) => ({
     round,
-    text: no_show ? "×" : String(place),
-    title: no_show ? t("no_show") : ordinal(place),
+    text: no_show ? "×" : place || "–",
+    title: no_show ? t("no_show") : place ? ordinal(place) : t("no_result"),
     won: place === 1,
   }));
   return [...byes, ...games]

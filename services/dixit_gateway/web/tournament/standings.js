@@ -4,21 +4,24 @@
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { shareable } from "../table/sharing.js";
-import { announcement, champion, masthead, show, tabs } from "./frame.js";
+import { announcements } from "./announcements.js";
+import { champion, masthead, show, tabs } from "./frame.js";
+import { lead, wayToTable } from "./leading.js";
 import { Listing } from "./listing.js";
-import { begin, id } from "./live.js";
+import { begin, id, live } from "./live.js";
+import { project, wide } from "./projecting.js";
 import { ranks } from "./ranks.js";
-import { tableCards } from "./tables.js";
+import { roundChoice, tableCards } from "./tables.js";
 import { kept } from "./tokens.js";
 import { t } from "./words.js";
 
 /** @typedef {"standings" | "tables"} Tab */
 
 const ROWS_A_COLUMN = 10;
-const SECONDS_A_PAGE = 12;
-const PAGES_IN_ROTATION = 5;
-const wide = matchMedia("(min-width: 70em)");
+const ANNOUNCEMENTS_PROJECTED = 3;
 
+/** @type {Listing<Standing>} */
+const entrants = new Listing("standings", 60, { by_name: "true" });
 /** @type {Listing<Standing>} */
 const standings = new Listing("standings", 2 * ROWS_A_COLUMN);
 /** @type {Listing<TableView>} */
@@ -26,13 +29,7 @@ const tables = new Listing("tables", 12);
 /** @type {Tab} */
 let tab = "standings";
 
-// Nobody can scroll a projector, so the pages turn until somebody touches something.
-const turning = setInterval(() => {
-  if (!wide.matches) return;
-  const page = standings.offset / standings.limit;
-  standings.turn(page + 1 < PAGES_IN_ROTATION ? 1 : -page);
-}, SECONDS_A_PAGE * 1000);
-for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => clearInterval(turning));
+const shown = () => (!live.view?.round ? entrants : tab === "tables" ? tables : standings);
 
 /** @param {Tab} chosen */
 function choose(chosen) {
@@ -42,17 +39,19 @@ function choose(chosen) {
 
 /** @param {View} view */
 function board(view) {
-  const rows = standings.page?.rows ?? [];
-  const inviting = view.signing_up && view.phase === "entry";
-  const cut = wide.matches && rows.length > ROWS_A_COLUMN ? ROWS_A_COLUMN : rows.length;
+  const list = view.round ? standings : entrants;
+  const { rows = [], total = 0 } = list.page ?? {};
+  const inviting = view.signing_up && !view.round;
+  const fitsOne = total <= Math.min(ROWS_A_COLUMN, list.limit);
+  const cut = wide.matches && !fitsOne ? Math.ceil(Math.min(total, list.limit) / 2) : rows.length;
   const columns = [rows.slice(0, cut), rows.slice(cut)].filter((column) => column.length);
   const names = rows.map((row) => h("li", { key: row.entrant, dir: "auto" }, row.name));
   return h(
     "div.board",
-    { class: columns.length > 1 && "double" },
-    view.phase === "entry"
+    { class: view.round > 0 && (wide.matches && !fitsOne ? "double projected" : "projected") },
+    !view.round
       ? h(
-          "section.panel.stack",
+          "section.panel.stack.projected",
           null,
           h("h2", null, t("entrants")),
           rows.length ? h("ul.names.plain", null, names) : h("p.muted", null, t("nobody_yet")),
@@ -74,18 +73,31 @@ const TABS = [
   ["tables", t("tables")],
 ];
 
-begin();
-show("projector", (view) => [
-  masthead(view),
-  announcement(view),
-  champion(view),
-  h(
-    "div.split",
-    null,
-    view.round > 0 && tabs(TABS, tab, choose),
-    kept(id, "entrant") && h("a", { href: `/t/${id}/me` }, t("my_page")),
-    (tab === "tables" ? tables : standings).controls(),
-  ),
-  tab === "tables" ? tableCards(tables.page) : board(view),
-  view.round > 0 && h("p.muted.small", null, t(view.phase === "ended" ? "ranked" : "not_final")),
-]);
+begin(kept(id, "entrant"));
+project([entrants, standings, tables], shown);
+show("projector", (view) => {
+  const organises = kept(id, "organiser");
+  // In an organiser's browser this page may be on the wall, where no hand must appear unasked.
+  if (live.token && !organises) lead(view, live.token);
+  return [
+    masthead(view),
+    wayToTable(view, live.token),
+    announcements(view.announcements.slice(wide.matches ? -ANNOUNCEMENTS_PROJECTED : 0)),
+    champion(view),
+    h(
+      "div.split",
+      null,
+      view.round > 0 && tabs(TABS, tab, choose),
+      shown() === tables && roundChoice(view, tables),
+      h(
+        "div.row",
+        null,
+        live.token && h("a", { href: `/t/${id}/me` }, t("my_page")),
+        organises && h("a", { href: `/t/${id}/organise` }, t("dashboard")),
+      ),
+      shown().controls(),
+    ),
+    shown() === tables ? h("div.stack.projected", null, tableCards(tables.page)) : board(view),
+    view.round > 0 && h("p.muted.small", null, t(view.phase === "ended" ? "ranked" : "not_final")),
+  ];
+});

@@ -1,13 +1,16 @@
 // A round's tables as cards: how far each has got, who is awaited, and for how long.
 
 /** @import { Child } from "../dom.js" */
+/** @import { Listing } from "./listing.js" */
 /** @import { Page } from "./listing.js" */
-/** @import { SeatView, TableView } from "../wire.js" */
+/** @import { SeatView, TableView, TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
 import { icon } from "../icons.js";
 import { listOf, remaining } from "../words.js";
 import { secondsTo } from "./live.js";
-import { counted, t } from "./words.js";
+import { byPlace, hasNoResult, marks, stoodIn } from "./results.js";
+import { alphabetical, roundName, stageOf, t } from "./words.js";
 
 const LONG_WAIT_WITHOUT_DEADLINE_SECONDS = 120;
 
@@ -18,9 +21,30 @@ const LONG_WAIT_WITHOUT_DEADLINE_SECONDS = 120;
 export function tableCards(page, controls) {
   const cards = page?.rows.map((table) => card(table, controls));
   return [
-    !!page?.byes?.length && h("p.muted", null, t("byes", { names: listOf(page.byes) })),
+    !!page?.byes?.length &&
+      h("p.muted", null, t("byes", { names: listOf(alphabetical(page.byes)) })),
     h("ul.tables.plain", null, cards),
   ];
+}
+
+/**
+ * A choice of any round so far. Choosing the latest follows the tournament from then on.
+ * @type {(view: View, tables: Listing<TableView>) => Child}
+ */
+export function roundChoice(view, tables) {
+  if (view.round < 2) return null;
+  const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) => {
+    const { round: _, ...more } = tables.more;
+    tables.more = Number(target.value) === view.round ? more : { ...more, round: target.value };
+    tables.offset = 0;
+    redraw();
+  };
+  const options = Array.from({ length: view.round }, (_, index) => index + 1).map((round) =>
+    h("option", { key: round, value: round }, roundName(stageOf(view, round), round)),
+  );
+  const value = tables.more.round ?? view.round;
+  const select = h("select", { value, onchange, "aria-label": t("tables.round") }, options);
+  return h("div.choose-round", null, select);
 }
 
 /** @type {(table: TableView, controls?: (table: TableView) => Child) => Child} */
@@ -30,7 +54,7 @@ function card(table, controls) {
   const waited = waiting && table.since ? Math.max(0, Math.round(-secondsTo(table.since))) : null;
   const long = table.deadline ? secondsTo(table.deadline) : LONG_WAIT_WITHOUT_DEADLINE_SECONDS;
   const slow = table.trouble || (waited !== null && waited >= long);
-  const seats = finished ? table.seats.toSorted((a, b) => b.points - a.points) : table.seats;
+  const seats = byPlace(table);
   const done = finished ? 1 : table.turns_done / (table.turns ?? Number.POSITIVE_INFINITY);
   const name = t("table", { table: table.table });
   return h(
@@ -44,7 +68,7 @@ function card(table, controls) {
         null,
         table.game ? h("a", { href: `/g/${table.game}`, target: "_blank" }, name) : name,
       ),
-      h("span.muted.small", null, progress(table)),
+      h("span.muted.small", null, hasNoResult(table) ? t("state.no_result") : progress(table)),
     ),
     h("div.bar", { style: { "--done": done } }),
     h("ul.plain.seats", null, seats.map(seat)),
@@ -69,19 +93,20 @@ function progress({ state, phase, turns, turns_done, last_turn }) {
 }
 
 /** @param {SeatView} seat */
-function seat({ player, name, points, stand_in_points, no_show, away, awaited }) {
-  const note = away ? t("bot_plays") : no_show && t("no_show");
-  const stoodIn = counted("stood_in", stand_in_points);
+function seat(seat) {
+  const { player, name, points, stand_in_points, place, away, awaited } = seat;
+  const notes = away ? [t("bot_plays")] : marks(seat);
   return h(
     "li",
     { key: player, class: awaited && "awaited" },
+    place && h("span.place", null, place),
     h("bdi", null, name),
     awaited && [icon("clock"), h("span.unseen", null, t("awaited"))],
-    note && h("span.badge", null, note),
+    notes.map((note) => h("span.badge", null, note)),
     h(
       "span.score",
       null,
-      stand_in_points > 0 && h("span.muted", { title: stoodIn }, `(+${stand_in_points}) `),
+      stand_in_points > 0 && h("span.muted", { title: stoodIn(seat)[0] }, `(+${stand_in_points}) `),
       points,
     ),
   );

@@ -1,38 +1,72 @@
 // The tokens that this browser holds. A tab keeps its own, so that several people can share one.
 
-/** @typedef {"entrant" | "organiser" | "signing-up" | "sent-to"} Slot */
+/** @import { TournamentView as View } from "../wire.js" */
+
+/**
+ * `for-LINK` is the token with which this browser claims that link.
+ * @typedef {"entrant" | "organiser" | "signing-up" | `for-${string}`} Token
+ * @typedef {Token | "people" | "name" | "sent-to" | "dismissed"} Slot
+ */
 
 /** @type {Map<string, string>} For when storage is blocked or full. */
-const inMemory = new Map();
+const unsaved = new Map();
 
 /** @type {(tournament: string, slot: Slot) => string | undefined} */
 export function kept(tournament, slot) {
   const key = `dixit.tournament.${tournament}.${slot}`;
   try {
+    const ofTab = slot === "people" ? null : sessionStorage.getItem(key);
     const shared = slot === "sent-to" ? null : localStorage.getItem(key);
-    return inMemory.get(key) ?? sessionStorage.getItem(key) ?? shared ?? undefined;
+    return unsaved.get(key) ?? ofTab ?? shared ?? undefined;
   } catch {
-    return undefined;
+    return unsaved.get(key);
   }
 }
 
 /** False if it will not outlast the page. @type {(id: string, slot: Slot, value: string) => boolean} */
 export function keep(tournament, slot, value) {
   const key = `dixit.tournament.${tournament}.${slot}`;
-  inMemory.set(key, value);
   try {
     sessionStorage.setItem(key, value);
     localStorage.setItem(key, value);
     return true;
   } catch {
+    unsaved.set(key, value);
     return false;
   }
 }
 
-/** Go to a table unasked only once, so that an entrant can come back and look around.
- * @type {(tournament: string, game: string, token: string) => void}
+/**
+ * Those who have used this browser as entrants: their tokens, by name.
+ * @type {(tournament: string) => Record<string, string>}
  */
-export function sendOn(tournament, game, token) {
-  if (kept(tournament, "sent-to") === game || !keep(tournament, "sent-to", game)) return;
-  location.assign(`/g/${game}#token=${token}`);
+export const peopleHere = (tournament) => JSON.parse(kept(tournament, "people") ?? "{}");
+
+/**
+ * Keep a token that the host knows. False if it will not outlast the page.
+ * @type {(view: View, token: string) => boolean}
+ */
+export function keepKnown({ tournament, name, you }, token) {
+  keep(tournament, "name", name);
+  if (!you) return keep(tournament, "organiser", token);
+  keep(tournament, "people", JSON.stringify({ ...peopleHere(tournament), [you.name]: token }));
+  return keep(tournament, "entrant", token);
+}
+
+/** The page of whoever this browser is in a tournament. @param {string} tournament */
+export function ownPage(tournament) {
+  const part = kept(tournament, "organiser") ? "/organise" : kept(tournament, "entrant") && "/me";
+  return `/t/${tournament}${part || ""}`;
+}
+
+/** The tournaments that this browser has organised or played in. */
+export function recentTournaments() {
+  try {
+    return Object.entries(localStorage).flatMap(([key, name]) => {
+      const id = key.match(/^dixit\.tournament\.(\w+)\.name$/)?.[1];
+      return id ? [{ href: ownPage(id), name: String(name) }] : [];
+    });
+  } catch {
+    return [];
+  }
 }

@@ -4,7 +4,8 @@ import { catalogue } from "../catalogue.js";
 /** @type {import("../catalogue.js").Words<typeof import("../strings/tournament.en.json")>} */
 export const t = await catalogue("tournament");
 
-export const figure = new Intl.NumberFormat(t.language, { maximumFractionDigits: 1 }).format;
+/** As many decimals as the host gives, so that no figure is rounded twice. */
+export const figure = new Intl.NumberFormat(t.language, { maximumFractionDigits: 2 }).format;
 const ordinals = new Intl.PluralRules(t.language, { type: "ordinal" });
 
 /** @type {(key: Parameters<typeof t>[0], count: number) => string} */
@@ -20,6 +21,23 @@ export const refusalText = (refused) => t.maybe(`refused.${refused.code}`) ?? re
 
 /** @type {(stage: View["stage"], round: number) => string} */
 export const roundName = (stage, round) => t(`round.${stage ?? "qualifying"}`, { round });
+
+/** @param {string} time */
+export const timeOfDay = (time) =>
+  new Date(time).toLocaleTimeString(t.language, { timeStyle: "short" });
+
+/** What decided between two who were level. @param {string | null} by */
+export const tieBreak = (by) => t.maybe(`tie_break.${by}`);
+
+/** @param {string[]} names */
+export const alphabetical = (names) => names.toSorted(new Intl.Collator(t.language).compare);
+
+/** The stage of a round that has been or will be played. @type {(view: View, round: number) => View["stage"]} */
+export function stageOf(view, round) {
+  if (round === view.round) return view.stage;
+  if (round <= view.setup.rounds) return "qualifying";
+  return round === view.rounds ? "final" : "semifinal";
+}
 
 /** @param {View} view */
 export function situation(view) {
