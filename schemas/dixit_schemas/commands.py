@@ -166,6 +166,15 @@ class AssignSeat(Command, frozen=True):
     name: Name | None = None
 
 
+class HandOver(Command, frozen=True):
+    """Owner: make this player the owner.
+
+    A player can name themselves once a game with no deadline has long waited for its owner.
+    """
+
+    player: PlayerId
+
+
 class PauseGame(Command, frozen=True):
     """Owner: stop the clock and the moves."""
 
@@ -199,6 +208,7 @@ OwnerCommand = (
     | MarkAway
     | OfferSeat
     | AssignSeat
+    | HandOver
     | PauseGame
     | ResumeGame
     | EndWait

@@ -18,7 +18,7 @@ from dixit_game.rules.state import Caller, Game
 from dixit_schemas import commands as c
 from dixit_schemas import limits, subjects
 from dixit_schemas.commit import Cause
-from dixit_schemas.decks import Deck, DeckInfo
+from dixit_schemas.decks import Deck, DeckInfo, Decks
 from dixit_schemas.events import RematchCreated
 from dixit_schemas.ids import GAME_ID, GameId, derived_id
 from dixit_schemas.replies import NO_SUCH_GAME, Accepted, Reason, Refused, try_again
@@ -65,7 +65,7 @@ class CommandHandler:
             key = command.create_key if isinstance(command, c.CreateGame) else None
             if refused := await self._admission.check(caller, key, rematch=False):
                 return refused
-            deck = await self._deck(command.deck)
+            deck = await self._deck(command.deck, begun=isinstance(command, c.CreateTable))
             if isinstance(deck, Refused):
                 return deck
             if isinstance(command, c.CreateTable):
@@ -121,15 +121,27 @@ class CommandHandler:
         if isinstance(await self._referee.carry_out(id, cause, create), Refused):
             raise Unavailable("the rematch could not be opened")
 
-    async def _deck(self, name: str | None) -> DeckInfo | Refused:
+    async def _deck(self, name: str | None, *, begun: bool = False) -> DeckInfo | Refused:
+        """A removed deck answers to its id, but only for a tournament that has `begun`."""
         asked = json.encode(DeckRequest(name, brief=True))
         subject = subjects.ask_host(subjects.OPERATOR, "deck")
         try:
             reply = await ask(self._referee.nc, subject, asked)
+            found: Deck | Refused = json.decode(reply, type=Deck | Refused)
+            if isinstance(found, Refused):
+                return found
+            if name == found.info.id and not begun and not await self._is_offered(name):
+                return Refused(Reason.NO_SUCH_DECK, "That deck has been removed or replaced.")
         except Unavailable:
             return try_again("The deck service is not answering.")
-        found: Deck | Refused = json.decode(reply, type=Deck | Refused)
-        return found if isinstance(found, Refused) else found.info
+        return found.info
+
+    async def _is_offered(self, deck: str) -> bool:
+        reply = await ask(self._referee.nc, subjects.ask_host(subjects.OPERATOR, "decks"), b"{}")
+        offered: Decks | Refused = json.decode(reply, type=Decks | Refused)
+        if isinstance(offered, Refused):
+            raise Unavailable(offered.message)
+        return any(info.id == deck for info in offered.decks)
 
 
 def _new_seed() -> str:

@@ -24,7 +24,16 @@ from dixit_gateway.bounds.connections import Connection, Connections, raise_file
 from dixit_gateway.bounds.turns import Turns
 from dixit_gateway.bounds.workers import Workers
 from dixit_gateway.context import GATEWAY, Gateway, caller_at
-from dixit_gateway.routes import adapters, contracts, games, inspector, pages, sheets, tournaments
+from dixit_gateway.routes import (
+    adapters,
+    contracts,
+    games,
+    inspector,
+    pages,
+    seat_cookie,
+    sheets,
+    tournaments,
+)
 from dixit_gateway.routes.answers import typed_refusals
 from dixit_gateway.settings import Settings
 from dixit_gateway.sockets import bounded_socket, game_socket
@@ -61,7 +70,17 @@ def build(nc: Nats, settings: Settings) -> web.Application:
     app[bounded_socket.SOCKETS] = set()
     app.on_response_prepare.extend((_common_headers, sites.allow))
     app.on_shutdown.append(bounded_socket.close_all)
-    for part in (games, game_socket, sheets, adapters, contracts, inspector, tournaments, pages):
+    for part in (
+        games,
+        game_socket,
+        sheets,
+        adapters,
+        contracts,
+        inspector,
+        tournaments,
+        seat_cookie,
+        pages,
+    ):
         app.add_routes(part.routes)
     return app
 

@@ -27,6 +27,7 @@ class Version:
     misses_before_a_pause: int
     longest_grace_seconds: int
     afterword_seconds: int
+    wait_for_owner_seconds: int
     text_characters: int
     name_characters: int
     judges_names_by_look: bool
@@ -43,6 +44,7 @@ _FIRST = Version(
     misses_before_a_pause=5,
     longest_grace_seconds=60,
     afterword_seconds=3600,
+    wait_for_owner_seconds=600,
     text_characters=2000,
     name_characters=40,
     judges_names_by_look=False,

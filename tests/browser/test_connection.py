@@ -1,9 +1,12 @@
 # ruff: noqa: RUF001  (the pages use typographic apostrophes)
 import json
+import re
 
 from playwright.async_api import expect
 
-from tests.browser.playing import button, heading, link, play_decoy, press, tell
+from dixit_schemas import commands as c
+from tests.browser.playing import button, from_menu, heading, link, play_decoy, press, tell
+from tests.support.browsing import insecure
 from tests.support.going_back import go_back
 from tests.support.party import Party
 from tests.support.waiting import eventually
@@ -67,6 +70,17 @@ async def test_a_socket_that_died_in_a_phones_sleep_resumes_from_the_last_event(
     assert hellos[asleep[0] + 1]["after"] == view.number
     await press(button(page, "Rounds"))
     await expect(page.get_by_role("dialog").locator("q")).to_have_text(["clue 2", "clue 1"])
+    await press(button(page, "Close"))
+    await press(button(page, "Next round"))
+
+    # It is put away again, and woken once the round has begun. No timer runs meanwhile.
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 5"))
+    asleep.append(len(hellos) - 1)
+    await party.play_until("submit", round=3)
+    await page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    await page.clock.run_for(9000)
+    await expect(heading(page)).to_have_text("Which of your cards fits best?")
+    await expect(page.locator("main q")).to_have_text("clue 3")
 
 
 async def test_what_a_later_host_may_add_does_not_break_the_page(host, client, visit):
@@ -121,3 +135,48 @@ async def test_a_page_says_that_the_game_went_back_whether_it_was_open_or_closed
     await page.reload()
     await expect(page.locator("main q")).to_have_text("clue 1")
     await expect(page.get_by_role("alert")).to_have_count(0)
+
+
+async def test_a_seat_and_unsent_chat_outlast_what_browsers_do(host, client, visit):
+    party = await Party.seat(client)
+    await party.reach("clue")
+    page = await visit("about:blank")
+    await page.route("**/strings/table", lambda route: route.abort(), times=1)
+    async with page.expect_response(lambda r: r.url.endswith("/seat") and r.request.post_data):
+        await page.goto(link(host, party, "p1"))
+
+    # As Safari does after a week.
+    await page.evaluate("localStorage.clear()")
+    await page.reload()
+    await expect(heading(page)).to_have_text("You are the storyteller")
+
+    await page.route(re.compile("/(chat|site|qr)$"), lambda route: route.abort())
+    await from_menu(page, "Play on another device")
+    await expect(page.get_by_label("Link", exact=True)).to_have_value(link(host, party, "p1"))
+    await page.reload()
+    await press(button(page, "Chat"))
+    await page.get_by_label("Message").focus()
+    await page.keyboard.insert_text("🎈" * 2000)
+    await press(button(page, "Send"))
+    await page.reload()
+    await page.unroute_all()
+    await press(button(page, re.compile("^Chat")))
+    await expect(page.get_by_role("log")).to_have_text("Dan" + "🎈" * 2000)
+
+    await party.direct(c.AbandonGame())
+    await page.goto(insecure(host.url))
+    await expect(page.get_by_text("Finished")).to_be_visible()
+
+
+async def test_a_browser_that_stores_nothing_plays_and_says_what_a_reload_needs(
+    host, client, visit
+):
+    party = await Party.seat(client)
+    page = await visit("about:blank")
+    await page.add_init_script("""for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get() { throw new DOMException("Blocked") } })""")
+    await page.route("**/seat", lambda route: route.fulfill(json={"token": None}))
+    await page.goto(link(host, party, "p1"))
+    await expect(page.get_by_role("alert")).to_contain_text("you will need your private link")
+    await tell(page, "From memory")
+    await expect(page.locator("main q")).to_have_text("From memory")

@@ -2,14 +2,13 @@
 import re
 
 import pytest
-import segno
 from PIL import Image
 from playwright.async_api import expect
 
 from dixit_client import new_token
 from dixit_schemas import commands as c
 from tests.browser.playing import button, dialog, heading, link, press
-from tests.support.browsing import assert_accessible, insecure
+from tests.support.browsing import assert_accessible, insecure, scanned
 from tests.support.hosts import Up
 from tests.support.party import Party
 from tests.support.waiting import eventually
@@ -31,9 +30,9 @@ async def test_the_owner_chooses_rules_and_deadlines_and_fills_the_table_with_bo
     await page.get_by_text("More choices").click()
     await page.get_by_label("Time to give a clue").select_option(label="2 weeks")
     await page.get_by_label("Time to vote").select_option(label="15 seconds")
-    for _ in range(7):
+    for players in range(2, 9):
         await press(button(page, "Add a bot"))
-    await expect(page.get_by_text("Players · 8 of 12")).to_be_visible()
+        await expect(page.get_by_text(f"Players · {players} of 12")).to_be_visible()
     await press(button(page, "Remove Moth"))
 
     await page.get_by_role("radio", name="Classic").click()
@@ -84,10 +83,7 @@ async def test_the_invitation_is_a_qr_code_unless_only_this_machine_is_served(ho
     party = await Party.seat(client, players=1, start=False)
     invitation = link(host, party)
     page = await visit(invitation)
-    drawn = await page.get_by_role("img", name="QR code").locator("path").get_attribute("d")
-    rows = segno.make_qr(invitation, mask=2).matrix
-    dark = {(x, y) for y, row in enumerate(rows) for x, on in enumerate(row) if on}
-    assert {(int(x), int(y)) for x, y in re.findall(r"M(\d+) (\d+)", drawn)} == dark
+    assert await scanned(page) == invitation
 
     assert await page.evaluate("navigator.clipboard") is None
     await press(button(page, "Copy link"))
@@ -137,6 +133,9 @@ async def test_a_private_host_asks_for_its_key_and_links_to_its_public_address(
     await expect(page.get_by_text("play at random")).to_have_count(0)
     await page.get_by_role("combobox", name="Deck").select_option(label="Holiday (30 cards)")
     await expect(page.get_by_text("play at random")).to_be_visible()
+    await expect(page.get_by_text("With 4 players this deck lasts 2 rounds")).to_be_visible()
+    assert private.run("deck", "remove", "Holiday").returncode == 0
+    await expect(page.get_by_role("option", name="Holiday (no longer offered)")).to_be_attached()
     await press(button(page, "Menu"))
     await press(button(page, "Play on another device"))
     await expect(dialog(page).get_by_label("Link", exact=True)).to_have_value(public)

@@ -1,3 +1,4 @@
+# ruff: noqa: RUF001  (the pages use typographic apostrophes)
 from playwright.async_api import expect
 
 from dixit_client import Client, new_token
@@ -5,7 +6,7 @@ from dixit_schemas import commands as c
 from dixit_schemas.ids import key_of
 from dixit_schemas.subjects import TOURNAMENT
 from tests.browser.playing import button, cards_in, dialog, from_menu, hand, heading, link, press
-from tests.support.browsing import assert_accessible
+from tests.support.browsing import assert_accessible, scanned
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE
 
@@ -48,10 +49,22 @@ async def test_a_seat_is_left_taken_back_removed_and_offered_again(host, client,
     await expect(ruby.get_by_text("You no longer have a seat")).to_be_visible()
     await expect(hand(ruby)).to_have_count(0)
 
-    await button(seat, "Offer seat").click()
+    await expect(dialog(owner).get_by_text("removed", exact=True)).to_be_visible()
+    await press(button(seat, "Offer seat"))
+    withdrawn = await owner.get_by_label("Link", exact=True).input_value()
+    await owner.keyboard.press("Escape")
+    await press(button(seat, "Show the offer"))
+    await expect(owner.get_by_label("Link", exact=True)).to_have_value(withdrawn)
+    await owner.keyboard.press("Escape")
+    await press(button(seat, "Withdraw the offer"))
+    await ruby.goto(withdrawn)
+    await expect(heading(ruby)).to_contain_text("used or withdrawn")
+
+    await press(button(seat, "Offer seat"))
     offer = await owner.get_by_label("Link", exact=True).input_value()
+    assert await scanned(dialog(owner)) == offer
     await ruby.goto(offer)
-    await expect(heading(ruby)).to_have_text("A seat is waiting for you")
+    await expect(heading(ruby)).to_have_text("Ruby’s seat is waiting for you")
     await assert_accessible(ruby)
     await press(button(ruby, "Take the seat"))
     assert await cards_in(hand(ruby)) == held
@@ -61,8 +74,8 @@ async def test_a_seat_is_left_taken_back_removed_and_offered_again(host, client,
     await again.goto(offer)
     assert await cards_in(hand(again)) == held
     late = await visit(offer)
-    await press(button(late, "Take the seat"))
-    await expect(late.get_by_role("alert")).to_contain_text("has been used")
+    await expect(heading(late)).to_contain_text("has been used")
+    await expect(button(late, "Take the seat")).to_have_count(0)
 
 
 async def test_a_private_link_opens_the_seat_and_never_costs_a_browser_its_own(host, client, visit):
@@ -78,7 +91,7 @@ async def test_a_private_link_opens_the_seat_and_never_costs_a_browser_its_own(h
     assert page.url == link(host, party)
     await from_menu(page, "Play on another device")
     await expect(page.get_by_label("Link", exact=True)).to_have_value(link(host, party, "p2"))
-    await expect(page.get_by_role("img", name="QR code").locator("path")).to_be_visible()
+    assert await scanned(dialog(page)) == link(host, party, "p2")
     assert not [url for url in asked if party.tokens["p2"] in url.partition("#")[0]]
 
     for secret, player in (
@@ -115,3 +128,51 @@ async def test_an_owner_who_resumes_a_deserted_table_plays_on_from_their_seat(ho
     await press(button(page, "Resume the game"))
     await expect(heading(page)).to_have_text("You are the storyteller")
     assert (await party.view()).players[0].away is None
+
+
+async def test_an_owner_with_no_seat_is_asked_first_and_told_what_will_happen(host, client, visit):
+    party = await Party.seat(client, players=5, start=False)
+    removed = await visit(link(host, party, "p5"), phone=True)
+    await expect(heading(removed)).to_have_text("You have a seat")
+    await removed.goto("about:blank")
+    await party.direct(c.RemovePlayer("p5"))
+    await removed.goto(link(host, party))
+    await expect(heading(removed)).to_have_text("The owner removed you from this table")
+    await expect(button(removed, "Take a seat")).to_have_count(0)
+
+    page = await visit(f"{link(host, party)}#token={party.owner}", phone=True)
+    await press(button(page, "Start the game"))
+    await expect(dialog(page)).to_contain_text("Start without you?")
+    await press(button(page, "Start without me"))
+    await party.reach("clue")
+    await party.direct(c.CallLastRound())
+    await expect(page.get_by_text("Round 1 is the last.")).to_be_visible()
+    await press(button(page, "Stop waiting"))
+    await expect(dialog(page)).to_contain_text("the game ends now")
+    await press(button(page, "Cancel"))
+    await from_menu(page, "Manage seats")
+    await press(button(page.get_by_role("group", name="Ruby"), "Make owner"))
+    await press(button(dialog(page), "Make owner"))
+    await expect(page.get_by_role("listitem").filter(has_text="Ruby")).to_contain_text("owner")
+    await assert_accessible(page)
+
+
+async def test_two_who_share_a_browser_keep_their_own_seats_in_a_rematch(host, client, visit):
+    party = await Party.seat(client)
+    await party.reach("clue")
+    dan = await visit(link(host, party, "p1"))
+    await expect(hand(dan)).to_have_count(6)
+    await dan.goto("about:blank")
+    ruby = await dan.context.new_page()
+    await ruby.goto(link(host, party, "p2"))
+    await party.direct(c.MarkAway("p4"))
+    await party.direct(c.AbandonGame())
+    rematch = (await party.direct(c.Rematch())).rematch
+    await expect(ruby.get_by_text("is set for")).to_have_text(
+        "A new table is set for Dan, Ruby, and Chris. Kevin was away, and can take a seat there."
+    )
+    await dan.goto(link(host, party))
+    await expect(button(dan, "Join the rematch")).to_be_visible()
+    for page, name in ((dan, "Dan"), (ruby, "Ruby")):
+        await page.goto(link(host, party).replace(party.game, rematch))
+        await expect(page.get_by_role("listitem").filter(has_text="you")).to_contain_text(name)

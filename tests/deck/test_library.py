@@ -48,6 +48,10 @@ async def test_a_game_outlives_the_replacement_and_removal_of_its_deck(
     with pytest.raises(RefusedError, match="no deck"):
         await client.create(CreateGame(deck="Our Trip"), party.owner)
 
+    with pytest.raises(RefusedError, match="removed or replaced"):
+        await client.create(CreateGame(deck=first.id), party.owner)
+    await client.create(CreateGame(deck=(await client.decks())[0].id), party.owner)
+
     await party.direct(StartGame())
     assert (await party.finish()).ending == "last_card"
     dark_blue = next(card for card in (await client.deck(first.id)).cards if card.caption)

@@ -67,6 +67,8 @@ def eventful(**options):
     table.do(OPERATOR, c.AssignSeat(RUBY, key_of(RUBY)))
     table.do(OWNER, c.LeaveGame())
     table.do(RUBY, c.LeaveGame())
+    table.do(DAN, c.HandOver(KEVIN))
+    table.do(KEVIN, c.HandOver(DAN))
     table.do(DAN, c.CallLastRound())
     table.play_round()
     table.do(DAN, c.Rematch())

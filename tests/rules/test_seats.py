@@ -248,3 +248,31 @@ def test_a_removed_player_stays_out_of_the_rematch():
     table = Table()
     table.do(OWNER, c.RemovePlayer(EVA))
     assert decide(rematch(table, DAN), person(EVA), c.JoinGame("Eva"), NOON).code == "removed"
+
+
+def test_the_owner_hands_the_table_to_someone_who_is_at_it():
+    table = Table()
+    table.do(CHRIS, c.LeaveGame())
+    assert table.refusal(OWNER, c.HandOver(CHRIS)) == "forbidden"
+    assert table.refusal(DAN, c.HandOver(RUBY)) == "not_owner"
+    table.do(OWNER, c.HandOver(RUBY))
+    assert table.view(RUBY).you_own
+    assert table.refusal(OWNER, c.PauseGame()) == "not_owner"
+
+
+def test_a_player_takes_over_only_a_table_that_has_long_waited_for_its_owner():
+    table = Table(owner=person(DAN))
+    table.wait(599)
+    assert table.refusal(RUBY, c.HandOver(RUBY)) == "forbidden"
+    table.tell()
+    table.wait(600)
+    assert table.refusal(RUBY, c.HandOver(RUBY)) == "forbidden"
+    table.do(DAN, c.PauseGame())
+    table.wait(600)
+    table.do(RUBY, c.HandOver(RUBY))
+    assert table.refusal(CHRIS, c.HandOver(CHRIS)) == "forbidden"
+    table.do(RUBY, c.ResumeGame())
+
+    timed = Table(owner=person(DAN), clue_seconds=3600)
+    timed.wait(600)
+    assert timed.refusal(RUBY, c.HandOver(RUBY)) == "forbidden"

@@ -1,6 +1,10 @@
 """Devices, and checks that any page must pass."""
 
+from io import BytesIO
 from pathlib import Path
+
+import zxingcpp
+from PIL import Image
 
 # Browsers trust loopback, so a home network's plain HTTP needs another name for it.
 INSECURE_HOST = "table.lan"
@@ -15,6 +19,14 @@ _SERIOUS = """async () => (await axe.run({resultTypes: ["violations"]})).violati
 
 def insecure(url):
     return url.replace("127.0.0.1", INSECURE_HOST)
+
+
+async def scanned(part):
+    """What a camera reads from the QR code in that page, or part of one."""
+    code = part.get_by_role("img", name="QR code")
+    await code.locator("path").wait_for()
+    [found] = zxingcpp.read_barcodes(Image.open(BytesIO(await code.screenshot())))
+    return found.text
 
 
 async def assert_accessible(page):

@@ -91,6 +91,8 @@ def _decide(
             return _rematch(game) if seat or (caller.key and game.is_owner(caller)) else _NOT_SEATED
         case c.OfferSeat(player) if seat and seat.id == player:
             return seats.offer(game, caller, seat, command)
+        case c.HandOver(player) if seat and seat.id == player and not game.is_owner(caller):
+            return seats.take_over(game, seat, now)
         case _ if game.is_owner(caller):
             return owner.direct(game, caller, command, now, deck)
         case _:

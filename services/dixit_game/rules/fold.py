@@ -42,7 +42,8 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
     game = _beside_the_turn(game, event, time)
     if turn is game.turn:
         return game
-    return replace(game, turn=turn, deadline=game.deadline if turn.phase == game.phase else None)
+    deadline = game.deadline if turn.phase == game.phase else None
+    return replace(game, turn=turn, deadline=deadline, still_since=time)
 
 
 def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
@@ -92,13 +93,13 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
                 game, SeatState(player, name, key, adapter, ref, score=old.score, hand=old.hand)
             )
         case e.OwnerChanged(player):
-            return replace(game, owner=game.seats[player].key, owner_left=False)
+            return replace(game, owner=game.seats[player].key, owner_left=False, still_since=time)
         case e.RulesChanged(deck=deck):
             return replace(game, deck=deck, deadline=None)
         case e.GamePaused(reason):
-            return replace(game, paused=reason, deadline=None)
+            return replace(game, paused=reason, deadline=None, still_since=time)
         case e.GameResumed():
-            return replace(game, paused=None)
+            return replace(game, paused=None, still_since=time)
         case e.LastRoundCalled():
             return replace(game, last_round_called=True)
         case e.GameEnded(reason, winners):

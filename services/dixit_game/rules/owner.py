@@ -26,7 +26,7 @@ def direct(
             return lobby.change_rules(game, command, deck)
         case c.AbandonGame():
             return [e.GameEnded("abandoned", ())]
-        case c.RemovePlayer() | c.MarkAway() | c.OfferSeat() | c.AssignSeat():
+        case c.RemovePlayer() | c.MarkAway() | c.OfferSeat() | c.AssignSeat() | c.HandOver():
             return _about_seat(game, caller, command)
         case _ if game.phase == "lobby":
             return not_now(game)
@@ -45,7 +45,9 @@ def direct(
 
 
 def _about_seat(
-    game: Game, caller: Caller, command: c.RemovePlayer | c.MarkAway | c.OfferSeat | c.AssignSeat
+    game: Game,
+    caller: Caller,
+    command: c.RemovePlayer | c.MarkAway | c.OfferSeat | c.AssignSeat | c.HandOver,
 ) -> Decision:
     seat = game.seats.get(command.player)
     if seat is None:
@@ -57,6 +59,8 @@ def _about_seat(
             return seats.mark_away(game, seat)
         case c.OfferSeat():
             return seats.offer(game, caller, seat, command)
+        case c.HandOver():
+            return seats.make_owner(game, seat)
         case c.AssignSeat():
             return seats.assign(game, caller, seat, command)
 

@@ -1,5 +1,7 @@
 """Leaving, removal, return and substitution."""
 
+from datetime import datetime
+
 from dixit_game.rules.moves import Decision, not_now
 from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_game.rules.text import free_name
@@ -22,6 +24,27 @@ def hand_over(game: Game) -> Decision:
     if not game.people:
         return Refused(Reason.NOT_SEATED, "Nobody is here to take over. You can abandon the game.")
     return [e.OwnerChanged(game.people[0].id)]
+
+
+def make_owner(game: Game, seat: SeatState) -> Decision:
+    if game.tournament:
+        return Refused(Reason.FORBIDDEN, "The tournament runs its own tables.")
+    if seat.played_by_bot:
+        return Refused(Reason.FORBIDDEN, "Only someone who is at the table can own it.")
+    return [] if seat.key == game.owner else [e.OwnerChanged(seat.id)]
+
+
+def take_over(game: Game, seat: SeatState, now: datetime) -> Decision:
+    """Only where nothing else would ever move the table on."""
+    patience = version_of(game.rules).wait_for_owner_seconds
+    owner = game.seat_with(game.owner)
+    held_up = game.paused or owner is None or owner.id in game.awaited
+    if game.phase == "lobby" or game.deadline or not held_up:
+        return Refused(Reason.FORBIDDEN, "The game is not held up by its owner.")
+    if (now - (game.still_since or game.created)).total_seconds() < patience:
+        message = f"You can take over once the game has waited {patience // 60} minutes."
+        return Refused(Reason.FORBIDDEN, message)
+    return make_owner(game, seat)
 
 
 def come_back(seat: SeatState) -> Decision:

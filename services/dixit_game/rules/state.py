@@ -62,6 +62,8 @@ class Game(Struct, frozen=True, kw_only=True):
 
     paused: Pause | None = None
     deadline: datetime | None = None
+    # When a turn last moved on, or the game was paused, resumed or handed over.
+    still_since: datetime | None = None
     # Turns that are over, whether scored or passed.
     turns: int = 0
     # People's seats for which a bot has moved in this turn.

@@ -56,7 +56,7 @@ def preflight(request: web.Request) -> web.Response | None:
 
 
 async def allow(request: web.Request, response: web.StreamResponse) -> None:
-    """There are no cookies, so a page that is let in gains no one's rights."""
+    """No cookie reaches these routes, so a page that is let in gains no one's rights."""
     if request.config_dict[GATEWAY].settings.allowed_origins:
         response.headers.add("Vary", "Origin")
     if _is_let_in(request):

@@ -1,4 +1,4 @@
-// Modal dialogs, one over another. The browser traps the focus, and closes them on Escape.
+// Modal dialogs, one over another. The browser traps the focus, and Escape or Back closes one.
 
 /** @import { Child, Props } from "./dom.js" */
 import { h } from "./dom.js";
@@ -15,11 +15,34 @@ import { t } from "./words.js";
 let layers = [];
 let opened = 0;
 
-/** @param {() => Content} describe called on every redraw, so that the dialog stays live */
+/** The address at which an entry was added to the history, for Back to use up. */
+let marked = "";
+
+/**
+ * @param {() => Content} describe called on every redraw, so that the dialog stays live
+ * @returns {() => void} closes this dialog
+ */
 export function openDialog(describe) {
-  layers.push({ key: ++opened, describe });
+  const layer = { key: ++opened, describe };
+  layers.push(layer);
+  markHistory();
   redraw();
+  return () => closeDialog(layer);
 }
+
+function markHistory() {
+  if (!marked) history.pushState(history.state, "");
+  marked = location.href;
+}
+
+// The entry outlives its dialog: taking it back would race with a link that the dialog follows.
+addEventListener("popstate", () => {
+  const wentBack = marked === location.href;
+  marked = "";
+  if (wentBack && !layers.length) history.back();
+  closeDialog();
+  if (layers.length) markHistory();
+});
 
 /** @param {Layer} [layer] by default the top one */
 export function closeDialog(layer = layers.at(-1)) {

@@ -27,6 +27,7 @@ export function redraw() {
 }
 
 export function focusHeading() {
-  const heading = document.querySelector("main h1");
+  const sheet = [...document.querySelectorAll("dialog[open] .sheet-body")].at(-1);
+  const heading = sheet ?? document.querySelector("main h1");
   if (heading instanceof HTMLElement) heading.focus({ preventScroll: true });
 }

@@ -1,8 +1,9 @@
 /** @import { Props } from "./dom.js" */
 import { h } from "./dom.js";
 
-export const NAME_CHARACTERS = 40;
-export const TEXT_CHARACTERS = 2000;
+// Twice the host's limits, since a browser counts an emoji as two. The host refuses what is over.
+export const NAME_CHARACTERS = 2 * 40;
+export const TEXT_CHARACTERS = 2 * 2000;
 
 /**
  * A listener for a form's `onsubmit`, which gets the fields by name.
@@ -53,4 +54,13 @@ export function selectField(label, value, options, choose) {
 export function checkField(label, checked, choose) {
   const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => choose(target.checked);
   return h("label.check", null, h("input", { type: "checkbox", checked, onchange }), label);
+}
+
+/**
+ * The game in a code as it was heard, or in any of its links, whatever was pasted with it.
+ * @param {string} text
+ */
+export function gameIn(text) {
+  const linked = text.match(/\/(?:g|inspect|games)\/([\w-]+)/)?.[1];
+  return (linked ?? text.split("#")[0]).replace(/[^a-z0-9]/gi, "");
 }

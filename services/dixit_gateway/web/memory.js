@@ -2,11 +2,15 @@
 
 /** @import { GameCommand } from "./wire.js" */
 
-/** @typedef {{name?: string, sound?: boolean, vibration?: boolean}} Preferences */
+/** @typedef {{name?: string, sound?: boolean, vibration?: boolean, muted?: boolean}} Preferences */
 /**
  * @typedef {object} Kept
  * @property {string} [token]
  * @property {string} [ticket] a seat offer that is not yet taken up
+ * @property {number} [offer] the number of the event that made that offer
+ * @property {Record<string, {ticket: string, number: number}>} [offers] made here, by seat
+ * @property {string} [seat] the last that this token had
+ * @property {{id: string, name?: string, text: string}[]} [unsent] chat, not yet answered
  * @property {boolean} [seated]
  * @property {number} [looked] the last round whose reveal was put away
  * @property {number} [read] the last chat message that was seen
@@ -71,6 +75,21 @@ export const remember = (game, changes) => save(TABLE + game, { ...recall(game),
  * @type {(game: string, kept: Kept, tabOnly?: boolean) => void}
  */
 export const startAfresh = (game, kept, tabOnly) => save(TABLE + game, kept, tabOnly);
+
+/**
+ * Whether this tab has a seat of its own, beside the browser's.
+ * @param {string} game
+ */
+export function isTabOnly(game) {
+  try {
+    return storeOf(TABLE + game) === sessionStorage;
+  } catch {
+    return false;
+  }
+}
+
+/** @type {(game: string) => boolean} */
+export const isUnsaved = (game) => unsaved.has(TABLE + game);
 
 /** The tables that this browser has visited, the latest first. */
 export function recentTables() {

@@ -1,7 +1,7 @@
 // The table's catalogue, and the phrases that the browser can translate by itself.
 
 /** @import { Refused } from "./wire.js" */
-import { catalogue } from "./catalogue.js";
+import { catalogue, isolated } from "./catalogue.js";
 
 /** @type {import("./catalogue.js").Words<typeof import("./strings/table.en.json")>} */
 export const t = await catalogue("table");
@@ -22,7 +22,7 @@ export function refusalText({ code, detail, message }) {
 
 /** @param {string[]} names */
 export function listOf(names) {
-  return new Intl.ListFormat(t.language).format(names);
+  return new Intl.ListFormat(t.language).format(names.map(isolated));
 }
 
 /**

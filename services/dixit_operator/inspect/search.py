@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import aclosing
 from datetime import datetime, timedelta
+from unicodedata import combining, normalize
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from dixit_schemas.ids import GameId
 from dixit_schemas.listing import IndexEntry
 
 _FIRST_WINDOW = 256
+_STROKES = str.maketrans("łøđħ", "lodh")
 _CLOCKS_MAY_DIFFER = timedelta(seconds=1)
 
 
@@ -29,8 +31,14 @@ class Wanted(Struct, frozen=True, kw_only=True):
             and (not self.tournament or entry.tournament == self.tournament)
             and (not self.since or entry.updated >= self.since)
             and (not self.before or entry.updated < self.before)
-            and (not self.player or self.player.casefold() in "\n".join(entry.players).casefold())
+            and (not self.player or _plain(self.player) in _plain("\n".join(entry.players)))
         )
+
+
+def _plain(name: str) -> str:
+    """As typed by someone whose keyboard has no accents."""
+    letters = "".join(c for c in normalize("NFKD", name.casefold()) if not combining(c))
+    return letters.translate(_STROKES)
 
 
 class Listed(Struct, frozen=True):

@@ -41,6 +41,7 @@ async def test_games_are_filtered_by_state_player_tournament_and_age(nats, bare)
     assert await listed() == [0, 1, 2, 3]
     assert await listed("--state", "ended", "--state", "lobby") == [2, 3]
     assert await listed("--player", "élo") == [0, 2]
+    assert await listed("--player", "elodie") == [0, 2]
     assert await listed("--tournament", TOURNAMENT.lower()) == [1]
     assert await listed("--newer-than", "2d", "--older-than", "1h") == [1, 2]
     assert await listed("--player", "nobody") == []

@@ -2,15 +2,15 @@
 import { ask, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
-import { submitted, textField } from "../forms.js";
+import { gameIn, submitted, textField } from "../forms.js";
 import { refusalText, t } from "../words.js";
 
 let problem = "";
 
 /** @param {Record<string, string>} fields a code as it was heard, or a whole link */
 async function join({ code }) {
-  const [address, secret] = code.trim().split("#");
-  const typed = (address.match(/\/g\/([^/?]+)/)?.[1] ?? address).replace(/[^a-z0-9]/gi, "");
+  const typed = gameIn(code);
+  const secret = code.match(/#(\S+)/)?.[1];
   /** @type {View | Refused} */
   const view = await ask(`/api/games/${typed || "-"}`);
   problem = isRefused(view) ? refusalText(view) : "";

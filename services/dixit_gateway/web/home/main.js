@@ -1,11 +1,13 @@
 // The home page: start a table, join one by its code, or go back to a recent one.
 
+/** @import { Refused, View } from "../wire.js" */
+import { ask, isRefused } from "../api.js";
 import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { draw, redraw } from "../drawing.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { showHowToPlay, steps } from "../how-to-play.js";
-import { recentTables } from "../memory.js";
+import { recentTables, remember } from "../memory.js";
 import { recentTournaments } from "../tournament/tokens.js";
 import { listOf, spelled, t } from "../words.js";
 import { joinForm } from "./joining.js";
@@ -79,5 +81,21 @@ draw(() => [
   overlays(),
 ]);
 
+/** Games go on, end and are deleted while this browser is elsewhere. */
+async function catchUp() {
+  redraw();
+  for (const { game, phase, time } of recentTables().slice(0, MOST_RECENT)) {
+    if (phase === "ended") continue;
+    /** @type {View | Refused} */
+    const view = await ask(`/api/games/${game}`);
+    if (!isRefused(view)) {
+      const names = view.players.map(({ name }) => name);
+      remember(game, { visit: { names, phase: view.phase, time } });
+    } else if (view.code === "no_such_game") remember(game, { visit: undefined });
+    redraw();
+  }
+}
+
+catchUp();
 // The Back button restores this page as it was left, with an old list.
-addEventListener("pageshow", redraw);
+addEventListener("pageshow", ({ persisted }) => persisted && catchUp());

@@ -49,11 +49,16 @@ async function create(key) {
 /** @param {string} name blank for someone who hosts without playing */
 async function sit(name) {
   if (!name.trim()) return undefined;
-  prefer({ name });
   const body = { type: "JoinGame", name };
   const answer = await ask(`/api/games/${attempt.game}/commands`, { token: attempt.token, body });
   return isRefused(answer) ? answer : undefined;
 }
+
+/**
+ * It is also wanted by someone who goes on to join by a code.
+ * @param {{target: HTMLInputElement}} event
+ */
+const keepName = ({ target }) => prefer({ name: target.value });
 
 export function startForm() {
   const focus = (/** @type {HTMLElement} */ input) => input.focus();
@@ -64,7 +69,7 @@ export function startForm() {
       "div.entry",
       null,
       // With no name the lobby asks again, and its owner may also stay out of the game.
-      nameField(t("your_name"), { value: preferences().name, required: false }),
+      nameField(t("your_name"), { value: preferences().name, required: false, oninput: keepName }),
       keyNeeded &&
         textField(t("home.key"), { name: "key", type: "password", required: true, onmount: focus }),
       h("button.primary", null, busy ? t("home.starting") : t("home.start")),

@@ -18,11 +18,16 @@ export class Refusal extends Error {
 
 /** Take the token from a link that `dixit-host token` printed, and out of the address bar. */
 export function acceptLink() {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (!token) return false;
+  const link = new URLSearchParams(location.hash.slice(1));
+  const token = link.get("token");
+  if (!token) return;
   keep(token);
-  history.replaceState(null, "", location.pathname);
-  return true;
+  link.delete("token");
+  history.replaceState(
+    null,
+    "",
+    `${location.pathname}${location.search}#${link}`.replace(/#$/, ""),
+  );
 }
 
 /** @param {string} token */

@@ -37,7 +37,9 @@ export function showGame(typed) {
   addEventListener("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const taken = event.target instanceof Element && event.target.matches("input, select");
-    if (step && !taken && !event.altKey && !event.metaKey) go(shown() + step);
+    if (!step || taken || event.altKey || event.metaKey || !game.frames.length) return;
+    event.preventDefault();
+    go(shown() + step);
   });
   const poll = async () => {
     const over = game.frames.at(-1)?.scene.view.phase === "ended";
@@ -159,10 +161,14 @@ function inspection({ scene, moment }) {
   );
 }
 
+let pointed = false;
+
 function seatChooser() {
   /** @param {Event & {target: HTMLSelectElement}} event */
   const onchange = ({ target }) => {
     seat = target.value;
+    // Or the arrow keys would go on through the seats, and not through the events.
+    if (pointed) target.blur();
     go(at);
   };
   const players = game.frames.at(-1)?.scene.view.players ?? [];
@@ -172,7 +178,16 @@ function seatChooser() {
     h("span.muted", null, t("seenBy")),
     h(
       "select",
-      { value: seat, onchange },
+      {
+        value: seat,
+        onchange,
+        onpointerdown: () => {
+          pointed = true;
+        },
+        onkeydown: () => {
+          pointed = false;
+        },
+      },
       h("option", { value: EVERYONE }, t("everyone")),
       players.map((player) => h("option", { value: player.id }, player.name)),
       h("option", { value: SPECTATOR }, t("spectator")),

@@ -1,6 +1,7 @@
 // The list of games for the operator, and a way to any one game for everybody.
 
 import { h, render } from "../dom.js";
+import { gameIn } from "../forms.js";
 import { ask, masthead, Refusal, unlockForm } from "./access.js";
 import { t } from "./words.js";
 
@@ -42,9 +43,7 @@ function openForm() {
   /** @param {SubmitEvent & {target: HTMLFormElement}} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    const typed = String(new FormData(event.target).get("game"));
-    const game = typed.split(/[#?]/)[0].split("/").findLast(Boolean) ?? "";
-    location.assign(`/inspect/${encodeURIComponent(game.trim())}`);
+    location.assign(`/inspect/${gameIn(String(new FormData(event.target).get("game")))}`);
   };
   const field = { name: "game", required: true, autocomplete: "off", spellcheck: "false" };
   return h(

@@ -3,7 +3,7 @@ import { showGame } from "./game.js";
 import { showGames } from "./games.js";
 
 acceptLink();
-addEventListener("hashchange", () => acceptLink() && location.reload());
+addEventListener("hashchange", () => location.reload());
 
 const game = location.pathname.split("/")[2];
 if (game) showGame(game);

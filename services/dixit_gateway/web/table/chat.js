@@ -5,7 +5,7 @@ import { insist, isRefused } from "../api.js";
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
-import { nameField, submitted } from "../forms.js";
+import { checkField, nameField, submitted } from "../forms.js";
 import { iconButton } from "../icons.js";
 import { prefer, preferences, recall, remember } from "../memory.js";
 import { clearErrors, clearNews, notify } from "../notices.js";
@@ -19,7 +19,9 @@ const FRESH_SECONDS = 10;
 const roomBeside = matchMedia("(min-width: 68em)");
 
 let docked = false;
-/** @type {{id: string, text: string}[]} */
+/** @type {ChatMessage | null} */
+let latest = null;
+/** @type {{id: string, name?: string, text: string}[]} */
 let unsent = [];
 /** @type {Promise<unknown>} */
 let previous = Promise.resolve();
@@ -35,8 +37,29 @@ export function takeMessage(message) {
   const announced = state.view?.tournament && message.player === null;
   if (isOpen()) markRead();
   else if (age < FRESH_SECONDS * 1000 && !yours && !announced) {
-    notify(t("chat.said", { name: message.name, text: message.text }));
+    latest = message;
+    setTimeout(() => {
+      if (latest === message) latest = null;
+      redraw();
+    }, FRESH_SECONDS * 1000);
   }
+}
+
+/** @param {ChatMessage} message */
+const speaker = ({ player, name }) => (player ? name : t("chat.spectator", { name }));
+
+/** What was just said, in the bar, where it covers nothing. */
+export function overheard() {
+  const shown = !preferences().muted && !isOpen() && latest;
+  const text = shown && t("chat.said", { name: speaker(shown), text: shown.text });
+  return h("p.overheard", { "aria-live": "polite" }, text);
+}
+
+export function muteChoice() {
+  return checkField(t("chat.mute"), preferences().muted ?? false, (muted) => {
+    prefer({ muted });
+    redraw();
+  });
 }
 
 function markRead() {
@@ -51,6 +74,7 @@ export function unread() {
 export function toggleChat() {
   markRead();
   clearNews();
+  latest = null;
   if (roomBeside.matches) docked = !docked;
   else
     openDialog(() => ({ title: t("chat"), props: { class: "chat" }, body: talk(currentView()) }));
@@ -76,12 +100,15 @@ export function dockedChat(view) {
 
 /** @param {View} view */
 function talk(view) {
-  const lines = state.chat.map(({ number, player, name, text }) =>
+  const lines = state.chat.map((message) =>
     h(
       "p.said",
-      { key: number, class: player !== null && player === view.you && "yours" },
-      h("bdi.muted.small", null, player ? name : t("chat.spectator", { name })),
-      h("span", { dir: "auto" }, text),
+      {
+        key: message.number,
+        class: message.player !== null && message.player === view.you && "yours",
+      },
+      h("bdi.muted.small", null, speaker(message)),
+      h("span", { dir: "auto" }, message.text),
     ),
   );
   const waiting = unsent.map(({ id, text }) =>
@@ -120,17 +147,28 @@ function talk(view) {
 
 /** @param {Record<string, string>} fields */
 function say({ name, text }) {
-  const body = { id: newSecret(), name, text };
   if (name) prefer({ name });
-  unsent.push(body);
   setDraft("chat", "");
   clearErrors();
+  post({ id: newSecret(), name, text });
+}
+
+export function sendKeptChat() {
+  for (const body of recall(game).unsent ?? []) post(body);
+}
+
+/** @param {(typeof unsent)[number]} body */
+function post(body) {
+  const others = () => (recall(game).unsent ?? []).filter(({ id }) => id !== body.id);
+  remember(game, { unsent: [...others(), body] });
+  unsent.push(body);
   previous = previous.then(async () => {
     const answer = await insist(`/api/games/${game}/chat`, { token: state.token, body });
     unsent = unsent.filter((other) => other !== body);
+    remember(game, { unsent: others() });
     if (isRefused(answer)) {
       notify(refusalText(answer), true);
-      setDraft("chat", draft("chat") || text);
+      setDraft("chat", draft("chat") || body.text);
     }
     redraw();
   });

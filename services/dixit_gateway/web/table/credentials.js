@@ -1,18 +1,18 @@
 // Which token this page plays under.
 
 /** @import { Refused, View } from "../wire.js" */
-import { ask, isRefused } from "../api.js";
-import { recall, remember, startAfresh } from "../memory.js";
+import { ask, insist, isRefused } from "../api.js";
+import { isTabOnly, isUnsaved, recall, remember, startAfresh } from "../memory.js";
 import { notify } from "../notices.js";
 import { newSecret } from "../secrets.js";
 import { t } from "../words.js";
-import { game } from "./state.js";
+import { game, state } from "./state.js";
 
 /** Takes up a private link or a seat offer. Neither ever costs this browser a seat that it has. */
 export async function findToken() {
   const link = new URLSearchParams(location.hash.slice(1));
   const [token, ticket] = [link.get("token"), link.get("ticket")];
-  const held = recall(game).token;
+  const held = recall(game).token ?? (await tokenInCookie());
 
   if (token && token !== held) {
     const [linked, before] = await Promise.all([standing(token), standing(held)]);
@@ -21,11 +21,29 @@ export async function findToken() {
   } else if (ticket) {
     // A token that was removed is refused for good, and the owner may have changed their mind.
     if ((await standing(held)) === "none") startAfresh(game, { token: newSecret() });
-    remember(game, { ticket });
+    remember(game, { ticket, offer: Number(link.get("offer")) || undefined });
   }
   if (!recall(game).token) remember(game, { token: newSecret() });
   history.replaceState(null, "", location.pathname);
   return recall(game).token;
+}
+
+async function tokenInCookie() {
+  /** @type {{token: string | null} | Refused} */
+  const answer = await insist(`/g/${game}/seat`);
+  if (isRefused(answer) || !answer.token) return undefined;
+  remember(game, { token: answer.token });
+  return answer.token;
+}
+
+let kept = false;
+
+/** Safari clears what scripts have stored after a week, but spares a cookie that the host set. */
+export async function keepSeat() {
+  if (kept || isTabOnly(game)) return;
+  kept = true;
+  await insist(`/g/${game}/seat`, { body: { token: state.token } });
+  if (isUnsaved(game) && !(await tokenInCookie())) notify(t("storage.blocked"), true);
 }
 
 /** @param {string} [token] */

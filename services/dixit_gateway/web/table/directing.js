@@ -4,13 +4,15 @@
 import { isRefused } from "../api.js";
 import { closeAllDialogs, confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
+import { recall, remember } from "../memory.js";
 import { newSecret } from "../secrets.js";
 import { listOf, t } from "../words.js";
-import { nameOf } from "./facts.js";
+import { nameOf, turnsLeft } from "./facts.js";
 import { send } from "./outbox.js";
 import { avatar, badges } from "./seats.js";
 import { showLink } from "./sharing.js";
-import { currentView, game } from "./state.js";
+import { currentView, game, state } from "./state.js";
 
 /** @type {(label: string, onclick: () => void, kind?: string) => import("../dom.js").Child} */
 export const action = (label, onclick, kind) => h("button", { class: kind, onclick }, label);
@@ -30,7 +32,11 @@ export function ownerActions(view) {
   /** @type {(name: "last_round" | "abandon", type: "CallLastRound" | "AbandonGame") => () => void} */
   const carefully = (name, type) => () =>
     confirmFirst(
-      { title: t(`direct.${name}.ask`), text: t(`direct.${name}.text`), yes: t(`direct.${name}`) },
+      {
+        title: t(`direct.${name}.ask`),
+        text: t(`direct.${name}.text`, { round: view.round }),
+        yes: t(`direct.${name}`),
+      },
       () => order({ type }),
     );
   return [
@@ -54,7 +60,10 @@ export function ownerActions(view) {
 export function endWait(view) {
   const { round, phase, storyteller } = view;
   const names = listOf(view.awaited.map((id) => nameOf(view, id)));
-  const text = t.maybe(`direct.end_wait.${phase}`, { names }) ?? "";
+  const text =
+    phase === "clue" && turnsLeft(view) === 1
+      ? t("direct.end_wait.last", { names })
+      : `${t.maybe(`direct.end_wait.${phase}`, { names }) ?? ""} ${t("direct.end_wait.miss")}`;
   confirmFirst({ title: t("direct.end_wait.ask"), text, yes: t("direct.end_wait") }, () =>
     order({ type: "EndWait", round, phase, storyteller }),
   );
@@ -69,14 +78,45 @@ export function remove({ id, name, bot }) {
     confirmFirst({ title: t("direct.remove.ask", { name }), text, yes: t("direct.remove") }, act);
 }
 
+/**
+ * A seat has one ticket, so each new one ends the last.
+ * @param {string} player
+ * @param {string} ticket blank to withdraw the offer, by making one that nobody knows
+ */
+async function replaceTicket(player, ticket) {
+  const answer = await send({ type: "OfferSeat", player, ticket: ticket || newSecret() });
+  if (isRefused(answer)) return false;
+  const made = { ticket, number: answer.number };
+  remember(game, { offers: { ...recall(game).offers, [player]: made } });
+  redraw();
+  return true;
+}
+
 /** @param {Player} player */
-async function offer({ id, name }) {
-  const ticket = newSecret();
-  if (isRefused(await send({ type: "OfferSeat", player: id, ticket }))) return;
-  showLink(
-    t("direct.offer.title", { name }),
-    t("direct.offer.text"),
-    `/g/${game}#ticket=${ticket}`,
+function showOffer({ id, name }) {
+  const made = recall(game).offers?.[id];
+  const path = `/g/${game}#ticket=${made?.ticket}&offer=${made?.number}`;
+  showLink(t("direct.offer.title", { name }), t("direct.offer.text"), path);
+}
+
+/** @param {Player} player */
+function offerActions(player) {
+  const standing = state.offers.get(player.id);
+  const made = recall(game).offers?.[player.id];
+  const madeHere = made !== undefined && made.number === standing;
+  const offer = async () => (await replaceTicket(player.id, newSecret())) && showOffer(player);
+  if (!standing || (madeHere && !made.ticket)) return action(t("direct.offer"), offer);
+  return [
+    madeHere && action(t("direct.offer.show"), () => showOffer(player)),
+    action(t("direct.offer.withdraw"), () => replaceTicket(player.id, "")),
+  ];
+}
+
+/** @param {Player} player */
+function handOver({ id, name }) {
+  const [title, text] = [t("direct.hand_over.ask", { name }), t("direct.hand_over.text")];
+  confirmFirst({ title, text, yes: t("direct.hand_over") }, () =>
+    order({ type: "HandOver", player: id }),
   );
 }
 
@@ -107,7 +147,8 @@ function seatRow(view, player) {
       "div.row.seat-actions",
       { role: "group", "aria-label": player.name },
       playing && !player.bot && !player.away && action(t("direct.away"), markAway),
-      (player.bot || player.away) && action(t("direct.offer"), () => offer(player)),
+      (player.bot || player.away) && offerActions(player),
+      !player.bot && !player.away && action(t("direct.hand_over"), () => handOver(player)),
       !(playing && player.bot) &&
         player.away !== "removed" &&
         action(t("direct.remove"), () => remove(player), "danger"),

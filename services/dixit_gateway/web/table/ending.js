@@ -1,14 +1,17 @@
 // The winner, the standings, and what to do next.
 
-/** @import { View } from "../wire.js" */
-import { isRefused } from "../api.js";
+/** @import { Accepted, Refused, View } from "../wire.js" */
+import { ask, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { listOf, t } from "../words.js";
-import { isPending, nameOf } from "./facts.js";
+import { clearErrors, notify } from "../notices.js";
+import { listOf, refusalText, t } from "../words.js";
+import { isPending, nameOf, yourSeat } from "./facts.js";
 import { album } from "./history.js";
 import { send } from "./outbox.js";
+import { choicesIn } from "./rules.js";
 import { avatar } from "./seats.js";
+import { answerTo } from "./sharing.js";
 import { bigScreen, game, state } from "./state.js";
 import { tournamentLink, tournamentOutcome } from "./tournament.js";
 
@@ -74,13 +77,13 @@ function standings(view) {
 function whatNext(view) {
   const mayAsk = (view.you || view.you_own) && view.round > 0 && !view.tournament && !view.rematch;
   return [
-    view.rematch && h("p.call", { role: "status" }, t("end.rematch.ready")),
+    view.rematch && h("p.call", { role: "status" }, whoIsComing(view)),
     h(
       "div.row",
       null,
       view.rematch &&
         h("button.primary", { onclick: () => goTo(view.rematch) }, t("end.rematch.join")),
-      mayAsk && h("button.primary", { onclick: rematch }, t("end.rematch")),
+      mayAsk && h("button.primary", { onclick: () => rematch(view) }, t("end.rematch")),
       view.tournament
         ? tournamentLink(view, "primary")
         : h("a.button", { href: "/" }, t("end.new")),
@@ -104,16 +107,55 @@ function records(view) {
 }
 
 /** @param {View} view */
-function followRematch({ rematch }) {
+function followRematch(view) {
+  const { rematch } = view;
   const onmount = () =>
     setTimeout(() => location.replace(`/g/${rematch}/screen`), APPLAUSE_SECONDS * 1000);
-  return rematch && h("p.call", { onmount }, t("end.rematch.ready"));
+  return rematch && h("p.call", { onmount }, whoIsComing(view));
 }
 
-async function rematch() {
+/** @param {View} view */
+function whoIsComing(view) {
+  /** @type {View | null | undefined} */
+  const next = answerTo(`/api/games/${view.rematch}`);
+  if (!next) return t("end.rematch.ready");
+  const names = next.players.map(({ name }) => name);
+  const absent = view.players.filter(
+    ({ name, away }) => away && away !== "removed" && !names.includes(name),
+  );
+  const coming = t("end.rematch.for", { names: listOf(names) });
+  const left = { count: absent.length, names: listOf(absent.map(({ name }) => name)) };
+  return absent.length ? `${coming} ${t("end.rematch.absent", left)}` : coming;
+}
+
+/** @param {View} view */
+async function rematch(view) {
   if (isPending("Rematch")) return;
   const answer = await send({ type: "Rematch" });
   if (!isRefused(answer)) goTo(answer.rematch);
+  else if (answer.code === "game_over") startOver(view);
+}
+
+/**
+ * Long after the end the others have gone, so this opens a like table to invite them to.
+ * @param {View} view
+ */
+async function startOver(view) {
+  clearErrors();
+  const { token } = state;
+  const body = {
+    type: "CreateGame",
+    id: `after ${game}`,
+    rules: choicesIn(view.rules),
+    deck: view.deck_info.name,
+  };
+  /** @type {Accepted | Refused} */
+  const created = await ask("/api/games", { token, body });
+  if (isRefused(created)) return notify(refusalText(created), true);
+  const name = yourSeat(view)?.name;
+  if (name)
+    await ask(`/api/games/${created.game}/commands`, { token, body: { type: "JoinGame", name } });
+  goTo(created.game);
 }
 
 /** @param {string | null | undefined} next */

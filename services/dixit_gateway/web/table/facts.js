@@ -1,8 +1,9 @@
 // What follows from a view.
 
 /** @import { GameCommand, Reveal, View } from "../wire.js" */
+import { recall } from "../memory.js";
 import { t } from "../words.js";
-import { state } from "./state.js";
+import { game, state } from "./state.js";
 
 /** @typedef {Extract<GameCommand, {card: string}>} Move */
 
@@ -64,9 +65,17 @@ export function hasSecondVote(view) {
  * @param {View} view
  */
 export function roundsLeft(view) {
+  const bounds = [view.rounds_left, turnsLeft(view)].filter((bound) => bound !== null);
+  return bounds.length ? Math.max(1, Math.min(...bounds)) : null;
+}
+
+/**
+ * Likewise, but whatever the pile holds: a turn that passes uses no cards.
+ * @param {View} view
+ */
+export function turnsLeft(view) {
   const { turns_each } = view.rules;
   const bounds = [
-    view.rounds_left,
     turns_each ? turns_each * view.players.length - state.turnsPassed - view.round + 1 : null,
     view.last_round_called ? 1 : null,
   ].filter((bound) => bound !== null);
@@ -80,3 +89,16 @@ export function roundsLeft(view) {
 export function pointsWon(reveal, player) {
   return reveal.awards.reduce((sum, won) => sum + (won.player === player ? won.points : 0), 0);
 }
+
+/**
+ * The view with the names that the seats had in that round, before any substitute came.
+ * @type {(view: View, round: number) => View}
+ */
+export function asNamedIn(view, round) {
+  const names = state.namesIn.get(round);
+  const players = view.players.map((seat) => ({ ...seat, name: names?.[seat.id] ?? seat.name }));
+  return { ...view, players };
+}
+
+/** @param {View} view */
+export const wereYouRemoved = (view) => !view.you && state.removed.has(recall(game).seat ?? "");

@@ -6,7 +6,7 @@ import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { t } from "../words.js";
 import { picture } from "./cards.js";
-import { nameOf } from "./facts.js";
+import { asNamedIn, nameOf } from "./facts.js";
 import { clueText } from "./prompt.js";
 import { explainForm, explanation, outcome, pointsList, revealedCards } from "./reveal.js";
 import { currentView, state } from "./state.js";
@@ -25,7 +25,9 @@ export function album(view) {
   return h(
     "ul.album.plain",
     null,
-    rounds.map((reveal) => h("li", { key: reveal.round }, entry(view, reveal))),
+    rounds.map((reveal) =>
+      h("li", { key: reveal.round }, entry(asNamedIn(view, reveal.round), reveal)),
+    ),
   );
 }
 
@@ -44,7 +46,7 @@ function entry(view, { round, cards, storyteller, clue }) {
 /** @param {number} round */
 function showRound(round) {
   openDialog(() => {
-    const view = currentView();
+    const view = asNamedIn(currentView(), round);
     const reveal = state.history.get(round);
     return {
       title: t("history.round", { round, name: nameOf(view, reveal?.storyteller) }),

@@ -1,14 +1,15 @@
 // Before the game: inviting, taking seats and starting.
 
 /** @import { Player, View } from "../wire.js" */
+import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { icon, iconButton } from "../icons.js";
 import { spelled, t } from "../words.js";
 import { remove } from "./directing.js";
-import { isPending, nameOf } from "./facts.js";
+import { isPending, nameOf, wereYouRemoved } from "./facts.js";
 import { send } from "./outbox.js";
-import { rulesPanel } from "./rules.js";
+import { deckNote, rulesPanel } from "./rules.js";
 import { avatar, badges } from "./seats.js";
 import { shareable } from "./sharing.js";
 import { joinForm } from "./sitting.js";
@@ -17,7 +18,7 @@ import { bigScreen, game } from "./state.js";
 /** @param {View} view */
 export function lobby(view) {
   const full = view.players.length >= view.rules.max_players;
-  const joining = !view.you && !bigScreen && !full;
+  const joining = !view.you && !bigScreen && !full && !wereYouRemoved(view);
   const inviting = view.you_own || bigScreen;
   const [title, advice] = welcome(view, full);
   return [
@@ -66,6 +67,7 @@ function company(view, full) {
     h("h2", null, title),
     roster(view),
     !view.deck_info.captioned && h("p.note.small", null, t("lobby.uncaptioned")),
+    deckNote(view),
     view.you_own && controls(view, full),
   );
 }
@@ -76,6 +78,7 @@ function company(view, full) {
  */
 function welcome(view, full) {
   if (bigScreen) return [t("lobby.screen"), t("lobby.screen.text")];
+  if (wereYouRemoved(view)) return [t("lobby.removed"), t("lobby.full.text")];
   if (view.you_own)
     return [t("lobby.owner"), view.you ? t("lobby.owner.text") : t("lobby.owner.unseated")];
   if (view.you) {
@@ -112,10 +115,20 @@ function roster(view) {
  */
 function controls(view, full) {
   const count = view.rules.min_players - view.players.length;
-  const start = () => isPending("StartGame") || send({ type: "StartGame" });
+  const begin = () => send({ type: "StartGame" });
+  const text = view.players.every(({ bot }) => bot)
+    ? t("lobby.without.bots")
+    : t("lobby.without.text");
+  const question = { title: t("lobby.without.ask"), text, yes: t("lobby.without") };
+  const start = () => (view.you ? begin() : confirmFirst(question, begin));
   const addBot = () => send({ type: "AddBot" });
   return [
-    h("button", { onclick: addBot, disabled: full }, icon("plus"), t("lobby.add_bot")),
+    h(
+      "button",
+      { onclick: addBot, disabled: full, "aria-disabled": isPending("AddBot") },
+      icon("plus"),
+      t("lobby.add_bot"),
+    ),
     h("button.primary", { onclick: start, disabled: count > 0 }, t("lobby.start")),
     count > 0 && h("p.muted.small", null, t("lobby.too_few", { count })),
     count > 0 && view.players.length === 3 && h("p.muted.small", null, t("lobby.three")),

@@ -6,9 +6,11 @@ import { recall, remember } from "../memory.js";
 import { bigScreen, game } from "./state.js";
 
 const SCREEN_SECONDS = 20;
+const LEAST_SCREEN_SECONDS = 6;
 
 let looked = 0;
 let timed = 0;
+let glimpsed = 0;
 
 /** @param {View} view the first that this page gets */
 export function arriveAt(view) {
@@ -35,7 +37,13 @@ export function revealOnShow(view) {
   if (bigScreen && timed !== reveal.round) {
     timed = reveal.round;
     setTimeout(() => putAway(reveal.round), SCREEN_SECONDS * 1000);
+    setTimeout(() => {
+      glimpsed = reveal.round;
+      redraw();
+    }, LEAST_SCREEN_SECONDS * 1000);
   }
+  // The room needs the next clue more than the last scores.
+  if (phase === "submit" && glimpsed === reveal.round) looked = reveal.round;
   const nothingNewer = bigScreen && (phase === "clue" || phase === "dealing");
   return reveal.round > looked || nothingNewer ? reveal : null;
 }

@@ -1,7 +1,7 @@
 // The table, for a player, a spectator or the room's big screen.
 
 import { draw, redraw } from "../drawing.js";
-import { takeMessage } from "./chat.js";
+import { sendKeptChat, takeMessage } from "./chat.js";
 import { findToken } from "./credentials.js";
 import { takeUpdate } from "./news.js";
 import { sendKeptMoves } from "./outbox.js";
@@ -15,6 +15,7 @@ draw(page);
 if (!bigScreen) {
   state.token = await findToken();
   sendKeptMoves();
+  sendKeptChat();
   // A private link that is pasted over this page's address loads nothing by itself.
   addEventListener("hashchange", () => location.reload());
 }

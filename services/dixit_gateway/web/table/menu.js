@@ -3,8 +3,9 @@ import { confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { spelled, t } from "../words.js";
 import { alertChoices } from "./alerts.js";
+import { muteChoice } from "./chat.js";
 import { action, order, ownerActions } from "./directing.js";
-import { yourSeat } from "./facts.js";
+import { nameOf, yourSeat } from "./facts.js";
 import { showHistory } from "./history.js";
 import { showLink } from "./sharing.js";
 import { currentView, game, state } from "./state.js";
@@ -36,8 +37,10 @@ function menu(view) {
       live && seat && !seat.away && action(t("menu.leave"), () => leave(view), "danger"),
     ),
     seat && h("div", null, h("h3", null, t("menu.alerts")), alertChoices()),
+    muteChoice(),
     live &&
       view.you_own && [h("h3", null, t("menu.owner")), h("div.actions", null, ownerActions(view))],
+    live && !view.you_own && !view.tournament && ownership(view),
     h(
       "details.fairness.muted.small",
       null,
@@ -46,6 +49,32 @@ function menu(view) {
       h("code", null, view.seed_hash),
     ),
   ];
+}
+
+/** @param {View} view */
+function ownership(view) {
+  const seat = yourSeat(view);
+  const question = {
+    title: t("menu.take_over.ask"),
+    text: t("menu.take_over.text"),
+    yes: t("menu.take_over"),
+  };
+  return h(
+    "div.row",
+    null,
+    h(
+      "p.muted",
+      null,
+      view.owner ? t("menu.owned", { name: nameOf(view, view.owner) }) : t("menu.owned.unseated"),
+    ),
+    seat &&
+      !seat.away &&
+      view.phase !== "lobby" &&
+      !view.deadline &&
+      action(t("menu.take_over"), () =>
+        confirmFirst(question, () => order({ type: "HandOver", player: seat.id })),
+      ),
+  );
 }
 
 /** @param {View} view */

@@ -1,16 +1,21 @@
 // Taking in what the host sends.
 
 /** @import { GameEvent, Update, View } from "../wire.js" */
-import { recall, remember } from "../memory.js";
+import { isTabOnly, recall, remember, startAfresh } from "../memory.js";
 import { notify } from "../notices.js";
 import { t } from "../words.js";
 import { loadCaptions } from "./cards.js";
+import { keepSeat } from "./credentials.js";
 import { nameOf } from "./facts.js";
 import { noticeGoingBack } from "./going-back.js";
 import { arriveAt } from "./looking.js";
 import { settle } from "./outbox.js";
 import { bigScreen, game, state } from "./state.js";
 import { listenToTournament } from "./tournament.js";
+import { closeEnlarged } from "./zoom.js";
+
+/** @type {Record<string, string>} */
+const names = {};
 
 /** @param {Update} update */
 export function takeUpdate({ events, view }) {
@@ -18,9 +23,11 @@ export function takeUpdate({ events, view }) {
   state.view = view;
   for (const event of events) {
     record(event);
+    recordSeats(event, view);
     const text = before && event.number > before.number && worthSaying(event, view, before);
     if (text) notify(text);
   }
+  if (view.reveal?.round !== before?.reveal?.round) closeEnlarged();
   if (view.reveal) state.history.set(view.reveal.round, view.reveal);
   if (noticeGoingBack(events, view) || !before) arriveAt(view);
   if (!before) listenToTournament(view);
@@ -32,10 +39,28 @@ export function takeUpdate({ events, view }) {
 
 /** @param {GameEvent} event */
 function record(event) {
+  state.heard = event.number;
   if (event.type === "RoundScored") state.history.set(event.round, event.reveal);
   if (event.type === "DeadlinePassed" && event.phase === "clue") state.turnsPassed += 1;
   const explained = event.type === "ExplanationGiven" && state.history.get(event.round);
   if (explained) explained.explanation = event.explanation;
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {View} view
+ */
+function recordSeats(event, view) {
+  if (event.type === "RoundScored") state.namesIn.set(event.round, { ...names });
+  if (!("player" in event)) return;
+  const { type, player } = event;
+  const removed = type === "PlayerLeft" && event.reason === "removed";
+  const returned = type === "PlayerReturned" && (view.rules.version ?? 1) > 1;
+  if ("name" in event) names[player] = event.name;
+  if (type === "SeatOffered") state.offers.set(player, event.number);
+  if (type === "SeatTaken" || removed || returned) state.offers.delete(player);
+  if (type === "SeatTaken") state.removed.delete(player);
+  if (removed) state.removed.add(player);
 }
 
 /**
@@ -67,7 +92,7 @@ function worthSaying(event, view, before) {
     case "DeadlinePassed":
       return event.phase === "vote" && event.late.includes(view.you ?? "") && t("news.no_vote");
     case "LastRoundCalled":
-      return t("news.last_round");
+      return t("news.last_round", { round: view.round });
     case "ExplanationGiven":
       return (
         (recall(game).looked ?? 0) >= event.round &&
@@ -84,9 +109,15 @@ function worthSaying(event, view, before) {
 
 /** @param {View} view */
 function keepVisit(view) {
-  const names = view.players.map((player) => player.name);
-  remember(game, { visit: { names, phase: view.phase, time: Date.now() } });
-  if (view.you) remember(game, { seated: view.phase !== "lobby", ticket: undefined });
+  const seated = view.players.map((player) => player.name);
+  remember(game, { visit: { names: seated, phase: view.phase, time: Date.now() } });
+  if (view.you)
+    remember(game, { seat: view.you, seated: view.phase !== "lobby", ticket: undefined });
+  if (view.you || view.you_own) keepSeat();
   // Now, not on a click: the player may come to the rematch by someone else's link.
-  if (view.rematch && !recall(view.rematch).token) remember(view.rematch, { token: state.token });
+  const next = view.rematch;
+  const tabOnly = isTabOnly(game);
+  if (next && (tabOnly ? !isTabOnly(next) : !recall(next).token)) {
+    startAfresh(next, { token: state.token }, tabOnly);
+  }
 }

@@ -12,12 +12,17 @@ import { game, state } from "./state.js";
 
 /** @type {Promise<unknown>} */
 let previous = Promise.resolve();
+/** @type {{asked: string, answered: Promise<Accepted | Refused>} | undefined} */
+let last;
 
 /**
  * A refusal is shown to the player as well as returned.
  * @param {GameCommand} unnamed
  */
 export function send(unnamed) {
+  // Pressing again while nothing seems to happen asks for nothing more.
+  const asked = JSON.stringify(unnamed);
+  if (state.pending.length && last?.asked === asked) return last.answered;
   const command = { id: newSecret(), ...unnamed };
   /** @type {(typeof state.pending)[number]} */
   const entry = { command };
@@ -39,6 +44,7 @@ export function send(unnamed) {
     return answer;
   });
   previous = answered;
+  last = { asked, answered };
   return answered;
 }
 

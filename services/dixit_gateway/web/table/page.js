@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Reveal, View } from "../wire.js" */
-import { overlays } from "../dialogs.js";
+import { openDialog, overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { showHowToPlay } from "../how-to-play.js";
@@ -10,9 +10,10 @@ import { icon } from "../icons.js";
 import { recall } from "../memory.js";
 import { refusalText, t } from "../words.js";
 import { callPlayer } from "./alerts.js";
-import { dockedChat, toggleChat, unread } from "./chat.js";
+import { dockedChat, overheard, toggleChat, unread } from "./chat.js";
 import { ending } from "./ending.js";
-import { isPending, roundsLeft, yourSeat } from "./facts.js";
+import { asNamedIn, isPending, roundsLeft, yourSeat } from "./facts.js";
+import { fitScreen } from "./fitting.js";
 import { showHistory } from "./history.js";
 import { lobby } from "./lobby.js";
 import { revealOnShow } from "./looking.js";
@@ -30,6 +31,7 @@ export function page() {
   if (!view || failure)
     return [h("div.room", null, h("header.bar", null, brand()), blank()), overlays()];
   callPlayer(view);
+  if (bigScreen) queueMicrotask(fitScreen);
   const reveal = revealOnShow(view);
   const [name, content] = screen(view, reveal);
   const atPlay = name === "round" || name === "reveal";
@@ -42,7 +44,7 @@ export function page() {
         "main",
         { class: `at-${name}${view.players.length > 6 ? " crowded" : ""}` },
         tournamentHeading(view),
-        banner(view),
+        banner(view, reveal),
         atPlay && seats(view, reveal),
         h("div.stage", { key: `${name} ${reveal?.round}`, onmount: () => scrollTo(0, 0) }, content),
         name === "round" && track(view),
@@ -56,9 +58,9 @@ export function page() {
 /** @type {(view: View, reveal: Reveal | null) => [string, Child]} */
 function screen(view, reveal) {
   const ticket = !bigScreen && !view.you && view.phase !== "ended" && recall(game).ticket;
-  if (ticket) return ["offer", offerScreen(ticket)];
+  if (ticket) return ["offer", offerScreen(view, ticket)];
   if (view.phase === "lobby") return ["lobby", lobby(view)];
-  if (reveal) return ["reveal", revealScreen(view, reveal)];
+  if (reveal) return ["reveal", revealScreen(asNamedIn(view, reveal.round), reveal)];
   return view.phase === "ended" ? ["end", ending(view)] : ["round", round(view)];
 }
 
@@ -102,6 +104,7 @@ function bar(view, atPlay, reveal) {
             count === 1 ? t("round.last") : t("round.left", { count: count - 1 }),
           ),
       ),
+    overheard(),
     !bigScreen &&
       h(
         "nav",
@@ -114,14 +117,30 @@ function bar(view, atPlay, reveal) {
   );
 }
 
-/** @param {View} view */
-function banner(view) {
+function showWayToSeat() {
+  openDialog(() => ({
+    title: t("watching.mine"),
+    body: [h("p", null, t("watching.mine.device")), h("p", null, t("watching.mine.lost"))],
+  }));
+}
+
+/** @type {(view: View, reveal: Reveal | null) => Child} */
+function banner(view, reveal) {
   const playing = view.phase !== "lobby" && view.phase !== "ended";
   const comeBack = () => isPending("ReturnToGame") || send({ type: "ReturnToGame" });
   return h(
     "div.banners",
     { role: "status" },
     state.offline && h("p.note.offline", null, t("offline")),
+    reveal &&
+      view.paused &&
+      h(
+        "p.note.row",
+        null,
+        t("paused"),
+        view.you_own &&
+          h("button.primary", { onclick: () => send({ type: "ResumeGame" }) }, t("direct.resume")),
+      ),
     playing &&
       yourSeat(view)?.away &&
       h(
@@ -134,5 +153,11 @@ function banner(view) {
       !view.you &&
       !bigScreen &&
       h("p.badge", null, recall(game).seated ? t("watching.unseated") : t("watching")),
+    playing &&
+      !view.you &&
+      !bigScreen &&
+      !view.you_own &&
+      !recall(game).seated &&
+      h("button.quiet.link.small", { onclick: showWayToSeat }, t("watching.mine")),
   );
 }

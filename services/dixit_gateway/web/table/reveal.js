@@ -19,6 +19,11 @@ import { enlarge } from "./zoom.js";
 
 const MOST_NAMES = 3;
 
+/** @param {Reveal} reveal */
+const votersIn = (reveal) => new Set(reveal.cards.flatMap(({ voters }) => voters));
+/** @type {(view: View, reveal: Reveal) => boolean} */
+const allVoted = (view, reveal) => votersIn(reveal).size === view.players.length - 1;
+
 /**
  * @param {View} view
  * @param {Reveal} reveal
@@ -49,9 +54,10 @@ export function outcome(view, reveal) {
   const finders = reveal.cards.find(({ owner }) => owner === reveal.storyteller)?.voters ?? [];
   const name = nameOf(view, reveal.storyteller);
   const count = finders.length;
+  if (votersIn(reveal).size === 0) return t("reveal.no_voters");
   if (count === 0) return t("reveal.nobody", { name });
   if (reveal.awards.some(({ reason }) => reason === "everyone_found")) {
-    return t("reveal.everyone", { name });
+    return t(allVoted(view, reveal) ? "reveal.everyone" : "reveal.every_voter", { name });
   }
   if (count > MOST_NAMES) return t("reveal.many", { name, count });
   return t("reveal.some", { name, count, names: listOf(finders.map((id) => nameOf(view, id))) });
@@ -135,7 +141,7 @@ export function pointsList(view, reveal) {
           "div",
           null,
           h("bdi.whose", null, player.name),
-          reasons(reveal, player.id).map((reason) => h("p.muted.small", null, reason)),
+          reasons(view, reveal, player.id).map((reason) => h("p.muted.small", null, reason)),
         ),
         h(
           "span.tally",
@@ -149,17 +155,25 @@ export function pointsList(view, reveal) {
   return h("ul.points.plain", { "aria-label": t("reveal.points") }, rows);
 }
 
-/** @type {(reveal: Reveal, player: string) => string[]} */
-function reasons(reveal, player) {
+/** @type {(view: View, reveal: Reveal, player: string) => string[]} */
+function reasons(view, reveal, player) {
+  const votes = reveal.cards.flatMap(({ owner, voters }) =>
+    owner === player ? voters : [],
+  ).length;
   const lines = reveal.awards
     .filter((award) => award.player === player)
-    .map(({ reason, points: count }) => t.maybe(`why.${reason}`, { count }) ?? `+${count}`);
-  if (!lines.length) {
-    const voted = reveal.cards.some(({ voters }) => voters.includes(player));
-    const told = reveal.cards.find(({ owner }) => owner === reveal.storyteller);
-    if (player !== reveal.storyteller) lines.push(voted ? t("why.missed") : t("why.no_vote"));
-    else lines.push(told?.voters.length ? t("why.too_easy") : t("why.too_hard"));
-  }
+    .map(({ reason, points: count }) => {
+      if (reason === "decoy_votes" && votes > count) return t("why.capped", { count, votes });
+      if (reason === "everyone_found" && !allVoted(view, reveal))
+        return t("why.every_voter", { count });
+      return t.maybe(`why.${reason}`, { count }) ?? `+${count}`;
+    });
+  const voters = votersIn(reveal);
+  if (player !== reveal.storyteller) {
+    if (!voters.has(player)) lines.push(t("why.no_vote"));
+    else if (!lines.length) lines.push(t("why.missed"));
+  } else if (!voters.size) lines.push(t("reveal.no_voters"));
+  else if (!lines.length) lines.push(votes ? t("why.too_easy") : t("why.too_hard"));
   return reveal.stand_ins.includes(player) ? [...lines, t("why.stand_in")] : lines;
 }
 

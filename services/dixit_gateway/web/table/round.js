@@ -3,6 +3,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { View } from "../wire.js" */
 import { h } from "../dom.js";
+import { redraw } from "../drawing.js";
 import { t } from "../words.js";
 import { cardButton, spread } from "./cards.js";
 import { countdown } from "./countdown.js";
@@ -13,12 +14,42 @@ import { send } from "./outbox.js";
 import { clueText, prompt } from "./prompt.js";
 import { enlarge } from "./zoom.js";
 
+let scrolledPast = false;
+const watcher = new IntersectionObserver(
+  (entries) => {
+    scrolledPast = !entries.at(-1)?.isIntersecting;
+    redraw();
+  },
+  { rootMargin: "-90px 0px 1000% 0px" },
+);
+
+/** @param {HTMLElement} section */
+function watchScrolling(section) {
+  watcher.disconnect();
+  watcher.observe(section);
+}
+
+/**
+ * The heading in brief, for someone who has scrolled down the cards.
+ * @param {View} view
+ */
+function cue(view) {
+  return h(
+    "div.cue",
+    { "aria-hidden": true },
+    view.clue !== null && h("p.cue-clue", { dir: "auto" }, view.clue),
+    h("p.small", { class: isYourMove(view) && "call" }, prompt(view, firstVote(view) !== null)[0]),
+    countdown(view),
+  );
+}
+
 /** @param {View} view */
 export function round(view) {
   const choosing = yourTask(view)?.move === "SubmitCard";
   const handFirst = view.hand.length > 0 && (view.clue === null || choosing);
   return [
     heading(view),
+    scrolledPast && cue(view),
     !handFirst && (view.table.length ? table(view) : faceDown(view)),
     // While voting, a second row of cards would only be mistaken for the table.
     view.hand.length > 0 &&
@@ -40,7 +71,7 @@ function heading(view) {
   const waiting = view.awaited.length > 0 && !yourTask(view);
   return h(
     "section.prompt",
-    { class: isYourMove(view) && "yours" },
+    { class: isYourMove(view) && "yours", onmount: watchScrolling },
     h(
       "div.prompt-words",
       { "aria-live": "polite" },
@@ -87,7 +118,7 @@ function hand(view, kind) {
 function table(view) {
   const sent = pendingMove();
   const second = sent?.type === "CastVote" ? sent.second_card : undefined;
-  const votes = [...view.voted, firstVote(view), sent?.card, second];
+  const votes = [...view.voted, sent?.card, second];
   const items = view.table.map((card, index) => {
     const open = () => enlarge(view.table, card, choices);
     const own = view.played.includes(card) && {
@@ -95,7 +126,8 @@ function table(view) {
       tone: isYourMove(view) && !view.choices.includes(card) && "barred",
     };
     const voted = votes.includes(card) && { label: t("card.voted"), tone: "chosen" };
-    return item(card, cardButton(card, { open, number: index + 1, ...own, ...voted }));
+    const unsent = card === firstVote(view) && { label: t("card.unsent"), tone: "chosen" };
+    return item(card, cardButton(card, { open, number: index + 1, ...own, ...unsent, ...voted }));
   });
   return spread(t("table"), items);
 }

@@ -1,7 +1,7 @@
 // The lobby's choice of rules, deadlines and deck. Each change is sent as it is made.
 
 /** @import { DeckInfo, Refused, RuleChoices, Rules, View } from "../wire.js" */
-import { insist, isRefused } from "../api.js";
+import { ask, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { checkField, selectField } from "../forms.js";
@@ -23,6 +23,8 @@ const PACES = {
   [`${DAY} ${DAY} ${DAY}`]: t("pace.daily"),
   [`${WEEK} ${WEEK} ${WEEK}`]: t("pace.weekly"),
 };
+const DECKS_SECONDS = 5;
+const FEW_ROUNDS = 8;
 const LENGTHS = ["10 0", "15 0", "20 0", "30 0", "50 0", "0 1", "0 2", "0 3"];
 
 /** @typedef {ReturnType<typeof choicesIn>} Choices */
@@ -30,15 +32,56 @@ const LENGTHS = ["10 0", "15 0", "20 0", "30 0", "50 0", "0 1", "0 2", "0 3"];
 /** @type {DeckInfo[]} */
 let decks = [];
 
-async function loadDecks() {
-  /** @type {{decks: DeckInfo[]} | Refused} */
-  const answer = await insist("/api/decks");
-  if (!isRefused(answer)) decks = answer.decks;
-  redraw();
+/**
+ * The operator may add or remove a deck while the lobby is open.
+ * @param {HTMLElement} panel
+ */
+async function watchDecks(panel) {
+  while (panel.isConnected) {
+    /** @type {{decks: DeckInfo[]} | Refused | false} */
+    const answer = !document.hidden && (await ask("/api/decks"));
+    if (answer && !isRefused(answer)) decks = answer.decks;
+    redraw();
+    await new Promise((wake) => setTimeout(wake, DECKS_SECONDS * 1000));
+  }
+}
+
+/**
+ * The cards that go into hands, and those that each round uses, with at least enough players.
+ * @param {View} view
+ */
+function cardsUsed({ rules, players }) {
+  const count = Math.max(players.length, rules.min_players);
+  const [hand, decoys] =
+    count === 3 ? [rules.hand_size_for_three, rules.decoys_for_three] : [rules.hand_size, 1];
+  return { count, dealt: count * hand, round: 1 + (count - 1) * decoys };
+}
+
+/**
+ * Says if the deck is too small, or will end the game soon.
+ * @param {View} view
+ */
+export function deckNote(view) {
+  const { count: players, dealt, round } = cardsUsed(view);
+  const { size } = view.deck_info;
+  const count = Math.ceil((size - dealt) / round);
+  const text =
+    size < dealt + round
+      ? t("lobby.deck.small", { players, size, needed: dealt + round })
+      : !view.rules.reshuffle && count < FEW_ROUNDS && t("lobby.deck.short", { players, count });
+  return text && h("p.note.small", null, text);
+}
+
+/** @type {(view: View, deck: DeckInfo) => string} */
+function deckOption(view, deck) {
+  const { count: players, dealt, round } = cardsUsed(view);
+  const values = { name: deck.name, count: deck.size, players, needed: dealt + round };
+  if (decks.length && !decks.some(({ id }) => id === deck.id)) return t("rules.deck.gone", values);
+  return deck.size < values.needed ? t("rules.deck.small", values) : deckText(deck);
 }
 
 /** @param {Rules} rules */
-function choicesIn(rules) {
+export function choicesIn(rules) {
   const { preset, target_score, turns_each, random_first_storyteller } = rules;
   const { clue_seconds, submit_seconds, vote_seconds, lobby_seconds } = rules;
   const waits = { clue_seconds, submit_seconds, vote_seconds, lobby_seconds };
@@ -110,11 +153,13 @@ function form(view) {
 
   const length = written([chosen.target_score, chosen.turns_each]);
   const pace = written(WAITS.map((wait) => chosen[wait]));
-  const allDecks = new Map([view.deck_info, ...decks].map((info) => [info.id, deckText(info)]));
+  const allDecks = new Map(
+    [view.deck_info, ...decks].map((info) => [info.id, deckOption(view, info)]),
+  );
   return [
     h(
       "fieldset.presets",
-      { onmount: loadDecks },
+      { onmount: watchDecks },
       h("legend.unseen", null, t("rules.edition")),
       PRESETS.map((preset) => presetOption(preset, chosen.preset, () => change({ preset }))),
     ),

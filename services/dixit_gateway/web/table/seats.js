@@ -8,6 +8,9 @@ import { nameOf, pointsWon } from "./facts.js";
 
 const COLOURS = 12;
 
+/** @param {Player} player */
+const awayText = ({ away }) => (away === "removed" ? t("seat.removed") : t("seat.away"));
+
 /**
  * @param {View} view
  * @param {string} id
@@ -37,7 +40,7 @@ export function badges(view, player) {
     player.id === view.you && t("seat.you"),
     player.id === view.owner && t("seat.owner"),
     player.bot && t("seat.bot"),
-    player.away && t("seat.away"),
+    player.away && awayText(player),
   ].map((text) => text && h("span.badge", null, text));
 }
 
@@ -72,7 +75,8 @@ export function seats(view, reveal) {
         h("span", { "aria-hidden": true }, player.score),
         h("span.unseen", null, t("points", { count: player.score })),
 
-        player.away && h("span.away", null, t("seat.away")),
+        player.away && h("span.away", null, awayText(player)),
+        player.id === view.owner && !player.away && h("span.away", null, t("seat.owner")),
       ),
       status && h("span.unseen", null, t(`seat.${status}`)),
     );

@@ -1,7 +1,7 @@
 // Links for other devices: as text to copy, and as a QR code.
 
 /** @import { Refused } from "../wire.js" */
-import { insist, isRefused } from "../api.js";
+import { ask, insist, isRefused } from "../api.js";
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
@@ -16,26 +16,30 @@ const QUIET_ZONE = 4;
 const answers = new Map();
 
 /**
- * The host's answer once it has come, and undefined until then.
+ * The host's answer once it has come, undefined until then, and null while it cannot be had.
  * @template Answer
  * @param {string} path
  * @param {string} [body]
  */
-function answerTo(path, body) {
+export function answerTo(path, body) {
   const key = `${path} ${body}`;
   if (!answers.has(key)) {
     answers.set(key, undefined);
-    insist(path, { body }).then((/** @type {Answer | Refused} */ answer) => {
-      if (!isRefused(answer)) answers.set(key, answer);
+    const take = (/** @type {Answer | Refused} */ answer) => {
+      answers.set(key, isRefused(answer) ? null : answer);
       redraw();
-    });
+      return answers.get(key);
+    };
+    ask(path, { body })
+      .then(take)
+      .then((had) => had ?? insist(path, { body }).then(take));
   }
-  return /** @type {Answer | undefined} */ (answers.get(key));
+  return /** @type {Answer | null | undefined} */ (answers.get(key));
 }
 
 /** A warning, if no link to this host works on another device. */
 export function onlyHere() {
-  /** @type {{url: string | null} | undefined} */
+  /** @type {{url: string | null} | null | undefined} */
   const site = answerTo("/site");
   if (site?.url !== null || !LOOPBACK.test(location.hostname)) return null;
   return h(
@@ -48,10 +52,10 @@ export function onlyHere() {
 
 /** @param {string} path */
 export function shareable(path) {
-  /** @type {{url: string | null} | undefined} */
+  /** @type {{url: string | null} | null | undefined} */
   const site = answerTo("/site");
-  if (!site) return null;
-  const link = (site.url ?? location.origin).replace(/\/$/, "") + path;
+  if (site === undefined) return null;
+  const link = (site?.url ?? location.origin).replace(/\/$/, "") + path;
   const select = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
   return h(
     "div.share.stack",
@@ -78,8 +82,9 @@ export function showLink(title, text, path) {
 
 /** @param {string} link */
 function qrCode(link) {
-  /** @type {{size: number, path: string} | undefined} */
+  /** @type {{size: number, path: string} | null | undefined} */
   const code = answerTo("/qr", link);
+  if (code === null) return null;
   const side = (code?.size ?? 0) + 2 * QUIET_ZONE;
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
   const props = { viewBox, role: "img", "aria-label": t("share.qr") };

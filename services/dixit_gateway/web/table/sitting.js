@@ -1,15 +1,16 @@
 // Taking a seat: a free one in the lobby, or one that the owner has offered.
 
+/** @import { View } from "../wire.js" */
 import { isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { nameField, submitted } from "../forms.js";
-import { prefer, preferences, remember } from "../memory.js";
+import { prefer, preferences, recall, remember } from "../memory.js";
 import { t } from "../words.js";
-import { isPending } from "./facts.js";
+import { isPending, nameOf } from "./facts.js";
 import { send } from "./outbox.js";
-import { game } from "./state.js";
+import { game, state } from "./state.js";
 
 const usualName = preferences().name;
 
@@ -27,8 +28,24 @@ export function joinForm() {
   );
 }
 
-/** @param {string} ticket */
-export function offerScreen(ticket) {
+/**
+ * The seats that this browser's ticket may be for. Not every link says which offer it is.
+ * @returns {string[]}
+ */
+function seatsOffered() {
+  const { offer } = recall(game);
+  return [...state.offers].flatMap(([seat, number]) => (!offer || number === offer ? seat : []));
+}
+
+/**
+ * @param {View} view
+ * @param {string} ticket
+ */
+export function offerScreen(view, ticket) {
+  const seats = seatsOffered();
+  const gone = !seats.length && state.heard >= view.number && !isPending("TakeSeat");
+  const title =
+    seats.length === 1 ? t("offer.named", { name: nameOf(view, seats[0]) }) : t("offer.title");
   const decline = () => {
     remember(game, { ticket: undefined });
     redraw();
@@ -45,15 +62,16 @@ export function offerScreen(ticket) {
     h(
       "div.prompt-words",
       null,
-      h("h1", { tabindex: -1 }, t("offer.title")),
-      h("p.muted", null, t("offer.text")),
+      h("h1", { tabindex: -1 }, gone ? t("offer.gone") : title),
+      h("p.muted", null, gone ? t("offer.gone.text") : t("offer.text")),
     ),
-    h(
-      "form.entry",
-      { onsubmit },
-      nameField(t("your_name"), { required: false, placeholder: t("offer.same_name") }),
-      h("button.primary", null, t("offer.take")),
-    ),
+    !gone &&
+      h(
+        "form.entry",
+        { onsubmit },
+        nameField(t("your_name"), { required: false, placeholder: t("offer.same_name") }),
+        h("button.primary", null, t("offer.take")),
+      ),
     h("button.quiet.link", { onclick: decline }, t("offer.decline")),
   );
 }

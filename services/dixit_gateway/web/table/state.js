@@ -20,6 +20,14 @@ export const state = {
   clockAhead: 0,
   /** @type {Map<number, Reveal>} */
   history: new Map(),
+  /** @type {Map<number, Record<string, string>>} The seats' names as each round was scored. */
+  namesIn: new Map(),
+  /** @type {Map<string, number>} For each seat on offer, the event that offered it. */
+  offers: new Map(),
+  /** @type {Set<string>} Seats whose player was removed, and that nobody has taken since. */
+  removed: new Set(),
+  /** The number of the last event that has come. A long history comes in parts. */
+  heard: 0,
   turnsPassed: 0,
   /** @type {ChatMessage[]} */
   chat: [],

@@ -10,6 +10,11 @@ import { picture } from "./cards.js";
 
 const SWIPE_PIXELS = 50;
 
+let close = () => {};
+
+/** Once a round is scored, its cards are gone. */
+export const closeEnlarged = () => close();
+
 /**
  * @param {string[]} cards the row, which arrows and swipes go through
  * @param {string} first
@@ -40,7 +45,7 @@ export function enlarge(cards, first, beside) {
     },
   };
 
-  openDialog(() => ({
+  close = openDialog(() => ({
     title: t("card.place", { number: index + 1, count: cards.length }),
     props: { class: "zoom", onkeydown },
     body: [
