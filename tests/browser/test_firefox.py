@@ -25,7 +25,8 @@ def firefox(tmp_path):
         port=free_port(),
         startup_timeout=PATIENCE,
         gecko_log=str(tmp_path / "firefox.log"),
-        prefs={"ui.prefersReducedMotion": 1},
+        # With no proxy and no names, Firefox's own services reach nobody.
+        prefs={"ui.prefersReducedMotion": 1, "network.proxy.type": 0, "network.dns.disabled": True},
     )
     try:
         browser.start_session()

@@ -59,10 +59,11 @@ async def test_a_reveal_for_eight_fits_a_laptop_and_explains_each_point(host, cl
     await expect(heading(page)).to_have_text("Everyone who voted found Dan’s card")
     await expect(dialog(page)).to_have_count(0)
     points = page.get_by_role("list", name="Points won")
-    await expect(points).to_contain_text("+3 own card drew 5 votes, and 3 is the most")
+    await expect(points).to_contain_text("+3 the most, for 5 votes")
     await expect(points).to_contain_text("HalDid not vote")
     await assert_accessible(page)
-    await expect(points).to_be_in_viewport(ratio=1)
+    listed, onward = await points.bounding_box(), await button(page, "Next round").bounding_box()
+    assert listed["y"] + listed["height"] <= onward["y"] <= 800 - onward["height"]
 
     await party.direct(c.PauseGame())
     await expect(page.get_by_text("The game is paused")).to_be_visible()

@@ -57,7 +57,7 @@ DOCTORINGS = {
     e.PlayerReturned: lambda x: replace(x, player=DAN),
     e.SeatOffered: lambda x: replace(x, player="p9"),
     e.SeatTaken: lambda x: replace(x, player=DAN),
-    e.OwnerChanged: lambda x: replace(x, player=CHRIS),
+    e.OwnerChanged: lambda x: replace(x, player="p9"),
     e.GameStarted: lambda x: replace(x, storyteller=RUBY),
     e.PileShuffled: lambda x: replace(x, cards=x.cards[::-1]),
     e.CardsDealt: swap_hands,
