@@ -39,6 +39,10 @@ class Follow(ToHost, frozen=True):
     `seen` holds the last handled number of each game, `stamps` the `stamp` of that page, and
     `since` is that of the last `CaughtUp`.
     `credentials` is for callers that cannot set a header. `all_games` needs the operator's grant.
+
+    A game with no stamp counts as gone back only if its number is past the game's end, or that
+    event is too new to have been seen: later than a restore that followed `since`, or more than 16
+    minutes after `since`.
     """
 
     seen: dict[GameId, Count] = field(default_factory=dict)

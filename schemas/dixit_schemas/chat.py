@@ -8,7 +8,10 @@ from dixit_schemas.ids import GameId, PlayerId
 
 
 class ChatMessage(Struct, frozen=True, tag=True):
-    """`number` rises within a game, with gaps. A spectator's message has no `player`."""
+    """Table talk, which is kept as long as its game. A spectator's message has no `player`.
+
+    `number` rises within a game, with gaps, also through a restore.
+    """
 
     game: GameId
     number: int

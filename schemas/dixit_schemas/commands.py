@@ -180,11 +180,17 @@ class PauseGame(Command, frozen=True):
 
 
 class ResumeGame(Command, frozen=True):
-    """Owner: go on, with the present wait's full time. At an empty table, also take one's seat."""
+    """Owner: go on, with the present wait's full time.
+
+    If everyone is away, this takes the owner's seat back, and is refused if they have none.
+    """
 
 
 class EndWait(Command, frozen=True):
-    """Owner: act as if the deadline had passed. Name the wait, lest a late request end the next."""
+    """Owner: act as if the deadline had passed.
+
+    Send the fields, so that a late request does not end the next wait.
+    """
 
     round: int | None = None
     phase: str | None = None

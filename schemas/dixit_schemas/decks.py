@@ -37,7 +37,7 @@ class Deck(Struct, frozen=True, tag=True):
 
 
 class Picture(Struct, frozen=True, tag=True):
-    """A card's picture."""
+    """A card's picture, which never changes."""
 
     media_type: str
     data: bytes

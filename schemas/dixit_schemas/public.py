@@ -64,7 +64,7 @@ class PlayerReturned(PublicEvent, frozen=True):
 
 
 class SeatOffered(PublicEvent, frozen=True):
-    """The owner made a ticket for this seat."""
+    """A ticket was made for this seat."""
 
     player: PlayerId
 
@@ -283,6 +283,8 @@ class EventPage(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
     `stamp` names the history up to the page's end, and `follows` the history before its start. If
     that is not the `stamp` you hold, the game has gone back, as after a restore: read it again from
     event 1. The feed socket does that for you, and sets `went_back` on the first page.
+
+    Stamps survive upgrades, backups, archiving and import.
     """
 
     game: GameId

@@ -18,6 +18,7 @@ class Hello(ToHost, frozen=True):
     """The first message. Events resume after `after`; chat comes only with `chat_after`.
 
     With `after`, give the `stamp` of the last `Update`, so that you learn if the game went back.
+    Without it, you learn that only if `after` is past the game's end.
     """
 
     token: str | None = None
@@ -51,6 +52,8 @@ class Update(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
     """The next events, and a view that shows at least those. `stamp` names the history so far.
 
     With `went_back` the host has lost events that you had, and these begin again at number 1.
+
+    The first comes at once, even with no events. A command's may come before or after its `Reply`.
     """
 
     events: tuple[E, ...]

@@ -27,8 +27,9 @@ class Player(Struct, frozen=True):
 class View(Struct, frozen=True, tag=True, kw_only=True):
     """The game after event `number`. The fields from `you` on belong to the caller alone.
 
-    `tasks` says what the `awaited` must do, and `choices` which cards the caller may use for it.
-    `laid` counts the cards that each has played this round, of `table_size` in all.
+    `tasks` says what the `awaited` must do, and `choices` which cards the caller may use for it;
+    it is empty unless the caller is awaited. `laid` counts the cards that each has played this
+    round, of `table_size` in all.
     """
 
     game: GameId

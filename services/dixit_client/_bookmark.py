@@ -29,7 +29,11 @@ class Bookmark(Struct):
     """`feed` moves it. Store it, as with `msgspec.json.encode`, to go on from there another day.
 
     `seen` holds each game's last handled number, and `stamps` that event's stamp. Games that ended
-    before `since` are dealt with.
+    before `since` are dealt with. Clocks may differ, so a used bookmark also brings games that
+    ended up to ten minutes before its first use.
+
+    A place with no stamp, as in a plain `seen` dict or a bookmark of release 0.1, is judged as
+    `dixit_schemas.adapters.Follow` describes.
     """
 
     seen: MutableMapping[GameId, int] = {}

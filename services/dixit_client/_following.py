@@ -27,7 +27,12 @@ _POLL_SECONDS = 1
 
 
 class Following(Calls):
-    """These wait out any outage. Close one with `contextlib.aclosing` to stop at once."""
+    """These wait out any outage. Close one with `contextlib.aclosing` to stop at once.
+
+    A slow reader of views skips to a later one. After an `UnknownEvent`, which `fold` steps over,
+    the view is read from the host. Over NATS, a game that the adapter only watches is asked for
+    once a second.
+    """
 
     async def events(self, game: GameId, after: int = 0) -> AsyncGenerator[Event, None]:
         """The game's events after that number, past and future, up to `GameEnded`."""
