@@ -1,59 +1,78 @@
-"""How long do other tables wait while one adapter floods the host? The last line is JSON."""
+"""How long do other tables wait while one caller floods the host? The last line is JSON."""
 
+import argparse
 import asyncio
 import json
-from collections import Counter
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-import nats.errors
+import aiohttp
+import psutil
 import uvloop
 
-from dixit_bus.jetstream.requests import request
 from dixit_bus.jetstream.server import connected
 from dixit_bus.runtime.tasks import Tasks
-from dixit_client import Client
-from dixit_schemas import subjects
-from infra.bench.rig import Game, Running, dixit_host, drive
+from infra.bench.floods import FLOODS, SOURCE, Caller
+from infra.bench.rig import Running, dixit_host, drive
 
-_AT_ONCE = 5_000
-_GAMES, _SECONDS = 200, 20
+# The tables come from one address too, and stay within its limit on new games.
+_GAMES = 100
+_AIM_MS, _AIM_MB = 250, 150
 
 
-async def flooded(host: Running) -> dict[str, float]:
-    """The adapter asks for views of ten games, and asks again the moment that it is answered."""
-    outcomes = Counter[str]()
+def megabytes(host: Running) -> float:
+    """Of every process, with the workers that have started since."""
+    up, total = psutil.Process(host.process.pid), 0
+    for process in (up, *up.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 2**20
 
-    async def pester(game: str) -> None:
-        while True:
-            try:
-                answer = await request(nc, subjects.ask_game("noisy", "view", game), b"", 10)
-                outcomes[json.loads(answer).get("code", "answered")] += 1
-            except nats.errors.TimeoutError:
-                outcomes["unanswered"] += 1
 
-    async with connected(host.nats) as nc, aclosing(Tasks()) as flood:
-        games = [(await Game.start(Client.on(nc, "noisy"))).id for _ in range(10)]
+async def flooded(host: Running, name: str, seconds: int) -> dict[str, Any]:
+    loop, sizes = asyncio.get_running_loop(), []
+    connector = aiohttp.TCPConnector(limit=0, local_addr=SOURCE)
+    async with (
+        connected(host.nats) as nc,
+        aiohttp.ClientSession(host.url, connector=connector) as http,
+        aclosing(Tasks()) as flood,
+    ):
+        caller = Caller(host.url, nc, http)
+        acts = await FLOODS[name](caller)
+
+        async def weigh() -> None:
+            while True:
+                await asyncio.sleep(0.25)
+                sizes.append(await asyncio.to_thread(megabytes, host))
 
         def begin() -> None:
-            for place in range(_AT_ONCE):
-                flood.start(pester(games[place % len(games)]))
+            sizes.append(megabytes(host))
+            for work in (weigh(), *map(caller.repeat, acts)):
+                flood.start(work)
 
-        loop = asyncio.get_running_loop()
         run = await asyncio.to_thread(
-            drive, host, "live", _GAMES, _SECONDS, lambda: loop.call_soon_threadsafe(begin)
+            drive, host, "live", _GAMES, seconds, lambda: loop.call_soon_threadsafe(begin)
         )
-    figures = {f"flood_{outcome}_per_s": count / _SECONDS for outcome, count in outcomes.items()}
-    return figures | {"flooded_p99_ms": run["p99"], "flooded_game_mb": run["mb"]["game"]}
+    grown = round(max(sizes) - sizes[0])
+    return {"p99_ms": round(run["p99"]), "grown_mb": grown, "outcomes": dict(caller.outcomes)}
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder, dixit_host(Path(folder)) as host:
-        quiet = drive(host, "live", _GAMES, _SECONDS)
-        result = {"quiet_p99_ms": quiet["p99"], "quiet_game_mb": quiet["mb"]["game"]}
-        result |= uvloop.run(flooded(host))
-    print(json.dumps({name: round(figure) for name, figure in result.items()}))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("floods", nargs="*", help=f"By default all: {', '.join(FLOODS)}")
+    parser.add_argument("--seconds", type=int, default=15, help="Of each flood")
+    asked, results = parser.parse_args(), {}
+    if unknown := set(asked.floods) - set(FLOODS):
+        parser.error(f"there is no flood called {min(unknown)}")
+    for name in asked.floods or FLOODS:
+        # A host for each, since memory that has grown seldom shrinks.
+        with TemporaryDirectory() as data, dixit_host(Path(data), DIXIT_RATE_LIMIT="on") as host:
+            found = results[name] = uvloop.run(flooded(host, name, asked.seconds))
+        found["within_aims"] = found["p99_ms"] < _AIM_MS and found["grown_mb"] < _AIM_MB
+        print(f"{name:24} p99 {found['p99_ms']:5} ms {found['grown_mb']:+5} MB", found["outcomes"])
+    print(json.dumps(results))
 
 
 if __name__ == "__main__":

@@ -8,12 +8,9 @@ from aiohttp.typedefs import Handler
 
 from dixit_bus.runtime.rate_limits import SLOWED_SECONDS
 from dixit_gateway.auth import sites
-from dixit_gateway.bounds.connections import connection_of
+from dixit_gateway.bounds.connections import connection_of, size_of
 from dixit_gateway.context import GATEWAY, KNOWN, TURN, address_of, enforce, token_of
 from dixit_schemas.adapters import CREDENTIALS_HEADER
-
-# For what surrounds the parts of a request that are counted.
-_FRAMING_BYTES = 1024
 
 
 @web.middleware
@@ -24,9 +21,9 @@ async def slow_the_refused(request: web.Request, handler: Handler) -> web.Stream
             await asyncio.sleep(SLOWED_SECONDS)
         return response
     finally:
-        head = sum(len(name) + len(value) + 4 for name, value in request.raw_headers)
-        size = len(request.raw_path) + head + request.content.total_bytes + _FRAMING_BYTES
-        connection_of(request).dealt_with(size)
+        connection_of(request).dealt_with(size_of(request))
+        if "Upgrade" in request.headers:
+            connection_of(request).cut_if_behind()
 
 
 @web.middleware

@@ -1,15 +1,17 @@
 """One caller takes no more than their share. A trusted proxy's header tells callers apart."""
 
 import asyncio
+import gc
 import os
 import resource
 import socket
 import time
+import tracemalloc
 from contextlib import AsyncExitStack, closing, suppress
 from types import SimpleNamespace
 
 import pytest
-from aiohttp import WSMsgType
+from aiohttp import ClientError, WSMsgType
 from msgspec import json
 
 from dixit_bus.jetstream.requests import request
@@ -20,6 +22,7 @@ from dixit_gateway.bounds import connections, turns, workers
 from dixit_gateway.routes import answers
 from dixit_schemas import subjects
 from dixit_schemas.tournament_commands import AddEntrants, NewEntrant
+from infra.bench import floods
 from tests.support.gateway import gateway_on
 from tests.support.hosts import Stack
 from tests.support.party import Party
@@ -93,12 +96,13 @@ async def test_idle_connections_make_way_and_sockets_stay(start, client, monkeyp
     assert (await ws.receive_json())["type"] == "Pong"
 
 
-async def test_an_address_full_of_sockets_keeps_no_other_out(http, client, monkeypatch):
+async def test_an_address_full_of_sockets_keeps_no_other_out(http, client, monkeypatch, caplog):
     monkeypatch.setattr(connections, "MOST_FOR_ONE", 3)
     game = (await client.open_table()).game
     held = [await visit(http, game) for _ in range(3)]
-    one_more = await http.open("GET /api/decks HTTP/1.1\r\nHost: localhost\r\n\r\n")
-    assert await rest_of(one_more) == b""
+    with pytest.raises(ClientError):
+        await visit(http, game)
+    assert not caplog.text
     held.append(await visit(http, game, NEIGHBOUR))
 
 
@@ -168,6 +172,47 @@ async def test_a_socket_that_sends_without_pause_is_told_so_and_closed(http, cli
     *answered, last = [message.json() async for message in ws if message.type is WSMsgType.TEXT]
     assert len(answered) == (0 if " " in frame else 499)
     assert last["code"] == "rate_limited" and last["retry_after"]
+
+
+async def test_sockets_that_send_too_much_are_cut_and_a_move_still_passes(http, client, still):
+    game = (await client.open_table()).game
+    noisy, quiet, heard = await visit(http, game), await visit(http, game), []
+    with suppress(ConnectionError):
+        while not noisy.closed and len(heard) < 30:
+            await noisy.send_str('{"type": "Ping"}' + " " * 50_000)
+            heard.append((await noisy.receive()).type)
+    assert heard.count(WSMsgType.TEXT) in (19, 20)
+    await quiet.send_json({"type": "Ping"})
+    assert (await quiet.receive_json())["type"] == "Pong"
+
+
+@pytest.mark.parametrize("flood", ["pings", "garbage", "sockets_that_never_read"])
+async def test_what_a_flood_leaves_behind_is_freed_without_collecting_garbage(
+    start, nc, monkeypatch, caplog, flood
+):
+    """A host collects old garbage only every few minutes."""
+    monkeypatch.setattr(floods, "SOURCE", ("127.0.0.1", 0))
+    monkeypatch.setattr(connections, "UNREAD_SECONDS", 0.05)
+    http, lost = await start(), []
+    original = connections.Connection.connection_lost
+    monkeypatch.setattr(
+        connections.Connection, "connection_lost", lambda *args: lost.append(original(*args))
+    )
+    act, *_ = await floods.FLOODS[flood](floods.Caller(http.url, nc, http.session))
+    gc.collect()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        acts = asyncio.gather(*(act() for _ in range(20)), return_exceptions=True)
+        await eventually(lambda: len(lost) == 20)
+        acts.cancel()
+        await asyncio.gather(acts, return_exceptions=True)
+        await eventually(lambda: not http.gateway.rooms._rooms)
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held < 3_000_000 and not caplog.text
 
 
 async def test_made_up_tokens_get_no_more_chat_than_none(http, client, still):
@@ -243,6 +288,8 @@ async def test_one_caller_has_one_worker_and_a_job_that_overruns_is_stopped(monk
     await asyncio.to_thread(pipe.write_text, "done")
     assert await stuck[0] == "done"
 
+    with pytest.raises(RefusedError, match="again in a moment"):
+        await shared.run("noisy", os._exit, 1)
     monkeypatch.setattr(workers, "JOB_SECONDS", 0.1)
     with pytest.raises(RefusedError, match="more than"):
         await shared.run("noisy", time.sleep, PATIENCE)

@@ -63,6 +63,7 @@ class Rates:
         self._lists = _rates("pages of games", (20, 500), (20, 500))
         self._feeds = _rates("new feed sockets", (1, 30), (1, 30))
         self._frames = _rates("messages on sockets", (500, 5_000), (1_500, 10_000))
+        self._bytes = _rates("bytes on sockets", (200_000, 1_000_000), (1_000_000, 2_000_000))
         self._refusals = _rates("refusals", (100, 500), (100, 500))
 
     def request(self, caller: str, token: str | None = None) -> Refused | None:
@@ -104,6 +105,9 @@ class Rates:
 
     def frame(self, caller: str) -> Refused | None:
         return self._spend(self._frames, caller)
+
+    def socket_bytes(self, caller: str, count: int) -> Refused | None:
+        return self._spend(self._bytes, caller, count)
 
     def slows(self, caller: str) -> bool:
         """Counts a refusal, and says whether to hold it back for `SLOWED_SECONDS`."""

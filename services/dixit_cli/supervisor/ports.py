@@ -28,10 +28,11 @@ def free_port() -> int:
 def check_port(host: str, port: int, option: str) -> None:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        socket.create_server((host, port), family=family).close()
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
+        socket.create_server((host, port), family=family, dualstack_ipv6=host == "::").close()
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
             problem = f"Port {port} is taken. Stop the program that uses it, or choose another"
         else:
-            problem = f"Cannot listen on {host}, port {port} ({error.strerror}). Choose another"
+            cause = getattr(error, "strerror", error)
+            problem = f"Cannot listen on {host}, port {port} ({cause}). Choose another"
         raise SetupError(f"{problem} with {option}.") from error

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from aiohttp import web
+from aiohttp.http import RawRequestMessage
 from msgspec import json
 
 from dixit_schemas.replies import Reason, Refused
@@ -22,6 +23,9 @@ UNREAD_SECONDS = 60
 _SMALL_BYTES = 8 * 1024
 # For the pages' files, the workers, NATS, and connections that are accepted before they are seen.
 _SPARE_FILES = 200
+# For what surrounds the parts of a request that can be counted.
+_FRAMING_BYTES = 1024
+_PARSED_AT_ONCE = 16 * 1024
 _BROKEN = Refused(
     Reason.MALFORMED,
     "This is not valid HTTP. If a token came from a file, take the line ending off it.",
@@ -104,7 +108,7 @@ class Connection(web.RequestHandler):
         )
         self.caller: str | None = None
         self.busy = False
-        self.most_received = BYTES_FOR_ONE
+        self.may_receive: Callable[[int], bool] = _any_size
         self._connections = connections
         self._wire: asyncio.Transport | None = None
         self._received = self._unsent = self._queued = 0
@@ -136,6 +140,11 @@ class Connection(web.RequestHandler):
     def dealt_with(self, size: int) -> None:
         self._hold(max(self._received - size, 0), self._unsent)
 
+    def cut_if_behind(self) -> None:
+        """For when what still waits would only be parsed in vain."""
+        if self._received > _PARSED_AT_ONCE:
+            self.cut()
+
     def cut(self) -> None:
         if wire := self._wire:
             self._forget()
@@ -151,11 +160,22 @@ class Connection(web.RequestHandler):
     def connection_lost(self, exc: BaseException | None) -> None:
         self._forget()
         super().connection_lost(exc)
+        # Whatever is left in a cycle stays until the next full collection of garbage.
+        self.may_receive = _any_size
+        for message, _ in self._messages:
+            if not isinstance(message, RawRequestMessage):
+                message.exc.__traceback__ = None
+        self._messages.clear()
 
     def data_received(self, data: bytes) -> None:
+        if not self.may_receive(len(data)):
+            self.cut()
         self._hold(self._received + len(data), self._unsent)
-        if self._wire:
-            super().data_received(data)
+        # aiohttp makes an error of each piece that is no HTTP, at many times the piece's size.
+        for start in range(0, len(data) or 1, _PARSED_AT_ONCE):
+            broken = self._messages and not isinstance(self._messages[-1][0], RawRequestMessage)
+            if self._wire and not broken:
+                super().data_received(data[start : start + _PARSED_AT_ONCE])
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -174,8 +194,12 @@ class Connection(web.RequestHandler):
         exc: BaseException | None = None,
         message: str | None = None,
     ) -> web.StreamResponse:
-        if status != 400:
+        gone = isinstance(exc, ConnectionError) and (not self._wire or self._wire.is_closing())
+        if status != 400 and not gone:
             return super().handle_error(request, status, exc, message)
+        if exc:
+            # It would keep the bytes until the next full collection of garbage.
+            exc.__traceback__ = None
         # aiohttp would log and send back the line that it cannot read, which may hold a token.
         response = web.Response(status=400, body=json.encode(_BROKEN))
         response.content_type = "application/json"
@@ -195,7 +219,7 @@ class Connection(web.RequestHandler):
         if self._wire:
             more = received + unsent - self.held
             self._received, self._unsent = received, unsent
-            if not self._connections.hold(self, more) or received > self.most_received:
+            if not self._connections.hold(self, more) or received > BYTES_FOR_ONE:
                 self.cut()
 
     def _count_for(self, caller: str | None, busy: bool) -> None:
@@ -210,6 +234,16 @@ class Connection(web.RequestHandler):
             self._connections.remove(self)
             if self._stalled:
                 self._stalled.cancel()
+
+
+def _any_size(size: int) -> bool:
+    return True
+
+
+def size_of(request: web.Request) -> int:
+    """No less than the bytes that have come of it."""
+    head = sum(len(name) + len(value) + 4 for name, value in request.raw_headers)
+    return len(request.raw_path) + head + request.content.total_bytes + _FRAMING_BYTES
 
 
 def connection_of(request: web.Request) -> Connection:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import anyio
+import structlog
 from anyio import to_process
 
 from dixit_client import RefusedError
@@ -29,6 +30,7 @@ _TOO_MANY = Refused(
 )
 _BUSY = try_again("The host is busy with other files.")
 _TOO_HEAVY = Refused(Reason.TOO_LARGE, f"This takes the host more than {JOB_SECONDS} seconds.")
+_log = structlog.get_logger()
 
 
 class _Line(asyncio.Lock):
@@ -82,7 +84,11 @@ class Workers:
 async def _in_a_worker(job: Callable[..., T], *arguments: Any) -> T:
     limiter = anyio.CapacityLimiter(1)
     with anyio.move_on_after(JOB_SECONDS):
-        return await to_process.run_sync(
-            carry_out, job, *arguments, cancellable=True, limiter=limiter
-        )
+        try:
+            return await to_process.run_sync(
+                carry_out, job, *arguments, cancellable=True, limiter=limiter
+            )
+        except anyio.BrokenWorkerProcess as error:
+            _log.warning("a worker stopped during a job", error=repr(error.__cause__))
+            raise RefusedError(_BUSY) from error
     raise RefusedError(_TOO_HEAVY)

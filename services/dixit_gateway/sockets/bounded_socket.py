@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import json
@@ -10,7 +10,7 @@ from msgspec import json
 from dixit_bus.runtime.rate_limits import Rate
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import RefusedError
-from dixit_gateway.bounds.connections import connection_of
+from dixit_gateway.bounds.connections import connection_of, size_of
 from dixit_gateway.context import GATEWAY, address_of, enforce, step_aside
 
 SOCKETS = web.AppKey("sockets", set[web.WebSocketResponse])
@@ -18,6 +18,8 @@ SOCKETS = web.AppKey("sockets", set[web.WebSocketResponse])
 _HEARTBEAT_SECONDS = 25
 _FIRST_SECONDS = 20
 _FRAMING_BYTES = 64
+_A_MOVES_BYTES = 512
+_BACKLOG_BYTES = 16 * 1024
 _OPEN = (WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.PING, WSMsgType.PONG)
 
 
@@ -57,9 +59,9 @@ class BoundedSocket:
             try:
                 await self.send_any_refusal(push())
             except Exception:
-                await self.ws.close()
+                await self.close()
                 raise
-            await self.ws.close()
+            await self.close()
 
         async with aclosing(Tasks()) as tasks:
             tasks.start(push_then_close())
@@ -72,11 +74,26 @@ class BoundedSocket:
             except RefusedError as error:
                 await self.send(error.refused)
 
+    def meter(self) -> None:
+        """Messages are counted only once they are parsed, and a megabyte can hold 170,000."""
+        caller = address_of(self.request)
+        connection_of(self.request).may_receive = lambda size: (
+            size <= _A_MOVES_BYTES or not self._rates.socket_bytes(caller, size)
+        )
+
+    async def close(self) -> None:
+        # aiohttp would read through all that is waiting, to find the caller's own goodbye.
+        if connection_of(self.request).held > _BACKLOG_BYTES and self.request.transport:
+            self.request.transport.close()
+        await self.ws.close(drain=False)
+
     async def send(self, message: object) -> None:
         await self.ws.send_frame(json.encode(message), WSMsgType.TEXT)
 
     async def send_all(self, frames: list[bytes]) -> None:
-        with connection_of(self.request).queueing(sum(map(len, frames))):
+        """Empties the list, so that no traceback keeps what is in it."""
+        with connection_of(self.request).queueing(sum(map(len, frames))), ExitStack() as stack:
+            stack.callback(frames.clear)
             for frame in frames:
                 await self.ws.send_frame(frame, WSMsgType.TEXT)
 
@@ -93,17 +110,22 @@ async def serve(
         # A write waits whenever much is unsent, and not only after so many more bytes.
         writer_limit=0,
     )
+    # What was sent behind the handshake is about to be parsed too.
+    early = max(connection_of(request).held - size_of(request), 0)
+    enforce(request.config_dict[GATEWAY].rates.socket_bytes(address_of(request), early))
     await ws.prepare(request)
     step_aside(request)
     socket = BoundedSocket(request, ws)
-    if request.config_dict[GATEWAY].rates.enabled:
-        connection_of(request).most_received = 2 * largest
     request.config_dict[SOCKETS].add(ws)
     try:
         await socket.send_any_refusal(talk(socket))
     finally:
         request.config_dict[SOCKETS].discard(ws)
-        await ws.close(drain=False)
+        try:
+            await socket.close()
+        finally:
+            # Tracebacks keep the socket in a cycle, but need not keep its unread messages.
+            ws._reader = None
     return ws
 
 

@@ -37,6 +37,7 @@ class _Visit:
         self._token: str | None = None
 
     async def talk(self) -> None:
+        self._socket.meter()
         if (first := await self._socket.first()) is None:
             return
         hello = parse(first, _HELLO)
