@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import connected
 from dixit_cli.options import Callback, Target
 from dixit_client import Client
@@ -38,6 +39,8 @@ async def host_at(
     target: Target, url: str | None, credentials: str | None, adapter: str
 ) -> AsyncIterator[Host]:
     if url:
+        if not _ADDRESS.fullmatch(url):
+            raise SetupError("The gateway's address that was kept for this game is damaged.")
         async with Client.http(url, credentials) as client:
             yield Host(client, url)
         return

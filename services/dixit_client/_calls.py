@@ -27,7 +27,7 @@ from dixit_schemas.decks import Deck, DeckInfo, Decks, Picture
 from dixit_schemas.ids import CardId, DeckId, GameId, PlayerId, read_game_id
 from dixit_schemas.listing import GamesPage, GameSummary
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import NO_SUCH_GAME, Accepted
+from dixit_schemas.replies import NO_SUCH_GAME, Accepted, Reason, Refused
 from dixit_schemas.subjects import AboutGame, AboutHost
 from dixit_schemas.tournament_commands import CreateTournament, TournamentCommand
 from dixit_schemas.views import View
@@ -61,7 +61,11 @@ async def answer_to(
     request: r.Request, ask: Callable[[r.Request], Awaitable[bytes]], kind: type[T], patience: float
 ) -> T:
     async def attempt() -> T:
-        return read(await ask(request), kind)
+        try:
+            return read(await ask(request), kind)
+        except UnicodeEncodeError:
+            # As from a command line whose bytes are in another encoding.
+            raise RefusedError(Refused(Reason.MALFORMED, "That text is not Unicode.")) from None
 
     try:
         return await retry(attempt, patience)

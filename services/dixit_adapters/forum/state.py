@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
+from dixit_adapters.forum.markup import MARKUPS
 from dixit_schemas.ids import CardId, GameId, PlayerId
 
 
@@ -33,6 +34,10 @@ class State(Struct):
     credentials: str | None = None
     public_url: str | None = None
     seats: list[ForumPlayer] = []
+
+    def __post_init__(self) -> None:
+        if self.markup not in MARKUPS:
+            raise ValueError(f"`markup` is {' or '.join(MARKUPS)}")
 
 
 @contextmanager

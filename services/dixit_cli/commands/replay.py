@@ -1,7 +1,6 @@
 """dixit-host replay"""
 
 from collections.abc import Container
-from datetime import UTC
 
 import click
 from rich.text import Text
@@ -55,7 +54,7 @@ def replay(
     else:
         out, day = console(), None
         for one in moments:
-            if day != (day := one.time.astimezone(UTC).date()):
+            if day != (day := one.time.date()):
                 out.print(Text(f"Game {history.game}, {day} (UTC)", "bold"))
             out.print(tell_moment(one), soft_wrap=True)
         captions = {card.id: card.caption for card in deck.cards} if deck else {}
@@ -68,7 +67,9 @@ def replay(
 def _readable(history: History) -> tuple[list[Step], str | None]:
     steps: list[Step] = []
     try:
-        steps.extend(history.steps())
+        for step in history.steps():
+            moment(step, EVERYONE, command_ids=False)
+            steps.append(step)
     except Unreadable as error:
         if not steps:
             raise

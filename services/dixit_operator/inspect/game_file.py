@@ -12,7 +12,7 @@ from dixit_bus.errors import Unreadable
 from dixit_bus.store.game_log import GAME_COMMITS
 from dixit_bus.store.log import decode_commit
 from dixit_game.rules.public_events import public_seed, seed_hash
-from dixit_operator.inspect.history import History, from_messages
+from dixit_operator.inspect.history import History, from_messages, showing
 from dixit_operator.inspect.public_record import public_commits
 from dixit_schemas.commit import FORMAT
 from dixit_schemas.game_files import GameExport, GameRecord
@@ -59,7 +59,8 @@ def record(history: History) -> bytes | Refused:
     if public_seed(game) is None:
         message = "A fork has no public record: it would give away the cards of its original."
         return Refused(Reason.FORBIDDEN, message)
-    heading = GameRecord(FORMAT, game.id, history.latest, seed_hash(game))
+    with showing(1):
+        heading = GameRecord(FORMAT, game.id, history.latest, seed_hash(game))
     return json.Encoder().encode_lines([heading, *public_commits(history.commits)])
 
 

@@ -1,7 +1,7 @@
 """All that is stored of one game, from a host or from a file, however damaged."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -67,6 +67,15 @@ class Step(NamedTuple):
     commit: Commit[GameEvent]
     before: Game | None
     game: Game
+
+
+@contextmanager
+def showing(number: int) -> Iterator[None]:
+    """What shows an event trusts it, and a doctored one can get past the fold."""
+    try:
+        yield
+    except (LookupError, ValueError, TypeError, ArithmeticError) as error:
+        raise Unreadable(f"event {number} makes no sense here ({error!r})") from error
 
 
 def walk(

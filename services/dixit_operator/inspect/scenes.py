@@ -9,7 +9,7 @@ from dixit_game.rules.public_events import public_seed
 from dixit_game.rules.state import Caller
 from dixit_game.rules.text import same_name
 from dixit_game.rules.views import view_for
-from dixit_operator.inspect.history import History, Step
+from dixit_operator.inspect.history import History, Step, showing
 from dixit_schemas.ids import CardId, PlayerId
 from dixit_schemas.subjects import WEB
 from dixit_schemas.views import Player, View
@@ -45,7 +45,8 @@ def scene(step: Step, seats: Container[PlayerId]) -> Scene:
         for player, seat in game.seats.items()
         if player in seats
     }
-    return Scene(view_for(game, step.number, Caller(WEB)), holdings)
+    with showing(step.number):
+        return Scene(view_for(game, step.number, Caller(WEB)), holdings)
 
 
 def is_open(history: History) -> bool:

@@ -1,13 +1,13 @@
 """A game's events in words, with what only some seats knew kept apart."""
 
 from collections.abc import Container, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import assert_never
 
 from msgspec import Struct
 
 from dixit_game.rules.public_events import public_event
-from dixit_operator.inspect.history import Step
+from dixit_operator.inspect.history import Step, showing
 from dixit_schemas import events as e
 from dixit_schemas import public as p
 from dixit_schemas.endings import ENDINGS
@@ -46,14 +46,17 @@ def moment(step: Step, seats: Container[PlayerId], command_ids: bool) -> Moment:
     """`seats` are those whose secrets may be told."""
     both = (step.before.seats if step.before else {}) | step.game.seats
     names = {player: seat.name for player, seat in both.items()}
-    cause, time = step.commit.cause, step.commit.time
+    with showing(step.number):
+        cause, time = step.commit.cause, step.commit.time.astimezone(UTC)
+        text = _tell(public_event(step.game, step.event, step.number, time), _Names(names))
+        secrets = tuple(s for s in _secrets(step, _Names(names)) if s.cards and s.player in seats)
     return Moment(
         step.number,
         time,
         type(step.event).__name__,
         step.game.round,
-        _tell(public_event(step.game, step.event, step.number, time), _Names(names)),
-        tuple(s for s in _secrets(step, _Names(names)) if s.cards and s.player in seats),
+        text,
+        secrets,
         step.commit.service,
         cause.command if cause else None,
         cause.adapter if cause else None,

@@ -1,0 +1,58 @@
+"""Schemathesis makes requests from our OpenAPI, valid and not, and holds the answers to it."""
+
+import asyncio
+import subprocess
+import sys
+from contextlib import closing
+
+from dixit_bus.jetstream.server import Server, connected
+from dixit_cli.supervisor.adapter_register import Register
+from dixit_client import Client
+from dixit_schemas import tournament_commands as t
+from tests.fuzz.damage import TIMES
+from tests.support.hosts import CORE, Stack
+from tests.support.party import Party
+from tests.support.waiting import PATIENCE
+
+CHECKS = (
+    "not_a_server_error,status_code_conformance,"
+    "content_type_conformance,response_schema_conformance"
+)
+
+
+async def things_to_ask_about(url):
+    """Made-up ids and tokens would get no further than a refusal."""
+    async with connected(Server(url)) as nc:
+        client = Client.on(nc, "fuzz", patience=PATIENCE)
+        party = await Party.seat(client)
+        view, token = await party.reach("clue"), party.owner
+        cup = (await client.tournaments.create(t.CreateTournament("Cup"), token)).tournament
+        await client.tournaments.enter(cup, [t.NewEntrant(name) for name in "ABCDEFGH"], token)
+        _, secret = await Register(nc).add("fuzz", all_games=False)
+    return f"""
+        headers = {{ Authorization = "Bearer {token}", Dixit-Adapter = "fuzz:{secret}" }}
+        [parameters]
+        "path.game" = "{party.game}"
+        "path.tournament" = "{cup}"
+        "path.deck" = "{view.deck}"
+        # It would wait for news.
+        [[operations]]
+        include-path = "/api/tournaments/{{tournament}}"
+        parameters = {{ "query.after" = 0 }}
+    """
+
+
+def test_no_request_gets_an_error_of_the_hosts_or_an_answer_that_is_not_described(
+    nats, tmp_path, capfd
+):
+    with closing(Stack(nats, tmp_path, (*CORE, "tournament"))) as host:
+        host.wait_until_ready()
+        (tmp_path / "schemathesis.toml").write_text(asyncio.run(things_to_ask_about(nats.url)))
+        phases = "fuzzing" if TIMES == 1 else "examples,coverage,fuzzing"
+        options = f"--url {host.url} --checks {CHECKS} --phases {phases} --max-examples {5 * TIMES}"
+        options += f" --seed 1 --no-shrink --suppress-health-check all --request-timeout {PATIENCE}"
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{host.url}/api/openapi.json"]
+        done = subprocess.run([*command, *options.split()], cwd=tmp_path, check=False)
+    report, logs = capfd.readouterr()
+    assert done.returncode == 0 and "passed" in report, report + logs
+    assert "Traceback" not in logs
