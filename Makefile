@@ -5,7 +5,7 @@ NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test lint cards bench bench-history bench-scale chaos sim power-cut cluster schemas pins
+.PHONY: run test lint lowest cards bench bench-history bench-scale chaos sim power-cut cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@exec $(BIN)/dixit-host up $(ARGS)
@@ -21,6 +21,12 @@ lint: .venv/dev infra/web/node_modules
 	$(BIN)/lint-imports --no-cache
 	npm --prefix infra/web run --silent check
 
+lowest: .venv/dev ## Play a game with the oldest libraries that pyproject.toml allows
+	@$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
+	@$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct \
+		--only-binary :all: --no-binary nkeys -e '.[bots]'
+	@.venv/lowest/bin/python infra/setup/try_out.py
+
 cards: .venv/run ## Render the built-in deck from infra/art; ARGS may name some cards
 	@$(NEED) rsvg-convert
 	$(BIN)/python infra/art/render.py $(ARGS)
@@ -32,7 +38,7 @@ bench-history: .venv/dev infra/bench/driver/node_modules ## Measure with 100,000
 	@$(BIN)/python -m infra.bench.turnover
 	@$(BIN)/python -m infra.bench.history $(ARGS)
 
-bench-scale: .venv/dev infra/bench/driver/node_modules ## Measure a flood, a second instance, a failover
+bench-scale: .venv/dev infra/bench/driver/node_modules ## Measure floods, a second instance, a failover
 	@$(BIN)/python -m infra.bench.noisy
 	@$(BIN)/python -m infra.bench.instances $(ARGS)
 

@@ -56,7 +56,14 @@ services:
   operator: {<<: *service, command: [serve, operator]}
   gateway:
     <<: *service
-    command: [serve, gateway, --host=0.0.0.0]
+    command:
+      - serve
+      - gateway
+      - --host=0.0.0.0
+      # Links would otherwise name a container's own address.
+      - --public-url=${PUBLIC_URL:-http://localhost:8000}
+      # The ports are on loopback, so whatever calls comes through Docker's own network.
+      - --trusted-proxy=${TRUSTED_PROXY:-172.16.0.0/12}
     ports: ["127.0.0.1:8000-8001:8000"]
 
 volumes: {nats-1: {}, nats-2: {}, nats-3: {}}

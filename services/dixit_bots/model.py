@@ -1,6 +1,10 @@
 """Finding and running a sentence-embedding model. Only this and `meaning` need the extra."""
 
+import os
 from pathlib import Path
+
+# Read as ONNX Runtime starts. Otherwise it reports to Microsoft, under an id for the device.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
@@ -25,11 +29,15 @@ def _find(source: str, *names: str) -> Path:
                 return folder / name
         raise FileNotFoundError(f"the folder {folder} has no {names[-1]}")
     disable_progress_bars()
+    model, _, revision = source.partition("@")
     # A copy that was fetched once is used without asking the hub again.
     for cached in (True, False):
         for name in names:
             try:
-                return Path(hf_hub_download(source, name, local_files_only=cached))
+                found = hf_hub_download(
+                    model, name, revision=revision or None, local_files_only=cached
+                )
+                return Path(found)
             except EntryNotFoundError as error:
                 missing = error
     raise FileNotFoundError(f"cannot fetch {names[-1]} of {source}: {missing}")

@@ -5,11 +5,11 @@ import os
 
 from dixit_bus.errors import SetupError
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
 
 
 def model_source() -> str | None:
-    """A name on the model hub or a folder, or None for no model."""
+    """A name on the model hub, with or without `@revision`, or a folder, or None for no model."""
     source = os.environ.get("DIXIT_BOT_MODEL", "").strip() or DEFAULT_MODEL
     return None if source.lower() == "off" else source
 

@@ -1,5 +1,6 @@
 """With the real model, which the first run fetches from the hub."""
 
+import os
 import sys
 import tomllib
 from contextlib import aclosing
@@ -36,6 +37,11 @@ def files():
 @pytest.fixture(scope="module")
 def embed(files):
     return cache(Model(*files).embed)
+
+
+def test_the_default_model_is_one_revision_and_reports_to_nobody(files):
+    assert all(settings.DEFAULT_MODEL.partition("@")[2] in file.parts for file in files)
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def by_meaning(embed, cards):

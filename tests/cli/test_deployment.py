@@ -74,6 +74,8 @@ def proxy(deployed, tmp_path):
             "listen [::]:80;": "",
             "listen [::]:443 ssl;": "",
             "/etc/letsencrypt/live/dixit.example": tmp_path,
+            "/var/log/nginx": tmp_path,
+            "/var/www/html": tmp_path,
         },
     )
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -150,6 +152,18 @@ async def test_a_whole_game_is_played_through_the_proxy_over_tls_and_websockets(
     async with aiohttp.ClientSession() as http:
         moved = await http.get(f"http://127.0.0.1:{proxy.plain}/g/{game}", allow_redirects=False)
         assert moved.headers["Location"] == f"https://dixit.example/g/{game}"
+
+
+async def test_the_proxy_serves_a_certificates_challenge_and_logs_no_games_id(proxy, tmp_path):
+    (challenges := tmp_path / ".well-known" / "acme-challenge").mkdir(parents=True)
+    (challenges / "token").write_text("proof")
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(ssl=proxy.trust)) as http:
+        url = f"http://127.0.0.1:{proxy.plain}/.well-known/acme-challenge/token"
+        assert await (await http.get(url, allow_redirects=False)).text() == "proof"
+        too_large = {"Content-Length": str(10**9)}
+        refused = await http.post(f"{proxy.url}/api/games/7KQ2M9XW4TBD/chat", headers=too_large)
+        assert refused.status == 413
+    assert "7KQ2M9XW4TBD" not in (tmp_path / "error.log").read_text()
 
 
 async def test_one_port_reports_on_every_service_and_fails_when_the_log_is_gone(deployed):
