@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 from base64 import b64decode
+from datetime import UTC, datetime, timedelta
 
 import aiohttp
 import pytest
@@ -36,6 +37,21 @@ async def test_a_folder_of_the_first_release_opens_whole_and_stays_so_through_a_
     (kept,) = tmp_path.glob("jetstream.*")
     assert files_in(kept) == before
     assert Store(Folder(tmp_path)).record.losses == ()
+
+
+async def test_the_old_store_with_its_deleted_games_goes_after_a_week_unless_renamed(tmp_path):
+    streams = unpack("stopped", tmp_path)["streams"]
+    async with opened(tmp_path):
+        pass
+    (kept,) = tmp_path.glob("jetstream.*")
+    until = datetime.strptime(f"{kept.name}Z", "jetstream.until-%Y%m%d-%H%M%S%z")
+    assert timedelta(days=6) < until - datetime.now(UTC) <= timedelta(days=7)
+
+    due = kept.rename(tmp_path / f"jetstream.until-{until - timedelta(days=7):%Y%m%d-%H%M%S}")
+    (renamed := due.with_name(f"{due.name}.mine")).mkdir()
+    async with opened(tmp_path) as nc:
+        assert await streams_in(nc, streams) == streams
+    assert list(tmp_path.glob("jetstream.*")) == [renamed]
 
 
 async def test_up_plays_on_in_such_a_folder_and_deleted_games_stay_deleted(tmp_path):

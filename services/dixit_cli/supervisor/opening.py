@@ -42,6 +42,7 @@ async def opened(
         await losses.account(store, nc)
         async with aclosing(Tasks()) as tasks:
             tasks.see_through(lambda: losses.note_progress(store, nc))
+            tasks.start(upgrade.remove_old_stores(store))
             yield server, child
 
 

@@ -5,8 +5,9 @@ purged, and after its next crash all that is back. So it reads a copy of them, a
 stored afresh. The old files are never opened, and until the switch a kill costs only time.
 """
 
+import asyncio
 import shutil
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import asdict
 from rich.filesize import decimal
@@ -23,6 +24,10 @@ from dixit_cli.supervisor.store import Store, scratch_store
 from dixit_operator.whole_file import sync
 
 _OLD, _NEW = "old", "new"
+# The old store is the only way back, but it also holds games that have been deleted.
+_KEEP_OLD_STORE = timedelta(days=7)
+_KEPT_UNTIL = "jetstream.until-%Y%m%d-%H%M%S"
+_LOOK_SECONDS = 60
 # Release 0.1.0 must write a file of this name before it starts a server.
 _BARRIER = "embedded.json.new"
 _WHY_BARRED = b"This folder keeps dixit-host 0.1.0 out: its nats-server could ruin the games.\n"
@@ -95,10 +100,22 @@ def _seal(launcher: Launcher) -> None:
 
 def _set_aside(store: Store) -> None:
     bar_old_release(store)
-    kept = store.folder.path / f"jetstream.until-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    kept = store.folder.path / (datetime.now(UTC) + _KEEP_OLD_STORE).strftime(_KEPT_UNTIL)
     kept.mkdir(mode=0o700, exist_ok=True)
     sync(store.path.rename(kept / store.path.name).parent)
-    say(f"The copy is whole. The old store, deleted games included, is {kept}: you may remove it.")
+    say(
+        f"The copy is whole. The old store, deleted games included, is {kept}. "
+        f"It will be removed in {_KEEP_OLD_STORE.days} days, unless you move it."
+    )
+
+
+async def remove_old_stores(store: Store) -> None:
+    """Each when its time has come. One that the operator has renamed is theirs."""
+    while kept := list(store.folder.path.glob("jetstream.until-????????-??????")):
+        for old in kept:
+            if old.name <= datetime.now(UTC).strftime(_KEPT_UNTIL):
+                shutil.rmtree(old, ignore_errors=True)
+        await asyncio.sleep(_LOOK_SECONDS)
 
 
 def finish_switch(store: Store) -> None:
