@@ -11,6 +11,7 @@ from dixit_bus.store.index import Index, Shelf
 from dixit_bus.store.settings import LOCAL, Settings
 from dixit_schemas.listing import IndexEntry
 
+PLACES = f"{LOCAL}janitor."
 # A game imported from a machine with a wrong clock must not hold up all those behind it.
 _FAR_AHEAD = timedelta(days=1)
 
@@ -43,19 +44,15 @@ async def newly_aged(
     index: Index, settings: Settings, shelf: Shelf, time: datetime, age: timedelta
 ) -> AsyncIterator[IndexEntry]:
     """The same, from where any instance last got to. An entry counts once the next is asked for."""
-    place = await settings.get(_name(shelf), _Place) or _Place()
+    place = await settings.get(PLACES + shelf, _Place) or _Place()
     # A place beyond the end belongs to a stream that has since been made anew.
     if place.sequence > await index.streams[shelf].last_sequence() + 1:
         place = _Place()
     async for sequence, entry in aged(index, shelf, time, age, place.sequence):
         yield entry
-        await settings.put(_name(shelf), _Place(sequence + 1))
+        await settings.put(PLACES + shelf, _Place(sequence + 1))
 
 
 async def forget_places(settings: Settings) -> None:
     for shelf in get_args(Shelf):
-        await settings.put(_name(shelf), _Place())
-
-
-def _name(shelf: Shelf) -> str:
-    return f"{LOCAL}janitor.{shelf}"
+        await settings.put(PLACES + shelf, _Place())

@@ -274,11 +274,27 @@ async def test_a_restore_that_is_taken_for_unfinished_loses_nothing_played_since
     await log.move_to_archive(archived)
     before = await stored_games(store)
 
-    # As release 0.1.0 left it, when NATS forgot that the mark had been purged.
+    # As release 0.1.0 left it, if it was killed just as it began.
     await Settings(store).put("local.restoring", restoring.check(file).header)
     await restore(store, file)
     assert await stored_games(store) == before
     assert len((await cli_json("games", *on_store))["games"]) == 3
+
+
+async def test_a_finished_restores_mark_that_came_back_stops_nothing_and_revives_no_game(
+    store, on_store, tmp_path
+):
+    kept, deleted = await put_games(store, 2)
+    await back_up(store, file := tmp_path / "backup.gz")
+    # As release 0.1.0 left it, when NATS forgot that the mark had been purged.
+    with file.open("rb") as opened:
+        await Settings(store).put("local.restoring", restoring.check(opened).header)
+    assert "has not finished" in (await cli("games", *on_store)).stderr
+    await rebuild(store)
+    await delete_game(store, deleted, NOON)
+
+    assert "already has games" in (await cli("restore", file, *on_store)).stderr
+    assert [found["game"] for found in (await cli_json("games", *on_store))["games"]] == [kept]
 
 
 async def test_a_restore_brings_back_the_folders_seats_and_adapters_but_not_its_token(tmp_path):
