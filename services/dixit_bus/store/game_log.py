@@ -9,7 +9,7 @@ from contextlib import aclosing, suppress
 from msgspec import json
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Conflict, Unreadable
+from dixit_bus.errors import Conflict, Unavailable, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
@@ -76,6 +76,16 @@ class GameLog(Log[GameEvent]):
     async def read(self, id: str, start: int = 1) -> list[Stored]:
         """All of a game, or nothing. Its index entry's `first_sequence` is a quick `start`."""
         return await self._archived(id) or await super().read(id, start)
+
+    async def read_quickly(self, id: GameId) -> list[Stored]:
+        """From where the index says that the game begins, or else from the log's start."""
+        if entry := await self.index.peek(id):
+            # The index is only a cache, and the game may be archived as it is read.
+            with suppress(Unavailable, Unreadable):
+                found = await self.read(id, entry.first_sequence)
+                if found and self.decode(found[0]).number == 1:
+                    return found
+        return await self.read(id)
 
     async def take_snapshot(self, id: GameId, start: int) -> None:
         """If the game is a slow one."""

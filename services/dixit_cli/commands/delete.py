@@ -62,7 +62,7 @@ async def _describe(nc: Nats, id: GameId) -> tuple[str, str | None]:
     """The game in a few words, and its tournament."""
     entry = await Index(nc).peek(id)
     try:
-        standing = await read_standing(GameLog(nc), id, entry.first_sequence if entry else 1)
+        standing = await read_standing(GameLog(nc), id)
     except Unreadable:
         return "unreadable", entry.tournament if entry else None
     if standing is None and entry is None:

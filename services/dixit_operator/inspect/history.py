@@ -7,9 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.errors import Unreadable
 from dixit_bus.store.game_log import GAME_COMMITS, GameLog
-from dixit_bus.store.index import Index
 from dixit_bus.store.log import decode_commit
 from dixit_bus.store.replay import Replay
 from dixit_game.rules.record import steps
@@ -120,17 +119,7 @@ async def load(nc: Nats, game: GameId) -> History | None:
 
 async def stored(nc: Nats, game: GameId) -> list[tuple[str, bytes]]:
     """What `from_messages` takes."""
-    log, entry = GameLog(nc), await Index(nc).peek(game)
-
-    async def read(start: int) -> list[tuple[str, bytes]]:
-        return [(f"Message {one.sequence}", one.data) for one in await log.read(game, start)]
-
-    # The index gives a quick place to start, but it is only a cache.
-    if entry:
-        with suppress(Unavailable, Unreadable):
-            found = await read(entry.first_sequence)
-            if found and decode_commit(GAME_COMMITS, found[0][1]).number == 1:
-                return found
-    if not (found := await read(1)):
+    log = GameLog(nc)
+    if not (found := await log.read_quickly(game)):
         await log.refuse_if_lost(game)
-    return found
+    return [(f"Message {one.sequence}", one.data) for one in found]

@@ -1,9 +1,7 @@
 """Where a stored game stands, by its log alone."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 
-from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.replay import Replay
@@ -41,8 +39,5 @@ def _fold(id: GameId, game: Game | None, commit: Commit[GameEvent]) -> Game:
     return after
 
 
-async def read_standing(log: GameLog, id: GameId, start: int = 1) -> Standing | None:
-    """`start` is the index's hint. It may be wrong, or the game may be archived as it is read."""
-    with suppress(Unreadable, Unavailable):
-        return standing_of(log, id, await log.read(id, start))
-    return standing_of(log, id, await log.read(id))
+async def read_standing(log: GameLog, id: GameId) -> Standing | None:
+    return standing_of(log, id, await log.read_quickly(id))

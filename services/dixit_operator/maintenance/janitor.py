@@ -115,7 +115,7 @@ class _Pass:
     async def _drop(self, entry: IndexEntry, keep: timedelta) -> None:
         if await self._tournaments.needs(entry.tournament, self._time - keep):
             return
-        if standing := await read_standing(self._log, entry.game, entry.first_sequence):
+        if standing := await read_standing(self._log, entry.game):
             true = entry_for(standing.game, standing.updated, 1, standing.number, awake=False)
             if entry.ending:
                 due = true.ending is not None and self._time - true.updated >= keep
@@ -131,7 +131,7 @@ class _Pass:
         id = entry.game
         if await self._log.stream.last(self._log.subject(id)) is None:
             return
-        standing = await read_standing(self._log, id, entry.first_sequence)
+        standing = await read_standing(self._log, id)
         ended = standing.game.ended if standing and not standing.incomplete else None
         if ended is None or self._time - ended < after:
             return
