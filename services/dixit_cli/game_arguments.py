@@ -1,4 +1,4 @@
-"""What the commands that look into games share: naming a game or a file, and printing JSON."""
+"""What commands share: naming a game or a file, and printing JSON."""
 
 import sys
 from pathlib import Path

@@ -17,7 +17,6 @@ from dixit_bus.jetstream.server import Server
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.ports import check_port
 from dixit_gateway.settings import ANY_ORIGIN, Settings
-from dixit_schemas.ids import GameId, read_game_id
 
 Callback = Callable[..., Any]
 
@@ -212,13 +211,6 @@ def arguments_for(settings: Settings) -> list[str]:
     arguments += [f"--public-url={settings.public_url}"] if settings.public_url else []
     arguments += [f"--allow-origin={origin}" for origin in settings.allowed_origins]
     return arguments + [f"--trusted-proxy={proxy}" for proxy in settings.trusted_proxies]
-
-
-def game_id(typed: str) -> GameId:
-    """The type of a GAME argument."""
-    if game := read_game_id(typed):
-        return game
-    raise ValueError("a game's id has twelve letters and digits, such as K7M2-QX9D-4TRW")
 
 
 def _with_options(command: Callback, *options: Callable[[Callback], Callback]) -> Callback:

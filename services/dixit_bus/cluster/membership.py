@@ -8,6 +8,7 @@ import nats.errors
 from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 
+from dixit_bus.jetstream.pull import id_in
 from dixit_bus.jetstream.requests import request
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
@@ -37,7 +38,7 @@ class StreamMembership:
 
     async def present(self) -> set[str]:
         listed = await self._stream.subjects(f"dixit.roll.{self._service}.*")
-        return {subject.rpartition(".")[2] for subject in listed}
+        return {id_in(subject) for subject in listed}
 
     async def answer_pings(self, instance: str) -> None:
         async def answer(message: Msg) -> None:

@@ -24,6 +24,10 @@ class Stored(NamedTuple):
     data: bytes
 
 
+def id_in(subject: str) -> str:
+    return subject.rpartition(".")[2]
+
+
 class Pull:
     """The receiving end of one consumer. Any doubt about it raises `Unavailable`."""
 

@@ -18,7 +18,7 @@ from dixit_bus import clock
 from dixit_bus.cluster.membership import StreamMembership
 from dixit_bus.cluster.sharing import Sharing
 from dixit_bus.errors import Conflict, Unavailable, Unreadable
-from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.pull import Stored, id_in
 from dixit_bus.runtime import metrics
 from dixit_bus.runtime.alarms import Alarms
 from dixit_bus.runtime.follower import Follower
@@ -142,7 +142,7 @@ class Runtime(ABC, Generic[S, E]):
 
     async def _look_again(self, message: Msg) -> None:
         """An operator's tool has changed this log behind the follower's back."""
-        id = message.subject.rpartition(".")[2]
+        id = id_in(message.subject)
         if loaded := self.in_memory.get(id):
             loaded.believe_next_read()
         if loaded or (GAME_ID.fullmatch(id) and self.follower.covers(id)):
@@ -162,7 +162,7 @@ class Runtime(ABC, Generic[S, E]):
         return loaded
 
     def _hear(self, stored: Stored) -> None:
-        id = stored.subject.rpartition(".")[2]
+        id = id_in(stored.subject)
         known = self.in_memory.get(id)
         if known and stored.sequence <= known.sequence and not known.in_doubt:
             return

@@ -10,7 +10,7 @@ from msgspec import json
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Conflict, Unavailable, Unreadable
-from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.pull import Stored, id_in
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 from dixit_bus.store.deletions import Deletions
@@ -58,7 +58,7 @@ class GameLog(Log[GameEvent]):
 
     async def between(self, start: int, last: Stored) -> AsyncGenerator[Stored, None]:
         if last.sequence >= ARCHIVED:
-            for stored in await self._archived(last.subject.rpartition(".")[2]):
+            for stored in await self._archived(id_in(last.subject)):
                 if stored.sequence >= start:
                     yield stored
             return
@@ -154,7 +154,7 @@ class GameLog(Log[GameEvent]):
         for part in range(PARTITIONS):
             subjects = await self.stream.subjects(f"{self.prefix}.{part}.*")
             subjects += await self.archive.subjects(f"{_ARCHIVE_PREFIX}.{part}.*")
-            for id in dict.fromkeys(subject.rpartition(".")[2] for subject in subjects):
+            for id in dict.fromkeys(id_in(subject) for subject in subjects):
                 yield id
 
     async def _archived(self, id: GameId) -> list[Stored]:

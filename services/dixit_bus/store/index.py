@@ -50,7 +50,7 @@ class Index:
         # A finishing game is put on the second shelf before it leaves the first.
         for shelf, stream in self.streams.items():
             if stored := await read(stream, _subject(shelf, game)):
-                return _entry(stored)
+                return entry_in(stored)
         return None
 
     async def put(self, entry: IndexEntry) -> None:
@@ -68,7 +68,7 @@ class Index:
         """Entries in the order of writing, each with the sequence to go on from."""
         async with aclosing(self.streams[shelf].scan(f"dixit.index.{shelf}.*.*", start)) as found:
             async for stored in found:
-                if entry := _entry(stored):
+                if entry := entry_in(stored):
                     yield stored.sequence + 1, entry
 
 
@@ -76,9 +76,9 @@ def _subject(shelf: Shelf, game: GameId) -> str:
     return f"dixit.index.{shelf}.{partition(game)}.{game}"
 
 
-def _entry(stored: Stored) -> IndexEntry | None:
+def entry_in(stored: Stored) -> IndexEntry | None:
     try:
         return _decode(stored.data)
-    except DecodeError as error:
+    except (DecodeError, UnicodeError) as error:
         _log.error("index entry is unreadable", subject=stored.subject, error=str(error))
         return None

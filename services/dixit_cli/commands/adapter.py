@@ -1,28 +1,21 @@
 """dixit-host adapter"""
 
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import click
 from msgspec import json
-from nats.aio.client import Client as Nats
 from rich.console import Console
 from rich.table import Table
 
-from dixit_bus.jetstream.server import Server, connected
-from dixit_bus.store import layout
+from dixit_cli.game_arguments import json_option
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor import accounts, embedded
 from dixit_cli.supervisor.adapter_register import Register, check_name
-from dixit_cli.supervisor.hosting import nats_of
-from dixit_operator.backup.restore_mark import refuse_half_restored
+from dixit_cli.supervisor.stored_data import reach
 from dixit_schemas.credentials import Registration
 
 _name = click.argument("name", type=check_name)
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script.")
 
 
 @click.group()
@@ -36,7 +29,7 @@ def adapter() -> None:
 @adapter.command()
 @_name
 @click.option("--all-games", is_flag=True, help="Let it list and follow every game.")
-@_json
+@json_option
 @target_options
 def add(name: str, all_games: bool, as_json: bool, target: Target) -> None:
     """Make credentials for an adapter. They are shown once.
@@ -49,7 +42,7 @@ def add(name: str, all_games: bool, as_json: bool, target: Target) -> None:
 
 
 @adapter.command("list")
-@_json
+@json_option
 @target_options
 def list_(as_json: bool, target: Target) -> None:
     """Show which adapters have credentials, with their rights and dates."""
@@ -75,32 +68,15 @@ def revoke(name: str, target: Target) -> None:
     run(_revoke(target, name))
 
 
-@dataclass(frozen=True)
-class _Reached:
-    nc: Nats
-    server: Server
-    embedded: bool
-
-
-@asynccontextmanager
-async def _reach(target: Target) -> AsyncIterator[_Reached]:
-    async with AsyncExitStack() as stack:
-        server = target.find() or (await stack.enter_async_context(nats_of(target))).server
-        nc = await stack.enter_async_context(connected(server))
-        await layout.prepare(nc, server.replicas)
-        await refuse_half_restored(nc)
-        yield _Reached(nc, server, embedded.is_embedded(target.folder, server))
-
-
 async def _add(target: Target, name: str, all_games: bool, as_json: bool) -> None:
     running = target.folder.running()
-    async with _reach(target) as host:
-        registration, secret = await Register(host.nc).add(name, all_games)
-        if host.embedded:
-            await embedded.admit_adapters(target.folder, host.nc)
-    http = running.url if running and running.server.shown == host.server.shown else None
-    nats = f"{urlsplit(host.server.urls[0]).scheme}://{host.server.shown.split(',')[0]}"
-    account = None if host.embedded else _account(registration)
+    async with reach(target, create=True) as nc:
+        registration, secret = await Register(nc).add(name, all_games)
+    server = target.find() or embedded.server_of(target.folder)
+    assert server is not None
+    http = running.url if running and running.server.shown == server.shown else None
+    nats = f"{urlsplit(server.urls[0]).scheme}://{server.shown.split(',')[0]}"
+    account = None if embedded.is_embedded(target.folder, server) else _account(registration)
     if as_json:
         who = {"name": name, "secret": secret, "credentials": f"{name}:{secret}"}
         return _print_json(
@@ -118,19 +94,18 @@ async def _add(target: Target, name: str, all_games: bool, as_json: bool) -> Non
 
 
 async def _all(target: Target) -> list[Registration]:
-    async with _reach(target) as host:
-        return await Register(host.nc).all()
+    async with reach(target, create=True) as nc:
+        return await Register(nc).all()
 
 
 async def _revoke(target: Target, name: str) -> None:
-    async with _reach(target) as host:
-        await Register(host.nc).revoke(name)
-        if host.embedded:
-            await embedded.admit_adapters(target.folder, host.nc)
-            click.echo(f"Revoked {name}.")
-        else:
-            click.echo(f"Revoked {name} at the gateways. Your NATS server still lets it in:")
-            click.echo(f"remove the account {accounts.ADAPTER_PREFIX}{name} there, and reload it.")
+    async with reach(target, create=True) as nc:
+        await Register(nc).revoke(name)
+    if (server := target.find()) and not embedded.is_embedded(target.folder, server):
+        click.echo(f"Revoked {name} at the gateways. Your NATS server still lets it in:")
+        click.echo(f"remove the account {accounts.ADAPTER_PREFIX}{name} there, and reload it.")
+    else:
+        click.echo(f"Revoked {name}.")
 
 
 def _account(registration: Registration) -> str:

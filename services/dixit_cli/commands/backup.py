@@ -5,12 +5,12 @@ import threading
 from pathlib import Path
 
 import click
-from msgspec import json
 from msgspec.structs import asdict
 from rich.filesize import decimal
 
 from dixit_adapters.plain_text import plain
 from dixit_cli.folder_files import files_in
+from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
@@ -25,7 +25,7 @@ NATS_PORT = "nats-port"
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--force", is_flag=True, help="Replace FILE, once the new backup is whole.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @target_options
 def backup(file: Path, force: bool, as_json: bool, target: Target) -> None:
     """Copy games, tournaments, decks, settings, chat and saved seats into one file.
@@ -50,7 +50,7 @@ def backup(file: Path, force: bool, as_json: bool, target: Target) -> None:
     contents, size = census.contents, written.stat().st_size
     if as_json:
         about = {"file": str(written), "bytes": size, "lacks": census.lacks}
-        click.echo(json.encode(about | asdict(contents)))
+        print_json(about | asdict(contents))
     elif not census.lacks:
         click.echo(f"Backed up {in_words(contents)} to {file} ({decimal(size)}).")
     if census.lacks:

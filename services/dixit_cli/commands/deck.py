@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
-from msgspec import json
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
@@ -14,6 +13,7 @@ from rich.text import Text
 
 from dixit_adapters.plain_text import plain
 from dixit_cli.confirming import confirm, will_ask, yes_option
+from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
@@ -109,13 +109,13 @@ def add(
 
 
 @deck.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+@json_option
 @target_options
 def list_(as_json: bool, target: Target) -> None:
     """Show the decks that a new game may use."""
     decks = _with_library(target, Library.offered)
     if as_json:
-        click.echo(json.encode(Decks(tuple(decks))))
+        print_json(Decks(tuple(decks)))
         return
     table = Table("Name", "Cards", "Players", "Captions", "Id", box=None, pad_edge=False)
     for info in decks:

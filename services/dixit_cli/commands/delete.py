@@ -9,7 +9,9 @@ from dixit_bus.clock import now
 from dixit_bus.errors import Unreadable
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
-from dixit_cli.options import Target, game_id, target_options
+from dixit_cli.confirming import yes_option
+from dixit_cli.game_arguments import game_id, json_option
+from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_game.index_entries import state_of
@@ -21,9 +23,9 @@ from dixit_schemas.ids import GameId
 
 @click.command()
 @click.argument("game", type=game_id)
-@click.option("--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 @click.option("--force", is_flag=True, help="Even if an unfinished tournament needs it.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @target_options
 def delete(game: GameId, yes: bool, force: bool, as_json: bool, target: Target) -> None:
     """Delete a game and its chat for good, whatever its state.

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import click
-from msgspec import json
 from msgspec.structs import asdict, replace
 from rich.filesize import decimal
 
@@ -17,6 +16,7 @@ from dixit_bus.store.policy import (
     refusal_at,
     write_policy,
 )
+from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.output.amounts import read_bytes, read_count, read_retention, show_retention
 from dixit_cli.running import run
@@ -75,7 +75,7 @@ def _limit(
     "Either ends the old key. Only a key's hash is stored.",
 )
 @click.option("--reset", is_flag=True, help="Begin from the default: no key, cap or deletion.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @target_options
 def policy(
     new_key: bool | None, reset: bool, as_json: bool, target: Target, **given: int | str | None
@@ -98,9 +98,7 @@ def policy(
     found, usage, deserted = run(_change(target, changes, reset))
     if as_json:
         keyed = {"create_key": key, "key_needed": found.create_key is not None}
-        click.echo(
-            json.encode(asdict(found) | keyed | asdict(usage) | {"deserted_games": deserted})
-        )
+        print_json(asdict(found) | keyed | asdict(usage) | {"deserted_games": deserted})
     else:
         click.echo("\n".join(_in_words(found, usage, deserted)))
         if key:

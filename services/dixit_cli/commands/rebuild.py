@@ -1,9 +1,9 @@
 """dixit-host rebuild"""
 
 import click
-from msgspec import json
 
 from dixit_adapters.plain_text import plain
+from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
@@ -12,7 +12,7 @@ from dixit_operator.maintenance import rebuild as rebuilding
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @target_options
 def rebuild(as_json: bool, target: Target) -> None:
     """Remake the index from the log alone.
@@ -23,7 +23,7 @@ def rebuild(as_json: bool, target: Target) -> None:
     """
     rebuilt = run(_rebuild(target))
     if as_json:
-        click.echo(json.encode(rebuilt))
+        print_json(rebuilt)
     else:
         written = counted(rebuilt.written, "index entry", "index entries")
         games = counted(rebuilt.games, "game")

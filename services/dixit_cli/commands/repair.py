@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import click
-from msgspec import json
 
 from dixit_bus.store.game_log import GameLog
-from dixit_cli.options import Target, game_id, target_options
+from dixit_cli.game_arguments import game_id, json_option, print_json
+from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
@@ -17,7 +17,7 @@ from dixit_schemas.ids import GameId
 @click.command()
 @click.argument("game", type=game_id)
 @click.option("--dry-run", is_flag=True, help="Say what would be removed, and change nothing.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @target_options
 def repair(game: GameId, dry_run: bool, as_json: bool, target: Target) -> None:
     """Remove foreign messages that have stopped a game, so that it plays on.
@@ -29,7 +29,7 @@ def repair(game: GameId, dry_run: bool, as_json: bool, target: Target) -> None:
     foreign = run(_repair(target, game, dry_run))
     if as_json:
         found = [{"sequence": at, "saved": path and str(path)} for at, path in foreign.items()]
-        click.echo(json.encode({"game": game, "foreign": found}))
+        print_json({"game": game, "foreign": found})
     elif not foreign:
         click.echo(f"{game} has no foreign message, and reads to its end.")
     else:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import IO
 
 import click
-from msgspec import json
 from msgspec.structs import asdict
 
 from dixit_bus.errors import SetupError
@@ -13,6 +12,7 @@ from dixit_cli.commands.backup import NATS_PORT, in_words, what_it_lacks
 from dixit_cli.commands.rebuild import name_troubled_games
 from dixit_cli.commands.token import rotate_token
 from dixit_cli.folder_files import put_back
+from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import RESTORING, Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor import embedded
@@ -25,7 +25,7 @@ from dixit_operator.maintenance.rebuild import Rebuilt
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--check", is_flag=True, help="Only check that the file is whole. Needs no host.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @target_options
 def restore(file: Path, check: bool, as_json: bool, target: Target) -> None:
     """Fill an empty, stopped host from a backup.
@@ -44,7 +44,7 @@ def restore(file: Path, check: bool, as_json: bool, target: Target) -> None:
     if as_json:
         about = {"made": made, "restored": not check, "lacks": census.lacks}
         found = {} if check else {"unreadable": rebuilt.unreadable, "adapters": adapters}
-        click.echo(json.encode(about | asdict(census.contents) | found))
+        print_json(about | asdict(census.contents) | found)
     else:
         done = "Restored" if not check else "It holds" if census.lacks else "The backup is whole:"
         click.echo(f"{done} {in_words(census.contents)}, as of {made:%Y-%m-%d %H:%M} UTC.")

@@ -9,13 +9,10 @@ from importlib import import_module
 from typing import Any
 
 import click
-import nats.errors
 import structlog
 from nats.aio.client import Client as Nats
 
-from dixit_bus.errors import Unavailable
-from dixit_bus.jetstream.pull import TIMEOUT
-from dixit_bus.jetstream.requests import request
+from dixit_bus.connection import ask
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.runtime import logging
 from dixit_bus.runtime.retry import START_SECONDS, retry
@@ -93,18 +90,11 @@ async def _gateway(server: Server, settings: Settings, metrics: Address | None) 
 
 async def _let_the_others_start(nc: Nats) -> None:
     """Under `up`, the first answer to /readyz means every service. But games need only three."""
-
-    async def answers(service: str) -> None:
-        try:
-            await request(nc, subjects.health(subjects.OPERATOR, service), b"", TIMEOUT)
-        except nats.errors.Error as error:
-            raise Unavailable(service) from error
-
     with suppress(TimeoutError):
         async with asyncio.timeout(START_SECONDS):
             for service in SERVICES:
                 if service != "gateway":
-                    await retry(partial(answers, service))
+                    await retry(partial(ask, nc, subjects.health(subjects.OPERATOR, service), b""))
 
 
 @asynccontextmanager

@@ -64,9 +64,14 @@ def settle(folder: Folder, port: int | None) -> Embedded:
     return embedded
 
 
-def is_embedded(folder: Folder, server: Server) -> bool:
+def server_of(folder: Folder) -> Server | None:
     embedded = _stored(folder)
-    return embedded is not None and embedded.server.url == server.url
+    return embedded.server if embedded else None
+
+
+def is_embedded(folder: Folder, server: Server) -> bool:
+    own = server_of(folder)
+    return own is not None and own.url == server.url
 
 
 def server_for_bots(folder: Folder, server: Server) -> Server:

@@ -37,5 +37,5 @@ async def reach(
             await refuse_half_restored(nc)
         yield nc
         if create and embedded.is_embedded(target.folder, server):
-            # A restored adapter may knock as soon as the server next listens.
+            # Adapters may have been added, revoked or restored.
             await embedded.admit_adapters(target.folder, nc)

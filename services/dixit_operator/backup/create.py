@@ -15,14 +15,14 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.clock import now
 from dixit_bus.errors import Unreadable
-from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.pull import Stored, id_in
 from dixit_bus.store.chat_log import message_in
 from dixit_bus.store.game_log import GameLog, unpacked
 from dixit_bus.store.objects import Objects
 from dixit_bus.store.settings import LOCAL, SETTINGS
 from dixit_operator.backup.file import Census, Kind, Record, Writer
 from dixit_operator.backup.locations import Place, places
-from dixit_operator.backup.walk import damaged, name_in, walk
+from dixit_operator.backup.walk import damaged, walk
 from dixit_operator.whole_file import whole_file
 
 _WORDS: dict[Kind, str] = {
@@ -106,7 +106,7 @@ async def _lost_games(games: GameLog, archived: set[str]) -> AsyncIterator[Recor
     """Where NATS has cut damage out of its files, only the index knows what there was."""
     for shelf, stream in games.index.streams.items():
         async for stored in walk(stream, f"dixit.index.{shelf}.*.*"):
-            if (id := name_in(stored)) not in archived:
+            if (id := id_in(stored.subject)) not in archived:
                 # What cannot be read at all has been named already, or is copied as it is.
                 with suppress(Unreadable):
                     if lost := await games.events_lost(id):
@@ -119,16 +119,16 @@ async def _copy(kind: Kind, place: Place) -> AsyncIterator[Record]:
     async for stored in walk(place.stream, place.pattern, before.last_seq):
         copied[stored.subject] += 1
         if _belongs(kind, place, stored.subject):
-            yield Record(kind, name_in(stored), _portable(kind, stored))
+            yield Record(kind, id_in(stored.subject), _portable(kind, stored))
     if copied.total() < before.messages:
         async for subject in damaged(place.stream, place.pattern, copied):
             if _belongs(kind, place, subject):
-                yield Record("lacking", f"{_WORDS[kind]} {subject.rpartition('.')[2]}")
+                yield Record("lacking", f"{_WORDS[kind]} {id_in(subject)}")
 
 
 def _belongs(kind: Kind, place: Place, subject: str) -> bool:
     """No service ever reads a message under any other subject."""
-    name = subject.rpartition(".")[2]
+    name = id_in(subject)
     return Record(kind, name).is_well_named and place.subject(name) == subject
 
 

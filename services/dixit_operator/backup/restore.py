@@ -10,14 +10,14 @@ from msgspec import Struct
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import SetupError
-from dixit_bus.jetstream.pull import TIMEOUT
+from dixit_bus.jetstream.pull import TIMEOUT, id_in
 from dixit_bus.store.game_log import packed
 from dixit_bus.store.last_restore import note_restore
 from dixit_bus.store.objects import Objects
 from dixit_operator.backup.file import Census, Header, Kind, Reader, Record
 from dixit_operator.backup.locations import places
 from dixit_operator.backup.restore_mark import mark, refuse_half_restored, unfinished_restore
-from dixit_operator.backup.walk import name_in, walk
+from dixit_operator.backup.walk import walk
 from dixit_operator.maintenance.rebuild import Rebuilt, rebuild
 from dixit_schemas import subjects
 
@@ -73,14 +73,14 @@ async def _make_way(nc: Nats, backup: Iterable[Record]) -> set[tuple[Kind, str]]
     place, ends = places(nc), dict[tuple[Kind, str], bytes]()
     for kind in _LISTS:
         async for stored in walk(place[kind].stream, place[kind].pattern):
-            ends[kind, name_in(stored)] = hashlib.sha256(stored.data).digest()
+            ends[kind, id_in(stored.subject)] = hashlib.sha256(stored.data).digest()
     for kind, name, data in backup if ends else ():
         if (kind, name) in ends and ends[kind, name] == hashlib.sha256(data).digest():
             await place[kind].stream.purge(place[kind].subject(name))
             del ends[kind, name]
     kept = set(ends)
     for subject in await place["archived"].stream.subjects(place["archived"].pattern):
-        game = subject.rpartition(".")[2]
+        game = id_in(subject)
         kept |= {("commit", game), ("archived", game)}
     return kept
 

@@ -36,8 +36,3 @@ async def damaged(stream: Stream, pattern: str, walked: Counter[str]) -> AsyncIt
     for subject, count in (await stream.counts(pattern)).items():
         if walked[subject] < count and await stream.is_damaged(subject):
             yield subject
-
-
-def name_in(stored: Stored) -> str:
-    """The id at the end of a message's subject."""
-    return stored.subject.rpartition(".")[2]

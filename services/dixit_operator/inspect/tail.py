@@ -7,7 +7,7 @@ from cachetools import LRUCache
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Unreadable
-from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.pull import Stored, id_in
 from dixit_bus.store.game_log import GameLog
 from dixit_operator.inspect import history
 from dixit_operator.inspect.history import Step, walk
@@ -26,7 +26,7 @@ async def follow(
     async with aclosing(log.stream.follow([subject], after + 1)) as batches:
         async for batch in batches:
             for stored in batch:
-                id = stored.subject.rpartition(".")[2]
+                id = id_in(stored.subject)
                 try:
                     for step in await _steps(log, id, stored, last.get(id)):
                         last[id] = step

@@ -4,10 +4,9 @@ from collections.abc import AsyncIterator
 from datetime import datetime, timedelta
 from typing import get_args
 
-from msgspec import DecodeError, Struct, json
+from msgspec import Struct
 
-from dixit_bus.jetstream.pull import Stored
-from dixit_bus.store.index import Index, Shelf
+from dixit_bus.store.index import Index, Shelf, entry_in
 from dixit_bus.store.settings import LOCAL, Settings
 from dixit_schemas.listing import IndexEntry
 
@@ -18,13 +17,6 @@ _FAR_AHEAD = timedelta(days=1)
 
 class _Place(Struct):
     sequence: int = 1
-
-
-def entry_in(stored: Stored) -> IndexEntry | None:
-    try:
-        return json.decode(stored.data, type=IndexEntry)
-    except (DecodeError, UnicodeError):
-        return None
 
 
 async def aged(

@@ -13,15 +13,16 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.clock import now
 from dixit_bus.errors import Unavailable, Unreadable
+from dixit_bus.jetstream.pull import id_in
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import ARCHIVED, GameLog
-from dixit_bus.store.index import Index
+from dixit_bus.store.index import Index, entry_in
 from dixit_bus.store.settings import Settings
 from dixit_game.index_entries import describes, entry_for, needs_a_service
 from dixit_operator.backup.locations import places
-from dixit_operator.backup.walk import damaged, name_in, walk
+from dixit_operator.backup.walk import damaged, walk
 from dixit_operator.inspect.standing import Standing, standing_of
-from dixit_operator.maintenance.index_scan import entry_in, forget_places
+from dixit_operator.maintenance.index_scan import forget_places
 from dixit_schemas.ids import GAME_ID, GameId
 from dixit_schemas.listing import IndexEntry
 from dixit_tournament import store as tournaments
@@ -127,10 +128,10 @@ async def _games(nc: Nats) -> AsyncIterator[tuple[GameId, int]]:
     log, archive = places(nc)["commit"], places(nc)["archived"]
     begins: dict[GameId, int] = {}
     async for stored in walk(log.stream, log.pattern):
-        id = name_in(stored)
+        id = id_in(stored.subject)
         begins[id] = begins.pop(id, stored.sequence)
     async for stored in walk(archive.stream, archive.pattern):
-        yield name_in(stored), 1
+        yield id_in(stored.subject), 1
     for id, start in begins.items():
         yield id, start
 

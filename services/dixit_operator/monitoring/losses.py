@@ -43,7 +43,6 @@ async def games_behind_the_index(nc: Nats) -> list[GameId]:
             async for _, entry in entries:
                 with suppress(Unreadable):
                     last = await log.last(entry.game)
-                    commit = log.decode(last) if last else None
-                    if commit is None or commit.number + len(commit.events) <= entry.published:
+                    if last is None or log.decode(last).last_number < entry.published:
                         behind.append(entry.game)
     return behind

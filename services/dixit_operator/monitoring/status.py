@@ -7,7 +7,7 @@ from msgspec import Struct
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Unavailable
-from dixit_bus.jetstream.server import version_of
+from dixit_bus.jetstream.server import dotted, version_of
 from dixit_bus.store import layout
 from dixit_operator.monitoring.instances import call_roll, is_alive
 from dixit_operator.monitoring.losses import Loss
@@ -66,7 +66,7 @@ async def status(
     )
     return Status(
         all(service.alive for service in found),
-        ".".join(map(str, version_of(nc))),
+        dotted(version_of(nc)),
         found,
         streams[layout.LIVE].messages,
         streams[layout.OVER].messages,
