@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from dixit_bus.chance import new_token, random_hex
 from dixit_bus.connection import ask
 from dixit_bus.errors import Unavailable
-from dixit_game.admission import Admission
+from dixit_bus.store.policy import Gate
 from dixit_game.callers import cause_of, identify
 from dixit_game.referee import Held, Referee
 from dixit_game.rules import lobby
@@ -46,7 +46,7 @@ _ENDS_GAMES = (
 class CommandHandler:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
-        self._admission = Admission(referee.nc)
+        self._gate = Gate(referee.nc)
 
     async def create(self, adapter: str, _: str, request: CreateRequest) -> Reply:
         command = request.command
@@ -63,7 +63,7 @@ class CommandHandler:
             if held.state is not None:
                 return _CLASH
             key = command.create_key if isinstance(command, c.CreateGame) else None
-            if refused := await self._admission.check(caller, key, rematch=False):
+            if refused := await self._gate.check(adapter == subjects.WEB, key):
                 return refused
             deck = await self._deck(command.deck, begun=isinstance(command, c.CreateTable))
             if isinstance(deck, Refused):
@@ -102,7 +102,8 @@ class CommandHandler:
             if too_long and events == []:
                 return _TOO_LONG
             if isinstance(events, list) and events and isinstance(events[0], RematchCreated):
-                if refused := await self._admission.check(caller, None, rematch=True):
+                # Guests at a table never had the key, and any of them may ask for the rematch.
+                if refused := await self._gate.check(anonymous=False):
                     return refused
                 await self._open_rematch(events[0].game, game, caller)
             return events

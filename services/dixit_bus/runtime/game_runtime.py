@@ -11,7 +11,6 @@ from nats.aio.client import Client as Nats
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.store.game_log import GameLog
-from dixit_bus.store.index import Index
 from dixit_schemas.commit import Commit
 from dixit_schemas.events import GameEvent
 from dixit_schemas.listing import IndexEntry
@@ -27,7 +26,7 @@ class GameRuntime(Runtime[S, GameEvent]):
 
     def __init__(self, nc: Nats) -> None:
         super().__init__(GameLog(nc))
-        self.index = Index(nc)
+        self.index = self.log.index
 
     async def load(self, loaded: LoadedStream[S, GameEvent]) -> None:
         await self.load_indexed(loaded)

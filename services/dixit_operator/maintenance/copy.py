@@ -14,7 +14,6 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Conflict, SetupError
 from dixit_bus.store.game_log import GameLog
-from dixit_bus.store.index import Index
 from dixit_client import new_token
 from dixit_game.index_entries import entry_for
 from dixit_operator.inspect.game_file import marked, unmarked
@@ -77,8 +76,7 @@ async def store(nc: Nats, history: History) -> None:
             sequences.append(await log.stream.append(log.subject(game.id), message, after))
         # Only the index can wake a game, so its entry goes before the append that needs it.
         first = sequences[0] if sequences else await log.stream.last_sequence() + 1
-        index = Index(nc)
-        await index.put(entry_for(game, history.commits[-1].time, first, 0, awake=True))
+        await log.index.put(entry_for(game, history.commits[-1].time, first, 0, awake=True))
         await log.stream.append(log.subject(game.id), last, sequences[-1] if sequences else 0)
     except Conflict as error:
         raise SetupError(f"Someone else is copying game {game.id} to this host.") from error

@@ -9,6 +9,7 @@ from dixit_bus import seat_news
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.chat_log import ChatLog
 from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.index import Index
 from dixit_game.feed import audience
 from dixit_schemas import subjects
 from dixit_schemas.ids import GameId
@@ -30,7 +31,7 @@ async def delete_game(nc: Nats, id: GameId, time: datetime) -> None:
 
 async def clear_remains(nc: Nats, id: GameId) -> None:
     """What is kept beside a game that is gone."""
-    chat, index = ChatLog(nc), GameLog(nc).index
+    chat, index = ChatLog(nc), Index(nc)
     if await chat.stream.counts(chat.subject(id)):
         await chat.stream.purge(chat.subject(id))
     await index.remove(id, "live")

@@ -17,7 +17,6 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import Unreadable
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import GameLog
-from dixit_bus.store.index import Index
 from dixit_bus.store.policy import is_deserted, read_policy
 from dixit_bus.store.settings import Settings
 from dixit_game.index_entries import entry_for
@@ -63,17 +62,17 @@ class _Pass:
         self.swept = Swept()
         self._nc = nc
         self._time = time
-        self._log, self._index, self._settings = GameLog(nc), Index(nc), Settings(nc)
+        self._log, self._settings = GameLog(nc), Settings(nc)
         self._tournaments = TournamentNeeds(nc)
 
     async def drop_finished(self, keep: timedelta) -> None:
         # What is dropped leaves the shelf, so this needs no place to go on from.
-        async for _, entry in aged(self._index, "over", self._time, keep):
+        async for _, entry in aged(self._log.index, "over", self._time, keep):
             await _gently(self._drop, entry, keep)
 
     async def drop_deserted(self, keep: timedelta) -> None:
         due = []
-        async with aclosing(self._index.scan("live")) as entries:
+        async with aclosing(self._log.index.scan("live")) as entries:
             async for _, entry in entries:
                 old = self._has_been_deserted(entry, keep)
                 if old and not await self._tournaments.needs(entry.tournament, self._time - keep):
@@ -84,7 +83,7 @@ class _Pass:
             await _gently(self._drop, entry, keep)
 
     async def archive_finished(self) -> None:
-        finished = newly_aged(self._index, self._settings, "over", self._time, ARCHIVE_AFTER)
+        finished = newly_aged(self._log.index, self._settings, "over", self._time, ARCHIVE_AFTER)
         async for entry in finished:
             await _gently(self._archive, entry, ARCHIVE_AFTER)
 
@@ -97,11 +96,11 @@ class _Pass:
 
     async def clear_strays(self) -> None:
         """A crash can leave an entry with no game, and it would count against the cap for good."""
-        async for entry in newly_aged(self._index, self._settings, "live", self._time, MARGIN):
+        async for entry in newly_aged(self._log.index, self._settings, "live", self._time, MARGIN):
             try:
                 if await self._log.last(entry.game) is None:
                     await self._log.refuse_if_lost(entry.game)
-                    await self._index.remove(entry.game, "live")
+                    await self._log.index.remove(entry.game, "live")
                     self.swept.strays += 1
                 elif entry.awake:
                     await wake(self._nc, entry.game)

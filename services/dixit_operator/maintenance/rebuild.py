@@ -63,8 +63,7 @@ async def rebuild(nc: Nats) -> Rebuilt:
 
 async def reindex(nc: Nats, id: GameId, start: int, report: Rebuilt) -> None:
     """Bring one game's entry up to date. No commit of it lies before sequence `start`."""
-    log, index = GameLog(nc), Index(nc)
-    written = False
+    log, written = GameLog(nc), False
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:
             messages = await log.read(id, start)
@@ -86,17 +85,17 @@ async def reindex(nc: Nats, id: GameId, start: int, report: Rebuilt) -> None:
         if standing.incomplete:
             report.incomplete.append(id)
             break
-        entry = await index.get(id)
+        entry = await log.index.get(id)
         if entry and _is_right(entry, standing, messages[0].sequence):
             break
         unfinished = standing.game.phase != "ended"
         first = 1 if archived else messages[0].sequence
-        await index.put(
+        await log.index.put(
             entry_for(standing.game, standing.updated, first, standing.number, awake=unfinished)
         )
         written = True
         if unfinished:
-            await index.remove(id, "over")
+            await log.index.remove(id, "over")
         if unfinished or (entry and entry.awake):
             await wake(nc, id)
         # If the game went on meanwhile, that may have overwritten a newer entry.

@@ -9,7 +9,6 @@ from dixit_bus.errors import SetupError, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import GameLog
-from dixit_bus.store.index import Index
 from dixit_operator.backup.walk import walk
 from dixit_operator.inspect.standing import advance, standing_of
 from dixit_operator.maintenance.rebuild import Rebuilt, reindex
@@ -58,7 +57,7 @@ async def examine(nc: Nats, id: GameId) -> Finding:
 
 async def remove_foreign(nc: Nats, id: GameId, finding: Finding) -> None:
     """The game stays unreadable, and so unwritten, until the last step. It can be repeated."""
-    log, index = GameLog(nc), Index(nc)
+    log = GameLog(nc)
     if finding.foreign:
         await log.snapshots.remove(log.subject(id))
         if finding.last_commit is None:
@@ -68,8 +67,8 @@ async def remove_foreign(nc: Nats, id: GameId, finding: Finding) -> None:
                 await log.stream.delete(stored.sequence)
     await reindex(nc, id, 1, Rebuilt())
     # The janitor passed over it while it was unreadable, and only looks at what is newly written.
-    if (entry := await index.get(id)) and entry.state == "ended" and not entry.awake:
-        await index.put(entry)
+    if (entry := await log.index.get(id)) and entry.state == "ended" and not entry.awake:
+        await log.index.put(entry)
     await wake(nc, id)
     await nc.flush()
 

@@ -8,7 +8,6 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Unreadable
 from dixit_bus.store.game_log import GameLog
-from dixit_bus.store.index import Index
 from dixit_schemas.ids import GameId
 
 _GAMES_NAMED = 10
@@ -37,9 +36,9 @@ class Loss(Struct, frozen=True):
 
 
 async def games_behind_the_index(nc: Nats) -> list[GameId]:
-    log, index, behind = GameLog(nc), Index(nc), []
-    for shelf in index.streams:
-        async with aclosing(index.scan(shelf)) as entries:
+    log, behind = GameLog(nc), []
+    for shelf in log.index.streams:
+        async with aclosing(log.index.scan(shelf)) as entries:
             async for _, entry in entries:
                 with suppress(Unreadable):
                     last = await log.last(entry.game)
