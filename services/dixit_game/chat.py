@@ -45,9 +45,9 @@ class _Line(NamedTuple):
 
 
 class Chat:
-    def __init__(self, host: Referee) -> None:
-        self._host = host
-        self._log = ChatLog(host.nc)
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._log = ChatLog(referee.nc)
         self._lines: LRUCache[GameId, tuple[_Line, ...]] = LRUCache(_LINES_IN_MEMORY, len)
         self._turns: WeakValueDictionary[GameId, asyncio.Lock] = WeakValueDictionary()
 
@@ -57,7 +57,7 @@ class Chat:
             return caller
         if refused := check_text("message", request.text):
             return refused
-        table = await current(self._host, id)
+        table = await current(self._referee, id)
         if isinstance(table, Refused):
             return table
         who = speaker(table.game, caller, request.name, now())
@@ -100,7 +100,7 @@ class Chat:
         self._lines[id] = (*lines, _Line(number, sequence, draft.receipt))
         for listener in listeners:
             news = json.encode(message.public())
-            await self._host.nc.publish(subjects.chat_feed(listener, id), news)
+            await self._referee.nc.publish(subjects.chat_feed(listener, id), news)
         return message.public()
 
     async def _catch_up(self, id: GameId) -> tuple[tuple[_Line, ...], int | None]:

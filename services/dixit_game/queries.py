@@ -21,15 +21,15 @@ from dixit_schemas.views import View
 _ENTRIES_A_PAGE = 1_000
 
 
-async def current(host: Referee, id: GameId, at_least: int | None = None) -> LiveGame | Refused:
+async def current(referee: Referee, id: GameId, at_least: int | None = None) -> LiveGame | Refused:
     """The game as the log has it now, or as of some event from `at_least` on."""
     if not GAME_ID.fullmatch(id):
         return NO_SUCH_GAME
-    known = host.in_memory.get(id)
-    # A replica in use is between commits, never in the middle of one.
+    known = referee.in_memory.get(id)
+    # A game in use is between commits, never in the middle of one.
     if known and known.state and at_least and at_least <= known.number and not known.incomplete:
         return known.state
-    async with host.open(id) as held:
+    async with referee.open(id) as held:
         await held.catch_up()
         if held.incomplete:
             return try_again("This game is being copied.")
@@ -37,14 +37,14 @@ async def current(host: Referee, id: GameId, at_least: int | None = None) -> Liv
 
 
 class Reader:
-    def __init__(self, host: Referee) -> None:
-        self._host = host
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
 
     async def view(self, adapter: str, id: GameId, request: ViewRequest) -> View | Refused:
         caller = identify(adapter, request.token, request.seat)
         if isinstance(caller, Refused):
             return caller
-        table = await current(self._host, id, request.at_least)
+        table = await current(self._referee, id, request.at_least)
         if isinstance(table, Refused):
             return table
         return view_for(table.game, len(table.history), caller)
@@ -52,7 +52,7 @@ class Reader:
     async def events(
         self, adapter: str, id: GameId, request: EventsRequest
     ) -> EventPage[Raw] | Refused:
-        table = await current(self._host, id)
+        table = await current(self._referee, id)
         return table if isinstance(table, Refused) else feed.page(table, request.after, adapter)
 
     async def games(self, adapter: str, _: str, request: GamesRequest) -> GamesPage | Refused:
@@ -61,9 +61,9 @@ class Reader:
         name, _, start = (request.cursor or "live:1").partition(":")
         shelf: Shelf = "live" if name == "live" else "over"
         games, seen = [], 0
-        restored = None if request.cursor else await last_restore(self._host.nc)
+        restored = None if request.cursor else await last_restore(self._referee.nc)
         first = request.ended_since if request.cursor == "over:1" else None
-        async with aclosing(self._host.index.scan(shelf, first or int(start))) as entries:
+        async with aclosing(self._referee.index.scan(shelf, first or int(start))) as entries:
             async for following, entry in entries:
                 if _is_listed(entry, adapter, request):
                     games.append(_summary(entry, adapter))

@@ -16,19 +16,19 @@ from dixit_schemas.subjects import ask_game, ask_host
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    host = Referee(service.nc)
-    desk, reader, chat = CommandHandler(host), Reader(host), Chat(host)
-    service.answer(ask_host("*", "create"), r.CreateRequest, desk.create)
+    referee = Referee(service.nc)
+    handler, reader, chat = CommandHandler(referee), Reader(referee), Chat(referee)
+    service.answer(ask_host("*", "create"), r.CreateRequest, handler.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)
-    share = partial(service.answer_shared, sharing=host.sharing)
-    await share(ask_game("*", "command", "*"), r.CommandRequest, desk.command)
+    share = partial(service.answer_shared, sharing=referee.sharing)
+    await share(ask_game("*", "command", "*"), r.CommandRequest, handler.command)
     await share(ask_game("*", "view", "*"), r.ViewRequest, reader.view)
     await share(ask_game("*", "events", "*"), r.EventsRequest, reader.events)
     await share(ask_game("*", "say", "*"), r.SayRequest, chat.say)
     await share(ask_game("*", "chat", "*"), r.ChatRequest, chat.history)
     sign = bots_membership.BotsMembership(service.nc).sign_for_them
     service.answer(bots_membership.SUBJECT, bots_membership.Signature, sign)
-    service.report_health(host)
-    async with host.running():
-        host.tasks.see_through(host.gateways.watch)
+    service.report_health(referee)
+    async with referee.running():
+        referee.tasks.see_through(referee.gateways.watch)
         yield

@@ -93,7 +93,7 @@ class Runtime(ABC, Generic[S, E]):
         return self.idle_seconds
 
     async def rest(self, loaded: LoadedStream[S, E], state: S) -> bool:
-        """Prepare an idle replica to leave memory. False keeps it."""
+        """Prepare an idle stream to leave memory. False keeps it."""
         return True
 
     @asynccontextmanager
@@ -113,7 +113,7 @@ class Runtime(ABC, Generic[S, E]):
 
     @asynccontextmanager
     async def open(self, id: str) -> AsyncIterator[LoadedStream[S, E]]:
-        """The replica, loaded and held alone. Its state is None if there is no such log."""
+        """The stream, loaded and held alone. Its state is None if there is no such log."""
         loaded = self._hold(id)
         try:
             async with loaded.lock:
@@ -172,7 +172,7 @@ class Runtime(ABC, Generic[S, E]):
         self._review(loaded)
 
     def _review(self, loaded: LoadedStream[S, E]) -> None:
-        """Runs whenever a replica may have become free. Most commits need no task at all."""
+        """Runs whenever a stream may have become free. Most commits need no task at all."""
         if loaded.users:
             return
         with suppress(Unreadable):
@@ -195,7 +195,7 @@ class Runtime(ABC, Generic[S, E]):
             self.alarms.set(loaded.id, None)
 
     async def _attend(self, loaded: LoadedStream[S, E]) -> None:
-        """Holds the replica until its work is done, through any outage."""
+        """Holds the stream until its work is done, through any outage."""
         try:
             while not await self._try_work(loaded):
                 await asyncio.sleep(_RETRY_SECONDS)

@@ -12,7 +12,7 @@ from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_operator.inspect import diagnosis
 from dixit_operator.inspect.timeline import span
-from dixit_operator.monitoring.instances import call_roll
+from dixit_operator.monitoring.instances import ask_instances
 from dixit_schemas.ids import GameId
 
 
@@ -38,10 +38,10 @@ def explain(game: GameId, as_json: bool, target: Target) -> None:
 
 async def _explain(target: Target, game: GameId) -> diagnosis.Explanation:
     async with reach(target) as nc:
-        # The roll can take seconds, and the game must be no older than it.
-        roll = await call_roll(nc, SERVICES)
+        # Asking can take seconds, and the game must be no older than the answers.
+        instances = await ask_instances(nc, SERVICES)
         history = await stored_game(nc, game)
-        return diagnosis.explain(history, roll, await deck_of(history, nc) is not None, now())
+        return diagnosis.explain(history, instances, await deck_of(history, nc) is not None, now())
 
 
 def _show(found: diagnosis.Explanation) -> None:

@@ -8,7 +8,7 @@ from dixit_cli import game_arguments
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
-from dixit_operator.maintenance import copy as copying
+from dixit_operator.maintenance import copy
 from dixit_schemas.ids import GameId
 
 
@@ -52,9 +52,9 @@ def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: T
         click.echo(f"  {plain(name):<{width}}  {access(token)['link'] or 'a bot plays this seat'}")
 
 
-async def _fork(target: Target, game: GameId, at: int | None) -> copying.Fork:
+async def _fork(target: Target, game: GameId, at: int | None) -> copy.Fork:
     async with reach(target) as nc:
         origin = await game_arguments.stored_game(nc, game)
-        made = copying.fork(origin, at or origin.latest, now())
-        await copying.store(nc, made.history)
+        made = copy.fork(origin, at or origin.latest, now())
+        await copy.store(nc, made.history)
         return made

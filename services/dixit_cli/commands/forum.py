@@ -65,20 +65,20 @@ def _load(path: Path) -> State:
     raise MistakeError(f"No forum game is kept in {path}. Begin one with `forum new`.")
 
 
-def _at_desk(changes: bool) -> Callable[[Callable[..., Awaitable[None]]], Callback]:
-    """Gives the command its `desk`. One that `changes` the game is followed by what comes next."""
+def _with_console(changes: bool) -> Callable[[Callable[..., Awaitable[None]]], Callback]:
+    """Gives the command its `console`. After one that `changes` the game, it says what is next."""
 
     def decorate(command: Callable[..., Awaitable[None]]) -> Callback:
         @functools.wraps(command)
         async def opened(path: Path, target: Target, **rest: Any) -> None:
             state = _load(path)
             async with host_at(target, state.url, state.credentials, _ADAPTER) as host:
-                desk = ModeratorConsole(Moderator(host.client, path, state), host.url)
-                await desk.moderator.recover()
-                before = await desk.moderator.view()
-                await command(desk, **rest)
+                console = ModeratorConsole(Moderator(host.client, path, state), host.url)
+                await console.moderator.recover()
+                before = await console.moderator.view()
+                await command(console, **rest)
                 if changes:
-                    await desk.what_next(before)
+                    await console.what_next(before)
 
         return _with_file(opened)
 
@@ -127,10 +127,10 @@ async def new(
             )
         token_files.save(path, state := State(game, owner, markup or "markdown", **where))
         note(f"Game {game} is open. Keep {path} private: it holds every seat.")
-        desk = ModeratorConsole(Moderator(host.client, path, state), host.url)
+        console = ModeratorConsole(Moderator(host.client, path, state), host.url)
         for name in names:
-            await desk.moderator.add(name)
-        await desk.what_next(await desk.moderator.view())
+            await console.moderator.add(name)
+        await console.what_next(await console.moderator.view())
 
 
 async def _check_over(old: State, path: Path, target: Target) -> None:
@@ -150,38 +150,38 @@ async def _check_over(old: State, path: Path, target: Target) -> None:
 @forum.command()
 @click.argument("names", nargs=-1)
 @click.option("--bots", type=click.IntRange(0, 12), default=0, help="Add this many bots.")
-@_at_desk(changes=True)
-async def add(desk: ModeratorConsole, names: tuple[str, ...], bots: int) -> None:
+@_with_console(changes=True)
+async def add(console: ModeratorConsole, names: tuple[str, ...], bots: int) -> None:
     """Seat more players, before the start."""
     for name in names:
-        await desk.moderator.add(name)
+        await console.moderator.add(name)
     for _ in range(bots):
-        await desk.moderator.direct(c.AddBot())
+        await console.moderator.direct(c.AddBot())
 
 
 @forum.command()
-@_at_desk(changes=True)
-async def start(desk: ModeratorConsole) -> None:
+@_with_console(changes=True)
+async def start(console: ModeratorConsole) -> None:
     """Deal the cards."""
-    await desk.moderator.direct(c.StartGame())
+    await console.moderator.direct(c.StartGame())
 
 
 @forum.command()
 @click.option("--round", type=click.IntRange(1), help="Print that round's posts again.")
 @_format
-@_at_desk(changes=False)
-async def post(desk: ModeratorConsole, round: int | None, markup: str | None) -> None:
+@_with_console(changes=False)
+async def post(console: ModeratorConsole, round: int | None, markup: str | None) -> None:
     """Print the public post for the game as it stands."""
-    await desk.post(markup, round)
+    await console.post(markup, round)
 
 
 @forum.command()
 @click.argument("names", nargs=-1)
 @_format
-@_at_desk(changes=False)
-async def hand(desk: ModeratorConsole, names: tuple[str, ...], markup: str | None) -> None:
+@_with_console(changes=False)
+async def hand(console: ModeratorConsole, names: tuple[str, ...], markup: str | None) -> None:
     """Print a player's private message, or everyone's."""
-    await desk.hands(markup, names)
+    await console.hands(markup, names)
 
 
 @forum.command(context_settings=_FREE_TEXT)
@@ -190,123 +190,125 @@ async def hand(desk: ModeratorConsole, names: tuple[str, ...], markup: str | Non
 @click.argument("text", metavar="CLUE")
 @click.option("--why", help="The storyteller's explanation, shown with the result.")
 @_round
-@_at_desk(changes=True)
+@_with_console(changes=True)
 async def clue(
-    desk: ModeratorConsole, name: str, card: int, text: str, why: str | None, round: int | None
+    console: ModeratorConsole, name: str, card: int, text: str, why: str | None, round: int | None
 ) -> None:
     """Enter the storyteller's card and clue.
 
     Example: dixit-host forum clue Ann 3 'Where is happiness?'
     """
-    await desk.confirm(f"{name} tells", await desk.moderator.clue(name, card, text, why, round))
+    await console.confirm(
+        f"{name} tells", await console.moderator.clue(name, card, text, why, round)
+    )
 
 
 @forum.command()
 @_name
 @_cards
 @_round
-@_at_desk(changes=True)
+@_with_console(changes=True)
 async def submit(
-    desk: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
+    console: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
 ) -> None:
     """Enter a card from a player's hand; two, with three players."""
-    await desk.confirm(f"{name} plays", await desk.moderator.submit(name, cards, round))
+    await console.confirm(f"{name} plays", await console.moderator.submit(name, cards, round))
 
 
 @forum.command()
 @_name
 @_cards
 @_round
-@_at_desk(changes=True)
+@_with_console(changes=True)
 async def vote(
-    desk: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
+    console: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
 ) -> None:
     """Enter a vote for a card on the table; two, if the rules allow."""
-    await desk.confirm(f"{name} votes for", await desk.moderator.vote(name, cards, round))
+    await console.confirm(f"{name} votes for", await console.moderator.vote(name, cards, round))
 
 
 @forum.command(context_settings=_FREE_TEXT)
 @_name
 @click.argument("explanation")
-@_at_desk(changes=False)
-async def explain(desk: ModeratorConsole, name: str, explanation: str) -> None:
+@_with_console(changes=False)
+async def explain(console: ModeratorConsole, name: str, explanation: str) -> None:
     """Add the storyteller's explanation to the last result."""
-    note(f"It is in `forum post --round {await desk.moderator.explain(name, explanation)}`.")
+    note(f"It is in `forum post --round {await console.moderator.explain(name, explanation)}`.")
 
 
 @forum.command()
-@_at_desk(changes=False)
-async def status(desk: ModeratorConsole) -> None:
+@_with_console(changes=False)
+async def status(console: ModeratorConsole) -> None:
     """Show the scores, and who is awaited."""
-    await desk.status()
+    await console.status()
 
 
 @forum.command()
 @click.argument("wait", type=click.Choice(["clue", "submit", "vote"]))
 @_round
-@_at_desk(changes=True)
-async def skip(desk: ModeratorConsole, wait: str, round: int | None) -> None:
+@_with_console(changes=True)
+async def skip(console: ModeratorConsole, wait: str, round: int | None) -> None:
     """Go on without those who are late.
 
     A late storyteller loses the turn, a late card is drawn at random, and a late vote is lost.
     After two misses in a row, a bot stands in.
     """
-    view = await desk.moderator.skip(wait, round)
+    view = await console.moderator.skip(wait, round)
     late = listed(player.name for player in view.players if player.id in view.awaited)
     click.echo(f"Going on without {plain(late)}.")
 
 
 @forum.command()
 @_name
-@_at_desk(changes=True)
-async def away(desk: ModeratorConsole, name: str) -> None:
+@_with_console(changes=True)
+async def away(console: ModeratorConsole, name: str) -> None:
     """Let a bot play a seat until `back` or the player's next move.
 
     Before the start, free the seat.
     """
-    player, view = await desk.moderator.player(name), await desk.moderator.view()
+    player, view = await console.moderator.player(name), await console.moderator.view()
     leave = c.RemovePlayer if view.phase == "lobby" else c.MarkAway
-    await desk.moderator.direct(leave(player.id))
+    await console.moderator.direct(leave(player.id))
 
 
 @forum.command()
 @_name
-@_at_desk(changes=True)
-async def back(desk: ModeratorConsole, name: str) -> None:
+@_with_console(changes=True)
+async def back(console: ModeratorConsole, name: str) -> None:
     """Give a seat back to its player."""
-    await desk.moderator.back(name)
+    await console.moderator.back(name)
 
 
 @forum.command()
 @click.argument("old")
 @click.argument("substitute")
-@_at_desk(changes=True)
-async def replace(desk: ModeratorConsole, old: str, substitute: str) -> None:
+@_with_console(changes=True)
+async def replace(console: ModeratorConsole, old: str, substitute: str) -> None:
     """Give a player's or a bot's seat, with its cards, numbers and score, to someone new."""
-    await desk.moderator.replace(old, substitute)
+    await console.moderator.replace(old, substitute)
     click.echo(plain(f"{substitute} has the seat of {old}. Send them `forum hand`."))
 
 
 @forum.command()
-@_at_desk(changes=True)
-async def pause(desk: ModeratorConsole) -> None:
+@_with_console(changes=True)
+async def pause(console: ModeratorConsole) -> None:
     """Stop the deadlines and the moves."""
-    await desk.moderator.direct(c.PauseGame())
+    await console.moderator.direct(c.PauseGame())
 
 
 @forum.command()
-@_at_desk(changes=True)
-async def resume(desk: ModeratorConsole) -> None:
+@_with_console(changes=True)
+async def resume(console: ModeratorConsole) -> None:
     """Go on after a pause."""
-    await desk.moderator.direct(c.ResumeGame())
+    await console.moderator.direct(c.ResumeGame())
 
 
 @forum.command()
 @click.option("--now", is_flag=True, help="End at once, with no winner.")
-@_at_desk(changes=True)
-async def end(desk: ModeratorConsole, now: bool) -> None:
+@_with_console(changes=True)
+async def end(console: ModeratorConsole, now: bool) -> None:
     """Make this round the last."""
-    await desk.moderator.direct(c.AbandonGame() if now else c.CallLastRound())
+    await console.moderator.direct(c.AbandonGame() if now else c.CallLastRound())
 
 
 @forum.command("set")

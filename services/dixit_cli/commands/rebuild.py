@@ -8,7 +8,8 @@ from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
-from dixit_operator.maintenance import rebuild as rebuilding
+from dixit_operator.maintenance.rebuild import Rebuilt
+from dixit_operator.maintenance.rebuild import rebuild as rebuild_index
 
 
 @click.command()
@@ -33,7 +34,7 @@ def rebuild(as_json: bool, target: Target) -> None:
         raise click.exceptions.Exit(1)
 
 
-def name_troubled_games(rebuilt: rebuilding.Rebuilt) -> None:
+def name_troubled_games(rebuilt: Rebuilt) -> None:
     for game, why in rebuilt.unreadable.items():
         click.echo(f"{game} is unreadable: {plain(why)}. Try: dixit-host repair {game}")
     for game in rebuilt.lost:
@@ -42,6 +43,6 @@ def name_troubled_games(rebuilt: rebuilding.Rebuilt) -> None:
         click.echo(f"{game} is an unfinished import or fork, and was left alone.")
 
 
-async def _rebuild(target: Target) -> rebuilding.Rebuilt:
+async def _rebuild(target: Target) -> Rebuilt:
     async with reach(target) as nc:
-        return await rebuilding.rebuild(nc)
+        return await rebuild_index(nc)

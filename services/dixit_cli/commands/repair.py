@@ -10,7 +10,7 @@ from dixit_cli.options import Target, target_options
 from dixit_cli.output.amounts import counted
 from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
-from dixit_operator.maintenance import repair as repairing
+from dixit_operator.maintenance.repair import examine, remove_foreign
 from dixit_schemas.ids import GameId
 
 
@@ -44,12 +44,12 @@ async def _repair(target: Target, id: GameId, dry_run: bool) -> dict[int, Path |
         if await GameLog(nc).last(id) is None:
             await GameLog(nc).refuse_if_lost(id)
             raise click.ClickException(f"There is no game {id}.")
-        finding = await repairing.examine(nc, id)
+        finding = await examine(nc, id)
         if dry_run:
             return dict.fromkeys(stored.sequence for stored in finding.foreign)
         saved: dict[int, Path | None] = {
             stored.sequence: target.folder.write(f"removed-{id}-{stored.sequence}", stored.data)
             for stored in finding.foreign
         }
-        await repairing.remove_foreign(nc, id, finding)
+        await remove_foreign(nc, id, finding)
         return saved

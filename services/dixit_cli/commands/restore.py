@@ -18,7 +18,7 @@ from dixit_cli.running import run
 from dixit_cli.supervisor import embedded
 from dixit_cli.supervisor.adapter_register import Register
 from dixit_cli.supervisor.stored_data import reach
-from dixit_operator.backup import restore as restoring
+from dixit_operator.backup.restore import Checked, begin, check_file, fill, finish
 from dixit_operator.maintenance.rebuild import Rebuilt
 
 
@@ -38,7 +38,7 @@ def restore(file: Path, check: bool, as_json: bool, target: Target) -> None:
     if not file.is_file():
         raise click.UsageError("A backup is read twice, so it must be an ordinary file.")
     with file.open("rb") as opened:
-        checked = restoring.check(opened)
+        checked = check_file(opened)
         rebuilt, adapters = (Rebuilt(), []) if check else run(_restore(target, opened, checked))
     census, made = checked.census, checked.header.made
     if as_json:
@@ -62,9 +62,7 @@ def restore(file: Path, check: bool, as_json: bool, target: Target) -> None:
         raise click.exceptions.Exit(1)
 
 
-async def _restore(
-    target: Target, file: IO[bytes], checked: restoring.Checked
-) -> tuple[Rebuilt, list[str]]:
+async def _restore(target: Target, file: IO[bytes], checked: Checked) -> tuple[Rebuilt, list[str]]:
     """Also returns the adapters that have credentials."""
     if target.given is None and (host := target.folder.running()):
         raise click.ClickException(
@@ -73,18 +71,16 @@ async def _restore(
         )
     folder, files = target.folder, checked.census.files
     async with reach(target, create=True, restoring=True) as nc:
-        await restoring.begin(nc, checked)
+        await begin(nc, checked)
         note = folder.write(RESTORING, b"")
-        rebuilt = await restoring.fill(
-            nc, file, checked, target.given.replicas if target.given else 1
-        )
+        rebuilt = await fill(nc, file, checked, target.given.replicas if target.given else 1)
         for record in files:
             put_back(folder, record)
         # The backup's token may have been replaced since, for having leaked.
         await rotate_token(target, nc)
         adapters = [each.name for each in await Register(nc).all() if not each.revoked]
         note.unlink()
-        await restoring.finish(nc, checked)
+        await finish(nc, checked)
     for record in files:
         if record.name == NATS_PORT and target.given is None:
             # If another program has that port, the folder keeps the one that it was given.

@@ -32,7 +32,7 @@ class Checked(Struct, frozen=True):
     census: Census
 
 
-def check(file: IO[bytes]) -> Checked:
+def check_file(file: IO[bytes]) -> Checked:
     """Read the whole file, and touch nothing else."""
     reader, census = Reader(file), Census()
     for record in reader:

@@ -12,7 +12,7 @@ from dixit_game.rules.seats import is_deserted
 from dixit_game.rules.state import Game
 from dixit_operator.inspect.history import History
 from dixit_operator.inspect.timeline import listed, span
-from dixit_operator.monitoring.instances import Roll, is_alive
+from dixit_operator.monitoring.instances import Instances, is_alive
 from dixit_schemas.endings import ENDINGS
 from dixit_schemas.ids import GameId, PlayerId
 from dixit_schemas.subjects import WEB
@@ -49,7 +49,7 @@ class Explanation(Struct, frozen=True, kw_only=True):
     advice: str | None = None
 
 
-def explain(history: History, roll: Roll, has_deck: bool, now: datetime) -> Explanation:
+def explain(history: History, instances: Instances, has_deck: bool, now: datetime) -> Explanation:
     id = history.game
     try:
         game, since = _present_wait(history)
@@ -61,8 +61,10 @@ def explain(history: History, roll: Roll, has_deck: bool, now: datetime) -> Expl
     if history.half_copied:
         advice = f"If none is running, import the file again, or run `dixit-host delete {id}`."
         return _halted(history, "copying", "An import or fork has not finished.", advice)
-    awaited = tuple(_awaited(game, roll))
-    problems = () if game.ending else tuple(_problems(game, awaited, roll, has_deck, since, now))
+    awaited = tuple(_awaited(game, instances))
+    problems = (
+        () if game.ending else tuple(_problems(game, awaited, instances, has_deck, since, now))
+    )
     return Explanation(
         game=id,
         number=history.latest,
@@ -100,9 +102,9 @@ def _present_wait(history: History) -> tuple[Game, datetime]:
     return game, since
 
 
-def _awaited(game: Game, roll: Roll) -> Iterator[Awaited]:
+def _awaited(game: Game, instances: Instances) -> Iterator[Awaited]:
     def service(name: str, to: str, player: PlayerId | None = None) -> Awaited:
-        return Awaited("service", name, to, player, is_alive(roll, name))
+        return Awaited("service", name, to, player, is_alive(instances, name))
 
     match game.phase:
         case "dealing" if game.dealt:
@@ -131,7 +133,7 @@ def _awaited(game: Game, roll: Roll) -> Iterator[Awaited]:
 def _problems(
     game: Game,
     awaited: tuple[Awaited, ...],
-    roll: Roll,
+    instances: Instances,
     has_deck: bool,
     since: datetime,
     now: datetime,
@@ -139,18 +141,18 @@ def _problems(
     working = [one.name for one in awaited if one.kind == "service"]
     on_the_web = any(seat.adapter == WEB for seat in game.people) or game.adapter == WEB
     needed = [*working, "game", *(["gateway"] if on_the_web else [])]
-    if not any(roll.values()):
+    if not any(instances.values()):
         yield "The host is stopped: no service answers."
         return
     for name in dict.fromkeys(needed):
-        if not roll.get(name):
+        if not instances.get(name):
             yield f"The {name} service does not answer."
-        elif not is_alive(roll, name):
+        elif not is_alive(instances, name):
             yield f"The {name} service is running, but has stopped following the log."
         elif name in working and now - since > _OVERDUE:
             waited = span((now - since).total_seconds())
             yield f"The {name} service is alive, but has not acted for {waited}: see its log."
-    if game.deadline and now - game.deadline > _OVERDUE and is_alive(roll, "game"):
+    if game.deadline and now - game.deadline > _OVERDUE and is_alive(instances, "game"):
         yield "The deadline has passed, and the game service has not acted: see its log."
     if not has_deck:
         yield f"This host lacks the game's deck, “{game.deck.name}” ({game.deck.id})."

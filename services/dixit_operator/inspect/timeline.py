@@ -102,7 +102,7 @@ def _secrets(step: Step, names: _Names) -> list[Secret]:
 
 
 def _tell(event: p.KnownEvent, names: _Names) -> str:
-    """Told from the public twin, which has no field for a secret."""
+    """Told from the public event, which has no field for a secret."""
     match event:
         case p.GameCreated(rules=rules, deck=deck):
             return f"The table opens: {rules.preset} rules, deck “{deck.name}”."

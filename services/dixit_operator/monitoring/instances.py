@@ -11,20 +11,20 @@ from nats.aio.client import Client as Nats
 from dixit_schemas import subjects
 from dixit_schemas.listing import Health
 
-Roll = dict[str, list[Health]]
+Instances = dict[str, list[Health]]
 
 # A service that is gone is known at once. Only one that hangs takes this long.
 _FIRST_ANSWER_SECONDS = 5.0
 _MORE_ANSWERS_SECONDS = 0.3
 
 
-async def call_roll(nc: Nats, services: Iterable[str]) -> Roll:
+async def ask_instances(nc: Nats, services: Iterable[str]) -> Instances:
     names = list(services)
     return dict(zip(names, await asyncio.gather(*(_call(nc, name) for name in names)), strict=True))
 
 
-def is_alive(roll: Roll, service: str) -> bool:
-    return any(instance.ready for instance in roll.get(service, ()))
+def is_alive(instances: Instances, service: str) -> bool:
+    return any(instance.ready for instance in instances.get(service, ()))
 
 
 async def _call(nc: Nats, service: str) -> list[Health]:

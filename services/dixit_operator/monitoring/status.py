@@ -9,7 +9,7 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import Unavailable
 from dixit_bus.jetstream.server import dotted, version_of
 from dixit_bus.store import layout
-from dixit_operator.monitoring.instances import call_roll, is_alive
+from dixit_operator.monitoring.instances import ask_instances, is_alive
 from dixit_operator.monitoring.losses import Loss
 
 
@@ -54,15 +54,15 @@ async def status(
     nc: Nats, services: Sequence[str], free_bytes: int | None, losses: tuple[Loss, ...] = ()
 ) -> Status:
     streams = {stream.stream: stream for stream in await _streams(nc)}
-    roll = await call_roll(nc, services)
+    instances = await ask_instances(nc, services)
 
     found = tuple(
         ServiceStatus(
             name,
-            is_alive(roll, name),
+            is_alive(instances, name),
             tuple(Instance(h.instance, h.ready, h.lag, h.games) for h in answers),
         )
-        for name, answers in roll.items()
+        for name, answers in instances.items()
     )
     return Status(
         all(service.alive for service in found),

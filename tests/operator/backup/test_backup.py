@@ -17,14 +17,14 @@ from dixit_bus.store.objects import Objects
 from dixit_bus.store.policy import read_policy, write_policy
 from dixit_bus.store.settings import Settings
 from dixit_client import Client
-from dixit_operator.backup import restore as restoring
 from dixit_operator.backup.create import back_up, records
 from dixit_operator.backup.file import Record, Writer
 from dixit_operator.backup.locations import places
+from dixit_operator.backup.restore import begin, check_file, fill, finish
 from dixit_operator.maintenance.delete import delete_game
 from dixit_operator.maintenance.janitor import sweep
 from dixit_operator.maintenance.rebuild import rebuild
-from dixit_operator.monitoring.instances import call_roll, is_alive
+from dixit_operator.monitoring.instances import ask_instances, is_alive
 from dixit_operator.whole_file import whole_file
 from dixit_schemas.policy import Policy
 from tests.operator.hosts import (
@@ -56,10 +56,10 @@ def file_of(found):
 
 
 async def restore(nc, file):
-    checked = restoring.check(file)
-    await restoring.begin(nc, checked)
-    rebuilt = await restoring.fill(nc, file, checked)
-    await restoring.finish(nc, checked)
+    checked = check_file(file)
+    await begin(nc, checked)
+    rebuilt = await fill(nc, file, checked)
+    await finish(nc, checked)
     return rebuilt
 
 
@@ -135,7 +135,7 @@ async def test_games_that_move_or_go_during_a_backup_are_restored_whole_or_not_a
         restored = await stored_games(nc)
         assert set(await indexed_games(nc)) == set(restored)
     assert {doomed: whole[doomed]} | restored == whole
-    assert restoring.check(file_of(found)).census.contents.games == len(restored)
+    assert check_file(file_of(found)).census.contents.games == len(restored)
 
 
 async def test_a_backup_holds_more_pictures_than_a_server_allows_consumers(store):
@@ -224,7 +224,7 @@ async def test_a_host_that_has_a_game_is_never_restored_over(store, on_store, tm
 
 async def test_an_empty_host_is_not_restored_under_a_running_service(store, on_store, tmp_path):
     async def scoring_is_up():
-        return is_alive(await call_roll(store, ["scoring"]), "scoring")
+        return is_alive(await ask_instances(store, ["scoring"]), "scoring")
 
     (file := tmp_path / "backup.gz").write_bytes(GOOD)
     with closing(Stack(SimpleNamespace(url=on_store[1]), tmp_path, ["scoring"])):
@@ -275,7 +275,7 @@ async def test_a_restore_that_is_taken_for_unfinished_loses_nothing_played_since
     before = await stored_games(store)
 
     # As release 0.1.0 left it, if it was killed just as it began.
-    await Settings(store).put("local.restoring", restoring.check(file).header)
+    await Settings(store).put("local.restoring", check_file(file).header)
     await restore(store, file)
     assert await stored_games(store) == before
     assert len((await cli_json("games", *on_store))["games"]) == 3
@@ -288,7 +288,7 @@ async def test_a_finished_restores_mark_that_came_back_stops_nothing_and_revives
     await back_up(store, file := tmp_path / "backup.gz")
     # As release 0.1.0 left it, when NATS forgot that the mark had been purged.
     with file.open("rb") as opened:
-        await Settings(store).put("local.restoring", restoring.check(opened).header)
+        await Settings(store).put("local.restoring", check_file(opened).header)
     assert "has not finished" in (await cli("games", *on_store)).stderr
     await rebuild(store)
     await delete_game(store, deleted, NOON)
