@@ -3,7 +3,7 @@
 import asyncio
 import gzip
 import zlib
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
 from msgspec import json
@@ -15,7 +15,7 @@ from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 from dixit_bus.store.deletions import Deletions
 from dixit_bus.store.index import Index
-from dixit_bus.store.log import PARTITIONS, Log, partition
+from dixit_bus.store.log import Log, partition
 from dixit_bus.store.snapshots import Snapshots
 from dixit_schemas.commit import Commit
 from dixit_schemas.events import GameEvent
@@ -148,14 +148,6 @@ class GameLog(Log[GameEvent]):
         await self.archive.append(_FENCE, b"")
         await self.archive.purge(_FENCE)
         await self.archive.remove(archive_subject(id))
-
-    async def ids(self) -> AsyncIterator[GameId]:
-        """Every stored game, once each, with no help from the index."""
-        for part in range(PARTITIONS):
-            subjects = await self.stream.subjects(f"{self.prefix}.{part}.*")
-            subjects += await self.archive.subjects(f"{_ARCHIVE_PREFIX}.{part}.*")
-            for id in dict.fromkeys(id_in(subject) for subject in subjects):
-                yield id
 
     async def _archived(self, id: GameId) -> list[Stored]:
         whole = await self.archive.last(archive_subject(id))
