@@ -40,6 +40,10 @@ class Target:
     given: Server | None
     fsync: bool = True
 
+    @property
+    def replicas(self) -> int:
+        return self.given.replicas if self.given else 1
+
     def find(self) -> Server | None:
         if self.given:
             return self.given
@@ -75,7 +79,7 @@ def target_options(command: Callback) -> Callback:
         given = Server(nats, replicas=replicas, **files) if nats else None
         return command(target=Target(Folder(data), given), **rest)
 
-    return _with_options(
+    return with_options(
         with_target,
         click.option(
             "--data",
@@ -145,7 +149,7 @@ def gateway_options(command: Callback) -> Callback:
         settings = Settings(host, port, public_url, trusted_proxy, limited, allow_origin)
         return command(settings=settings, **rest)
 
-    return _with_options(
+    return with_options(
         with_settings,
         click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True),
         click.option(
@@ -189,7 +193,7 @@ def metrics_options(command: Callback) -> Callback:
             check_port(metrics_host, metrics_port, "--metrics-port")
         return command(metrics=(metrics_host, metrics_port) if metrics_port else None, **rest)
 
-    return _with_options(
+    return with_options(
         with_metrics,
         click.option(
             "--metrics-port",
@@ -213,7 +217,7 @@ def arguments_for(settings: Settings) -> list[str]:
     return arguments + [f"--trusted-proxy={proxy}" for proxy in settings.trusted_proxies]
 
 
-def _with_options(command: Callback, *options: Callable[[Callback], Callback]) -> Callback:
+def with_options(command: Callback, *options: Callable[[Callback], Callback]) -> Callback:
     for option in reversed(options):
         command = option(command)
     return command

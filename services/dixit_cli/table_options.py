@@ -11,7 +11,7 @@ import click
 
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import connected
-from dixit_cli.options import Callback, Target
+from dixit_cli.options import Callback, Target, with_options
 from dixit_client import Client
 from dixit_rules.presets import PRESETS
 from dixit_schemas import limits
@@ -109,7 +109,8 @@ def table_options(command: Callback) -> Callback:
         table = CreateGame(rules if chosen else None, deck, create_key=create_key)
         return command(table=table, **rest)
 
-    options = (
+    return with_options(
+        with_table,
         click.option(
             "--preset",
             type=click.Choice(list(PRESETS), case_sensitive=False),
@@ -142,4 +143,3 @@ def table_options(command: Callback) -> Callback:
             help="The key, if the host asks one of those who open tables.",
         ),
     )
-    return functools.reduce(lambda inner, option: option(inner), reversed(options), with_table)

@@ -203,9 +203,7 @@ class Runtime(ABC, Generic[S, E]):
             self._give_up(loaded, error)
         except Exception:
             _log.exception("work failed", game=loaded.id)
-            loaded.forget()
-            loaded.heard.clear()
-            self.alarms.set(loaded.id, None)
+            self._drop(loaded)
             self.tasks.start(self._visit_later(loaded.id))
         finally:
             loaded.users -= 1
@@ -233,6 +231,9 @@ class Runtime(ABC, Generic[S, E]):
     def _give_up(self, loaded: LoadedStream[S, E], error: Unreadable) -> None:
         metrics.UNREADABLE.inc()
         _log.error("log is unreadable, so this game has stopped", game=loaded.id, error=str(error))
+        self._drop(loaded)
+
+    def _drop(self, loaded: LoadedStream[S, E]) -> None:
         self.alarms.set(loaded.id, None)
         loaded.forget()
         loaded.heard.clear()

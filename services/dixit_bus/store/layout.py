@@ -50,6 +50,10 @@ STREAMS: dict[str, dict[str, Any]] = {
 _OLD_CHAT_LIMITS = {"max_msgs_per_subject": 200, "max_age": 60 * 86_400, "max_bytes": 64 * 2**20}
 
 
+def is_ours(stream: str) -> bool:
+    return stream.removeprefix("OBJ_").startswith("DIXIT_")
+
+
 async def prepare(nc: Nats, replicas: int = 1) -> None:
     """Create the streams that are missing. One that exists keeps its operator's settings."""
     check_version(version_of(nc), replicas)

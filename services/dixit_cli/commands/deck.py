@@ -188,8 +188,7 @@ async def _store(made: Pack, progress: Progress, library: Library) -> DeckInfo |
 def _with_library(target: Target, work: Callable[[Library], Awaitable[T]]) -> T:
     async def opened() -> T:
         async with reach(target, create=True) as nc:
-            replicas = target.given.replicas if target.given else 1
-            return await work(Library(nc, built_in(), replicas))
+            return await work(Library(nc, built_in(), target.replicas))
 
     return run(opened())
 

@@ -73,7 +73,7 @@ async def _restore(target: Target, file: IO[bytes], checked: Checked) -> tuple[R
     async with reach(target, create=True, restoring=True) as nc:
         await begin(nc, checked)
         note = folder.write(RESTORING, b"")
-        rebuilt = await fill(nc, file, checked, target.given.replicas if target.given else 1)
+        rebuilt = await fill(nc, file, checked, target.replicas)
         for record in files:
             put_back(folder, record)
         # The backup's token may have been replaced since, for having leaked.

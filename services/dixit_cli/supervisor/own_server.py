@@ -69,7 +69,7 @@ async def check_syncing(nc: Nats, server: Server) -> str | None:
 
 
 def _is_unsynced(config: dict[str, Any]) -> bool:
-    ours = config["name"].removeprefix("OBJ_").startswith("DIXIT_")
+    ours = layout.is_ours(config["name"])
     return ours and (config["storage"] != "file" or config.get("persist_mode") == "async")
 
 

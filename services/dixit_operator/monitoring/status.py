@@ -87,5 +87,5 @@ async def _streams(nc: Nats) -> list[StreamStatus]:
             name, s.state.messages, s.state.bytes, s.state.last_seq, s.config.num_replicas or 1
         )
         for s in streams
-        if (name := s.config.name or "").removeprefix("OBJ_").startswith("DIXIT_")
+        if layout.is_ours(name := s.config.name or "")
     ]
