@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from functools import lru_cache
 from typing import TypeVar
 
 from msgspec import Struct, json
@@ -17,8 +16,6 @@ from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_commands import TournamentQuery as Query
 from dixit_schemas.tournament_results import Standing
-from dixit_schemas.tournament_setup import MOST_ENTRANTS
-from dixit_text.names import alphabetical
 from dixit_tournament.command_handler import identify
 from dixit_tournament.director import Director
 from dixit_tournament.rules.decide import NOT_ORGANISER
@@ -26,7 +23,7 @@ from dixit_tournament.rules.links import token_of
 from dixit_tournament.rules.scoresheet import Scoresheet
 from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
 from dixit_tournament.rules.views import entrant_view, slowness, table_view, view_for
-from dixit_tournament.standings_cache import Rankings
+from dixit_tournament.standings_cache import Rankings, collated
 from dixit_tournament.store import links_secret
 
 T = TypeVar("T")
@@ -34,7 +31,6 @@ N = TypeVar("N", Entrant, Standing)
 R = TypeVar("R", bound=Struct)
 
 _PAGE_BYTES = 400_000
-_alphabetical = lru_cache(2 * MOST_ENTRANTS)(alphabetical)
 
 
 class Reader:
@@ -144,7 +140,7 @@ def _found(t: Tournament, query: Query) -> list[Entrant]:
 async def _in_order(rows: list[N], query: Query) -> list[N]:
     if not query.by_name:
         return rows
-    return await asyncio.to_thread(lambda: sorted(rows, key=lambda row: _alphabetical(row.name)))
+    return await asyncio.to_thread(lambda: sorted(rows, key=lambda row: collated(row.name)))
 
 
 def _page(found: Sequence[T], query: Query, row_of: Callable[[T], R]) -> tuple[R, ...]:

@@ -98,9 +98,11 @@ class RoundRunner:
         self._notify()
 
     def direct(self) -> None:
-        self.directed = self.tournament.directed
-        for runner in self.tables.values():
-            runner.news.set()
+        t, told = self.tournament, self.directed
+        self.directed = t.directed
+        for number, runner in self.tables.items():
+            if max(t.directed_all, self.round.tables[number - 1].keyed_at) > told:
+                runner.news.set()
 
     def close(self) -> None:
         self._closed.set()

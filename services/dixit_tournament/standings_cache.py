@@ -2,12 +2,16 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
 
 from cachetools import TTLCache
 from msgspec.structs import replace
 
 from dixit_bus.clock import elapsed
 from dixit_schemas.tournament_results import EntrantId, Standing
+from dixit_schemas.tournament_setup import MOST_ENTRANTS
+from dixit_text.names import alphabetical
 from dixit_tournament.rules.rounds import results_of, scheme_of
 from dixit_tournament.rules.standings import Standings, compute_standings
 from dixit_tournament.rules.state import Tournament
@@ -15,6 +19,8 @@ from dixit_tournament.rules.views import named
 
 # While results pour in, ranking gets a fifth of the service's time at most.
 _REST_FOR_EACH_SECOND = 4
+
+collated = lru_cache(2 * MOST_ENTRANTS)(alphabetical)
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,19 @@ async def _rank(t: Tournament) -> Ranking:
     began, number = elapsed(), t.number
     standings = await asyncio.to_thread(compute_standings, results_of(t), scheme_of(t), seed=t.seed)
     # Sign-ups may have been cleared meanwhile.
-    rows = {row.entrant: named(t, row) for row in standings.rows if row.entrant in t.entrants}
+    listed = [named(t, row) for row in standings.rows if row.entrant in t.entrants]
+    if t.version > 1:
+        listed = await asyncio.to_thread(_equals_by_name, listed)
+    rows = {row.entrant: row for row in listed}
     now = elapsed()
     standings = replace(standings, rows=tuple(rows.values()))
     return Ranking(number, standings, rows, now + _REST_FOR_EACH_SECOND * (now - began))
+
+
+def _equals_by_name(rows: list[Standing]) -> list[Standing]:
+    """The lot orders equals for seating, but a reader looks for a name."""
+    listed = []
+    for _, group in groupby(rows, lambda row: (row.rank, row.points, row.out == "disqualified")):
+        equals = list(group)
+        listed += sorted(equals, key=lambda row: collated(row.name)) if equals[1:] else equals
+    return listed

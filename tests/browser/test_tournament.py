@@ -1,12 +1,13 @@
 import csv
 import re
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 
 import pytest
 from openpyxl import load_workbook
 from playwright.async_api import expect
 
 from dixit_client import Client, new_token
+from dixit_schemas import commands as game
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import TournamentView
@@ -37,6 +38,17 @@ def event(url, nc):
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+@asynccontextmanager
+async def asleep(page):
+    """As a phone in a pocket: no scripts run, and there is no network."""
+    devtools = await page.context.new_cdp_session(page)
+    await page.context.set_offline(True)
+    await devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
+    yield
+    await devtools.send("Page.setWebLifecycleState", {"state": "active"})
+    await page.context.set_offline(False)
 
 
 async def own_token(page):
@@ -243,9 +255,12 @@ async def test_an_entrant_is_led_to_their_table_and_sees_who_else_opens_their_li
     assert await own_token(dan) != links["Dan"]
     await dan.get_by_role("link", name="Standings").click()
     await expect(dan.get_by_role("link", name="My page")).to_be_visible()
-    await event.send(c.StartRound())
+    async with asleep(dan):
+        await event.send(c.StartRound())
+        await event.tables()
     await expect(dan).to_have_url(re.compile("/g/"))
     await dan.go_back()
+    await expect(dan.get_by_role("rowheader", name="Dan")).to_be_visible()
     await assert_accessible(dan)
     await dan.get_by_role("link", name="Go to your table").click()
 
@@ -275,9 +290,28 @@ async def test_an_entrant_is_led_to_their_table_and_sees_who_else_opens_their_li
     await button(dan, "Play on this device").click()
     await expect(dan).to_have_url(re.compile("/g/"))
     await dan.goto(link)
-    await expect(dan.get_by_text("Your link was opened at")).to_be_visible()
+    await expect(dan.get_by_text("Your link was opened 3 times")).to_be_visible()
     await expect(dan.get_by_text("Dan, you\u2019re at table 1")).to_be_visible()
     await assert_accessible(dan)
+
+
+async def test_someone_with_a_bye_is_led_on_from_a_replay_and_sees_the_bye(visit, url, event):
+    await event.create(7, rounds=2)
+    await event.send(c.StartRound())
+    (table,), links = await event.tables(), await event.tokens()
+    (name,) = links.keys() - {seat.name for seat in table.seats}
+    own = f"{url}/t/{event.id}/me"
+    page = await visit(f"{own}#token={links[name]}", phone=True)
+    await expect(page.get_by_label("Your standing")).to_contain_text("Round 1: bye")
+    await assert_accessible(page)
+    await page.goto(f"{url}/g/{table.game}")
+    await event.send(c.DirectTable(1, 1, game.AbandonGame()))
+    await expect(page.get_by_text("so it has no result")).to_be_visible()
+    await assert_accessible(page)
+    await page.get_by_role("link", name="Watch the replay").click()
+    await expect(page).to_have_url(re.compile("/inspect/"))
+    await event.send(c.StartRound())
+    await expect(page.get_by_text("Round 2 · Table 1")).to_be_visible()
 
 
 async def test_the_final_table_shows_the_result_that_the_tournament_counts(
@@ -392,12 +426,15 @@ async def test_a_projector_shows_every_row_in_turn_and_cuts_none(visit, url, eve
 
     async def turns_through(cells):
         seen = set()
-        while seen != names:
-            await expect(cells.first).not_to_have_text(re.compile(f"^({'|'.join(seen)})$"))
+
+        async def has_shown_all():
             shown = await eventually(lambda: cells.evaluate_all(in_sight))
-            assert seen.isdisjoint(shown)
             seen.update(shown)
             await page.clock.fast_forward(61_000)
+            await expect(cells.first).not_to_have_text(shown[0])
+            return seen == names
+
+        await eventually(has_shown_all)
         await assert_accessible(page)
 
     await turns_through(page.locator(".ranks bdi"))

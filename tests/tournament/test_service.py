@@ -230,7 +230,7 @@ async def test_sign_ups_are_known_by_their_address_only_at_the_gateway(event, ho
     rows = (await event.service.read(event.id, v.EntrantsPage, query)).rows
     counts = [("Émile", 1), ("Łukasz", 2), ("Max", 0), ("Zoe", 3)]
     assert [(row.name, row.same_address) for row in rows] == counts
-    await event.rows(v.StandingsPage)
+    assert [row.name for row in await event.rows(v.StandingsPage)] == list(dict(counts))
     await event.send(c.ClearSignUps("Zoe"))
     assert [row.name for row in await event.rows(v.StandingsPage)] == ["Max"]
 

@@ -42,7 +42,8 @@ def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> To
         t.number = number
         _evolve(t, event, commit.time)
         t.bulletin = number if isinstance(event, _BULLETINS) else t.bulletin
-        t.directed = number if isinstance(event, _DIRECTIONS) else t.directed
+        if isinstance(event, _DIRECTIONS):
+            t.directed = t.directed_all = number
         t.scored = t.scored if isinstance(event, _UNSCORED) else number
     assert t is not None
     return t
@@ -69,7 +70,7 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
         case e.EntrantCheckedIn(id, adapter, ref):
             with _recounted(t, t.entrants[id]) as entrant:
                 if entrant.gone == "removed":
-                    entrant.keyed_at = t.directed = t.number
+                    _give_seat(t, entrant)
                 entrant.checked_in, entrant.gone = True, None
                 entrant.adapter, entrant.ref = adapter, ref
         case e.EntrantWithdrew(id, by_organiser):
@@ -193,7 +194,14 @@ def _keyed(t: Tournament, entrant: Entrant, key: Key) -> None:
     del t.by_key[entrant.key or ""]
     t.by_key[key] = t.by_link[key] = entrant
     entrant.key = key
-    entrant.keyed_at = t.directed = t.number
+    _give_seat(t, entrant)
+
+
+def _give_seat(t: Tournament, entrant: Entrant) -> None:
+    """Thousands may claim their links as a round begins, so only their own table is woken."""
+    entrant.keyed_at = t.number
+    if t.playing and (table := t.playing.table_of.get(entrant.id)):
+        table.keyed_at = t.directed = t.number
 
 
 def _players_checked_in(t: Tournament) -> None:

@@ -62,7 +62,8 @@ class Entrant:
 class SeatedTable:
     """`seats` are as they were at the seating, so that creating its game can be repeated exactly.
 
-    `switched_at` is the number of the last event that paused or resumed it.
+    `switched_at` is the number of the last event that paused or resumed it, and `keyed_at` of the
+    last that gave someone here a new key.
     """
 
     round: int
@@ -73,6 +74,7 @@ class SeatedTable:
     game: GameId | None = None
     paused: bool = False
     switched_at: int = 0
+    keyed_at: int = 0
     stopped: bool = False
     scores: tuple[Score, ...] | None = None
 
@@ -100,10 +102,11 @@ class SeatedRound:
 
 @dataclass(slots=True)
 class Tournament:
-    """Three event numbers say when something last changed.
+    """Event numbers say when something last changed.
 
-    `bulletin` is what everyone should hear, `directed` what tables must be told, and `scored`
-    what the standings are made from. `by_link` has links' keys, and those that have claimed them.
+    `bulletin` is what everyone should hear, `directed` what some table must be told,
+    `directed_all` what any may have to be, and `scored` what the standings are made from.
+    `by_link` has links' keys, and those that have claimed them.
     """
 
     id: str
@@ -117,6 +120,7 @@ class Tournament:
     number: int = 1
     bulletin: int = 1
     directed: int = 1
+    directed_all: int = 1
     scored: int = 1
 
     entrants: dict[EntrantId, Entrant] = field(default_factory=dict)

@@ -4,6 +4,7 @@ import { h, render } from "../dom.js";
 import { ask, masthead, Refusal, unlockForm } from "./access.js";
 import { stage } from "./stage.js";
 import { reveal, timeline } from "./timeline.js";
+import { followTournament } from "./tournament.js";
 import { t } from "./words.js";
 
 const POLL_MILLISECONDS = 3000;
@@ -76,6 +77,7 @@ async function load() {
         : { ...page, frames: [...known.frames, ...page.frames] };
   } while (known.more);
   game = known;
+  followTournament(game.frames[0]?.scene.view.tournament);
   const deck = game.frames.at(-1)?.scene.view.deck;
   if (deck && !decks.has(deck)) {
     decks.add(deck);

@@ -54,7 +54,7 @@ async function claimHere(claim) {
 }
 
 /** @param {Claim} claim */
-export const openedAt = ({ times }) => listOf(times.slice(-4).map(timeOfDay));
+export const openedAt = ({ times }) => listOf([...new Set(times.map(timeOfDay))].slice(-4));
 
 /** @param {Record<string, string>} fields */
 async function signUp({ name }) {

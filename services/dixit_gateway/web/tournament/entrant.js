@@ -111,7 +111,10 @@ show("narrow", (view) => {
   // Whoever opens the sign-up may be the next person in the queue, and must not see this hand.
   if (live.token && location.pathname.endsWith("/me")) lead(view, live.token);
   const mayLeave = view.phase !== "ended" && ["expected", "present"].includes(you.status);
-  const again = claim && claim.times.length > 1 && t("claim.again", { times: openedAt(claim) });
+  const again =
+    claim &&
+    claim.times.length > 1 &&
+    t("claim.again", { count: claim.times.length, times: openedAt(claim) });
   return [
     masthead(view),
     announcements(view.announcements),

@@ -100,9 +100,13 @@ function seat(seat) {
     "li",
     { key: player, class: awaited && "awaited" },
     place && h("span.place", null, place),
-    h("bdi", null, name),
-    awaited && [icon("clock"), h("span.unseen", null, t("awaited"))],
-    notes.map((note) => h("span.badge", null, note)),
+    h(
+      "div.who",
+      null,
+      h("bdi", null, name),
+      awaited && [icon("clock"), h("span.unseen", null, t("awaited"))],
+      notes.map((note) => h("span.badge", null, note)),
+    ),
     h(
       "span.score",
       null,
