@@ -147,6 +147,9 @@ async def test_spectators_and_the_big_screen_see_the_table_but_no_hand(host, cli
         await expect(page.locator("img")).to_have_count(4)
         await expect(page.get_by_text("Your card")).to_have_count(0)
 
+    await press(button(spectator, "Have a seat here?"))
+    await expect(dialog(spectator)).to_contain_text("Play on another device")
+    await press(button(spectator, "Close"))
     await press(button(spectator, "Chat"))
     await spectator.get_by_label("Your name").fill("Gran")
     await spectator.get_by_label("Message").fill("<i>the second</i>")

@@ -29,6 +29,20 @@ async def test_the_owner_pauses_resumes_ends_a_wait_and_abandons(host, client, v
     await from_menu(page, "Abandon the game", "Cancel", "Abandon the game", "Abandon the game")
     await expect(page.get_by_text("It was ended early, with no winner.")).to_be_visible()
 
+    # As the host answers a rematch over an hour after the end.
+    over = {"type": "Refused", "code": "game_over", "message": "This game is over."}
+    await page.route("**/commands", lambda route: route.fulfill(status=409, json=over), times=1)
+    await press(button(page, "Play again"))
+    await expect(heading(page)).to_have_text("Your table is ready")
+
+    await page.route("**/commands", lambda route: route.abort())
+    for _ in range(3):
+        await button(page, "Add a bot").dispatch_event("click")
+    await page.unroute_all()
+    # Commands leave in order, so by the time that this one shows, every bot has come.
+    await page.get_by_role("radio", name="Odyssey").check()
+    await expect(page.get_by_text("Players · 1 of 12")).to_be_visible()
+
 
 async def test_a_seat_is_left_taken_back_removed_and_offered_again(host, client, visit):
     party = await Party.seat(client)
@@ -173,6 +187,9 @@ async def test_two_who_share_a_browser_keep_their_own_seats_in_a_rematch(host, c
     )
     await dan.goto(link(host, party))
     await expect(button(dan, "Join the rematch")).to_be_visible()
-    for page, name in ((dan, "Dan"), (ruby, "Ruby")):
+    for page, name, absent in ((dan, "Dan", ["Ruby", "Chris"]), (ruby, "Ruby", ["Chris"])):
         await page.goto(link(host, party).replace(party.game, rematch))
         await expect(page.get_by_role("listitem").filter(has_text="you")).to_contain_text(name)
+        expected = dan.get_by_role("listitem").filter(has_text="not here yet")
+        await expect(expected).to_contain_text(absent)
+        await expect(expected).to_have_count(len(absent))

@@ -74,7 +74,7 @@ def _decide(
             return Refused(Reason.BAD_TOKEN, "Taking a seat needs a token.")
         case c.JoinGame(name, ref):
             if seat and same_name(seat.name, name):
-                return seats.come_back(seat) if seat.away else []
+                return seats.come_back(game, seat) if seat.away else []
             return lobby.join(game, name, caller.key, caller.adapter, ref)
         case c.TakeSeat():
             assert caller.key is not None
@@ -84,7 +84,7 @@ def _decide(
                 return seats.leave(seat)
             return seats.hand_over(game) if caller.key and caller.key == game.owner else _NOT_SEATED
         case c.ReturnToGame():
-            return seats.come_back(seat) if seat else _NOT_SEATED
+            return seats.come_back(game, seat) if seat else _NOT_SEATED
         case c.Explain():
             return moves.explain(game, seat, command) if seat else _NOT_SEATED
         case c.Rematch():

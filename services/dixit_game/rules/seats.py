@@ -47,8 +47,9 @@ def take_over(game: Game, seat: SeatState, now: datetime) -> Decision:
     return make_owner(game, seat)
 
 
-def come_back(seat: SeatState) -> Decision:
-    if seat.away is None:
+def come_back(game: Game, seat: SeatState) -> Decision:
+    """A rematch seats people before they come, so in a lobby this says that one has."""
+    if seat.away is None and game.phase != "lobby":
         return Refused(Reason.ALREADY_DONE, "You are in your seat.")
     return [e.PlayerReturned(seat.id)]
 

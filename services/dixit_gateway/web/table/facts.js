@@ -102,3 +102,7 @@ export function asNamedIn(view, round) {
 
 /** @param {View} view */
 export const wereYouRemoved = (view) => !view.you && state.removed.has(recall(game).seat ?? "");
+
+/** @type {(view: View, player: {id: string}) => boolean} */
+export const isExpected = (view, { id }) =>
+  view.phase === "lobby" && id !== view.you && state.expected.has(id);

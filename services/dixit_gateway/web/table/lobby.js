@@ -5,9 +5,9 @@ import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { icon, iconButton } from "../icons.js";
-import { spelled, t } from "../words.js";
+import { listOf, spelled, t } from "../words.js";
 import { remove } from "./directing.js";
-import { isPending, nameOf, wereYouRemoved } from "./facts.js";
+import { isExpected, isPending, nameOf, wereYouRemoved } from "./facts.js";
 import { send } from "./outbox.js";
 import { deckNote, rulesPanel } from "./rules.js";
 import { avatar, badges } from "./seats.js";
@@ -116,11 +116,8 @@ function roster(view) {
 function controls(view, full) {
   const count = view.rules.min_players - view.players.length;
   const begin = () => send({ type: "StartGame" });
-  const text = view.players.every(({ bot }) => bot)
-    ? t("lobby.without.bots")
-    : t("lobby.without.text");
-  const question = { title: t("lobby.without.ask"), text, yes: t("lobby.without") };
-  const start = () => (view.you ? begin() : confirmFirst(question, begin));
+  const question = doubtAboutStarting(view);
+  const start = () => (question ? confirmFirst(question, begin) : begin());
   const addBot = () => send({ type: "AddBot" });
   return [
     h(
@@ -134,4 +131,23 @@ function controls(view, full) {
     count > 0 && view.players.length === 3 && h("p.muted.small", null, t("lobby.three")),
     full && view.rules.preset !== "odyssey" && h("p.muted.small", null, t("lobby.more_seats")),
   ];
+}
+
+/** @param {View} view */
+function doubtAboutStarting(view) {
+  if (!view.you) {
+    const onlyBots = view.players.every(({ bot }) => bot);
+    const text = onlyBots ? t("lobby.without.bots") : t("lobby.without.text");
+    return { title: t("lobby.without.ask"), text, yes: t("lobby.without") };
+  }
+  const names = listOf(
+    view.players.filter((seat) => isExpected(view, seat)).map(({ name }) => name),
+  );
+  return (
+    names && {
+      title: t("lobby.early.ask", { names }),
+      text: t("lobby.early.text"),
+      yes: t("lobby.early"),
+    }
+  );
 }

@@ -9,13 +9,14 @@ import { keepSeat } from "./credentials.js";
 import { nameOf } from "./facts.js";
 import { noticeGoingBack } from "./going-back.js";
 import { arriveAt } from "./looking.js";
-import { settle } from "./outbox.js";
+import { send, settle } from "./outbox.js";
 import { bigScreen, game, state } from "./state.js";
 import { listenToTournament } from "./tournament.js";
 import { closeEnlarged } from "./zoom.js";
 
 /** @type {Record<string, string>} */
 const names = {};
+let created = "";
 
 /** @param {Update} update */
 export function takeUpdate({ events, view }) {
@@ -33,6 +34,8 @@ export function takeUpdate({ events, view }) {
   if (!before) listenToTournament(view);
   if (view.deck !== before?.deck) loadCaptions(view.deck);
   if (!bigScreen) keepVisit(view);
+  if (!before && view.phase === "lobby" && state.expected.has(view.you ?? ""))
+    send({ type: "ReturnToGame" });
 
   settle();
 }
@@ -52,8 +55,11 @@ function record(event) {
  */
 function recordSeats(event, view) {
   if (event.type === "RoundScored") state.namesIn.set(event.round, { ...names });
+  if (event.type === "GameCreated") created = event.time;
   if (!("player" in event)) return;
   const { type, player } = event;
+  if (type === "PlayerJoined" && event.time === created && !event.bot) state.expected.add(player);
+  if (type === "PlayerReturned" || type === "SeatTaken") state.expected.delete(player);
   const removed = type === "PlayerLeft" && event.reason === "removed";
   const returned = type === "PlayerReturned" && (view.rules.version ?? 1) > 1;
   if ("name" in event) names[player] = event.name;

@@ -4,7 +4,7 @@
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { firstCharacter, t } from "../words.js";
-import { nameOf, pointsWon } from "./facts.js";
+import { isExpected, nameOf, pointsWon } from "./facts.js";
 
 const COLOURS = 12;
 
@@ -40,6 +40,7 @@ export function badges(view, player) {
     player.id === view.you && t("seat.you"),
     player.id === view.owner && t("seat.owner"),
     player.bot && t("seat.bot"),
+    isExpected(view, player) && t("seat.expected"),
     player.away && awayText(player),
   ].map((text) => text && h("span.badge", null, text));
 }

@@ -26,6 +26,8 @@ export const state = {
   offers: new Map(),
   /** @type {Set<string>} Seats whose player was removed, and that nobody has taken since. */
   removed: new Set(),
+  /** @type {Set<string>} People whom a rematch has seated, and who have not come yet. */
+  expected: new Set(),
   /** The number of the last event that has come. A long history comes in parts. */
   heard: 0,
   turnsPassed: 0,
