@@ -64,7 +64,8 @@ async def asked_for_a_decoy(client, words):
     named = cards_by_name()
     hand = ("dog-waiting", "zip-train", "house-claw", "knotted-tower")
     deck = (await client.deck()).info.id
-    return replace(table.view(bot("p2")), deck=deck, hand=tuple(named[name].id for name in hand))
+    cards = tuple(named[name].id for name in hand)
+    return replace(table.view(bot("p2")), deck=deck, hand=cards, choices=cards)
 
 
 def test_an_oblique_clue_finds_its_card_among_five_at_least_45_times_in_100(meaning):
