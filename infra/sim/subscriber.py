@@ -18,6 +18,7 @@ class Subscriber:
     def __init__(self) -> None:
         self.events: dict[str, list[Event]] = {}
         self.gaps: list[str] = []
+        self._forgotten: set[str] = set()
         self._stored = json.encode(Bookmark()), dict(self.events)
 
     async def follow(self, connection: Connection) -> None:
@@ -29,13 +30,18 @@ class Subscriber:
                     self.events = {
                         id: had for id, had in self.events.items() if id not in news.gone
                     }
+                    self._forgotten.update(news.forget)
                 # The bookmark has moved past all but a page that is still to be handled.
                 self._stored = json.encode(bookmark), dict(self.events)
                 if not isinstance(news, CaughtUp):
                     self._handle(news)
 
     def _handle(self, page: EventPage[Event]) -> None:
-        kept = [] if page.went_back else self.events.get(page.game, [])
+        kept = self.events.get(page.game, [])
+        # A finished game leaves the bookmark by the clock, which may then be set back by hours.
+        again = page.game in self._forgotten and page.events[0].number == 1
+        if page.went_back or (again and kept and fold(kept).ending):
+            kept = []
         if (first := page.events[0].number) != len(kept) + 1:
             self.gaps.append(f"event {first} of {page.game} came after {len(kept)}")
         self.events[page.game] = [*kept, *page.events]

@@ -31,11 +31,13 @@ _GATHER_SECONDS = 0.5
 class LiveGame(Record):
     """A record, and how much of it the feed and the index have been told."""
 
-    __slots__ = ("entry", "gathering", "last_commit", "published")
+    __slots__ = ("clock_reached", "entry", "gathering", "last_commit", "published")
 
     def __init__(self, id: str, first: Commit[GameEvent]) -> None:
         super().__init__(id, first)
         self.last_commit = first.number
+        # The latest time in a commit since the deadline was set. Later ones may have earlier times.
+        self.clock_reached = first.time
         self.published = 0
         self.gathering: asyncio.TimerHandle | None = None
         self.entry: IndexEntry | None = None
@@ -56,7 +58,10 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
     def fold(self, id: str, state: LiveGame | None, commit: Commit[GameEvent]) -> LiveGame:
         if state is None:
             return LiveGame(id, commit)
+        deadline = state.game.deadline
         state.add(commit)
+        same = state.game.deadline == deadline
+        state.clock_reached = max(state.clock_reached, commit.time) if same else commit.time
         state.last_commit = commit.number
         return state
 
@@ -158,7 +163,7 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
 
     def _set_alarm(self, table: LiveGame) -> None:
         if self.alarms.when(table.game.id) != table.game.deadline:
-            self.alarms.set(table.game.id, table.game.deadline, table.updated)
+            self.alarms.set(table.game.id, table.game.deadline, table.clock_reached)
 
     def _unasked(self, game: Game, time: datetime) -> list[GameEvent]:
         """What to write although no command has come."""

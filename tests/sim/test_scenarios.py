@@ -9,11 +9,14 @@ from msgspec.structs import replace
 
 from dixit_bus import clock
 from dixit_bus.store import layout
+from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
 from dixit_client import Client, new_token
 from dixit_schemas import commands as c
 from dixit_schemas import public as p
 from dixit_schemas import tournament_commands as tc
+from dixit_schemas.commit import FORMAT, Commit
+from dixit_schemas.events import NothingChanged
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import TournamentView
 from infra.sim.host import GATEWAY, Host
@@ -147,6 +150,33 @@ def test_a_deadline_keeps_its_length_when_the_clock_is_set_back(world, state):
         assert len(await world.events(party, p.DeadlinePassed)) == 1
 
     world.run(scenario, idle_seconds=2 if state == "asleep" else 60)
+
+
+def test_a_commit_made_after_the_clock_was_set_back_does_not_hide_that(world):
+    async def scenario():
+        party, log = await Party.seat(world.client, vote_seconds=30), GameLog(world.nc)
+        view = await party.play_until("vote")
+        await world.host.kill("game-1")
+        world.offset = -HOUR
+        receipt = Commit(FORMAT, view.number + 1, clock.now(), "game", (NothingChanged(),))
+        await log.append(party.game, receipt, (await log.last(party.game)).sequence)
+        world.host.start("game-1")
+        await asyncio.sleep(35)
+        assert len(await world.events(party, p.DeadlinePassed)) == 1
+
+    world.run(scenario)
+
+
+def test_a_new_game_that_a_deposed_leader_lacks_is_not_taken_for_lost(world):
+    async def scenario():
+        old = world.server.store.backup()
+        party = await Party.seat(world.client, start=False)
+        world.host.services["deck-1"].runtime.in_memory.clear()
+        world.serve_stale_reads(world.server.store.streams | {layout.GAMES: old[layout.GAMES]}, 2)
+        await party.direct(c.StartGame())
+        assert (await party.reach("clue")).round == 1
+
+    world.run(scenario)
 
 
 async def start_tournament(service):
