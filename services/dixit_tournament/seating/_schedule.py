@@ -1,5 +1,13 @@
 """The mixer's rounds for numbered players: construct what can be, search for the rest.
 
+It stops at the first step that reaches a lower bound on repeats, and otherwise keeps the best:
+
+1. A transversal design, from finite fields or a searched difference matrix. Local search fits it
+   to uneven tables and adds any missing rounds.
+2. In a small field, a few rounds whose images under a symmetry group are the rest.
+3. Local search from a random start.
+
+Searches count steps, not time, and use integers, so a plan is the same on every machine.
 Nothing here depends on the event's seed, which only decides who gets which number. So no seed
 is luckier than another.
 """
