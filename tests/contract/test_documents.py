@@ -1,10 +1,10 @@
 import json
 import subprocess
 import sys
-import sysconfig
 import urllib.request
 import zipfile
 from functools import reduce
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -155,7 +155,7 @@ def test_an_installed_wheel_serves_the_committed_documents(up, tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     # Without `site`, the .pth file that points to the checkout is never read.
-    search = f"{tmp_path / 'site'}:{sysconfig.get_path('purelib')}"
+    search = f"{tmp_path / 'site'}:{Path(pytest.__file__).parents[1]}"
     port = free_port()
     gateway = subprocess.Popen(
         [sys.executable, "-S", "-m", "dixit_cli", "serve", "gateway", "--port", str(port)],

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from dixit_client import RefusedError
+from dixit_client import Client, RefusedError
 from dixit_deck.library import packing
 from dixit_deck.library.errors import DeckError
 from dixit_deck.library.names import Shelf, tidy_name
@@ -12,6 +12,7 @@ from dixit_deck.library.packing import Words, built_in, pack
 from dixit_deck.library.store import Library
 from dixit_schemas.commands import CreateGame, StartGame
 from dixit_schemas.decks import DeckInfo
+from dixit_schemas.subjects import BOTS
 from tests.deck.making import command, fill
 from tests.support.command import Command
 from tests.support.party import Party
@@ -108,7 +109,7 @@ async def test_a_renamed_deck_keeps_its_id_and_shows_its_new_name(nc, client, sh
     assert (await client.deck(old.deck.info.id)).info.name == "New"
 
 
-async def test_the_wordiest_deck_still_travels_over_nats(nc, client):
+async def test_the_wordiest_deck_still_travels_over_nats(nc):
     widest = "\N{PERFORMING ARTS}"
     words = Words(
         widest * packing.CAPTION_CHARACTERS,
@@ -117,4 +118,4 @@ async def test_the_wordiest_deck_still_travels_over_nats(nc, client):
     )
     wordy = pack("Wordy", {b"%d" % number: words for number in range(packing.CARDS_A_PAGE + 1)})
     await Library(nc, built_in()).keep(wordy)
-    assert await client.deck(wordy.deck.info.id) == wordy.deck
+    assert await Client.on(nc, BOTS).deck(wordy.deck.info.id) == wordy.deck

@@ -66,7 +66,7 @@ def test_an_event_that_can_be_folded_but_not_shown_is_named(file, field, value):
 @examples(60)
 def test_a_garbled_backup_is_read_to_its_end_or_else_refused(backup):
     try:
-        assert restore.check(BytesIO(backup)).census.contents.games
+        assert restore.check_file(BytesIO(backup)).census.contents.games
     except SetupError as error:
         assert "Nothing was changed" in str(error)
 

@@ -136,7 +136,8 @@ def test_a_running_game_and_a_fork_have_no_public_record():
 
 def test_events_go_into_a_record_unchanged_only_while_all_their_fields_are_known_to_be_public():
     table = eventful()
-    table.commits.append(replace(table.commits[-1], events=(e.GameForked(GAME, "k", {}),)))
+    rare = e.NothingChanged(), e.GameForked(GAME, "k", {})
+    table.commits.append(replace(table.commits[-1], events=rare))
     pairs = zip(table.commits, public_commits(table.commits), strict=True)
     events = [x for a, b in pairs for x in zip(a.events, b.events, strict=True)]
     assert {type(logged) for logged, _ in events} == set(get_args(e.GameEvent))
@@ -144,5 +145,5 @@ def test_events_go_into_a_record_unchanged_only_while_all_their_fields_are_known
     assert fields == {
         *("rules", "deck", "player", "reason", "storyteller", "cards", "round", "card", "table"),
         *("awards", "totals", "explanation", "phase", "at", "grace", "late", "forced"),
-        *("winners", "game"),
+        *("winners", "game", "moved"),
     }
