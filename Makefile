@@ -1,5 +1,7 @@
 PYTHON ?= python3
 export PYTHON
+# Otherwise each of the tests' many processes would compile the source afresh.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 NEED := infra/setup/need
 PINS := infra/setup/requirements.txt

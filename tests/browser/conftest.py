@@ -14,7 +14,9 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 @pytest.fixture
 async def browser():
-    path = os.environ.get("DIXIT_CHROMIUM") or shutil.which("chromium")
+    # The shell has the same engine, but draws no toolbar for every window that a test opens.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    path = os.environ.get("DIXIT_CHROMIUM") or installed
     assert path, "Install chromium, or name it in DIXIT_CHROMIUM."
     flags = [
         f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",
