@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from dixit_bus.jetstream.server import Server, connected
 from dixit_client import Client
 from tests.support import nats as servers
-from tests.support.hosts import Stack
+from tests.support.hosts import CORE, Stack
 from tests.support.waiting import PATIENCE
 
 settings.register_profile(
@@ -30,7 +30,10 @@ def host(tmp_path_factory):
     Files run in any order, so one must never meet the games that another left behind.
     """
     folder = tmp_path_factory.mktemp("host")
-    with closing(servers.start_nats(folder)) as nats, closing(Stack(nats, folder)) as stack:
+    with (
+        closing(servers.start_nats(folder)) as nats,
+        closing(Stack(nats, folder, [" ".join(CORE)])) as stack,
+    ):
         yield stack.wait_until_ready()
 
 

@@ -14,10 +14,9 @@ import uvloop
 
 from dixit_bus.cluster.sharing import StreamMembership
 from dixit_bus.jetstream.server import connected
-from dixit_cli.supervisor.hosting import take_turns
 from dixit_client import Client
 from infra.bench.rig import Game, Measured, drive
-from infra.cluster.local import cluster
+from infra.cluster.local import cluster, take_turns
 
 _WRITERS = ("game", "deck", "scoring")
 

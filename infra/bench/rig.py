@@ -30,7 +30,7 @@ DIXIT_HOST = [sys.executable, "-m", "dixit_cli"]
 
 @dataclass
 class Measured:
-    """A server, and each of its processes by the name of its service."""
+    """A server, and each of its processes by the name of its first service."""
 
     kind: str
     url: str
@@ -40,7 +40,9 @@ class Measured:
         return {name: sum(p.cpu_times()[:2]) for p, name in self.family.items()}
 
     def megabytes(self) -> dict[str, float]:
-        return {name: p.memory_info().rss / 2**20 for p, name in self.family.items()}
+        """Proportional set size, where the system tells it: shared pages count once in all."""
+        sizes = {name: p.memory_full_info() for p, name in self.family.items()}
+        return {name: getattr(size, "pss", size.rss) / 2**20 for name, size in sizes.items()}
 
 
 class Running(Measured):

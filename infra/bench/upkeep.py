@@ -17,7 +17,8 @@ from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store import layout
 from dixit_bus.store.game_log import GameLog, archive_subject, packed
 from dixit_schemas.ids import derived_id
-from tests.support.hosts import DIXIT_HOST, environment
+from infra.bench.rig import DIXIT_HOST
+from tests.support.hosts import environment
 from tests.support.nats import LocalNats
 from tests.support.table import Table
 

@@ -19,7 +19,6 @@ from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
 from dixit_cli.supervisor.children import Child
 from dixit_cli.supervisor.folder import Folder
-from dixit_cli.supervisor.hosting import take_turns
 from dixit_cli.supervisor.nats_program import find_program
 from dixit_cli.supervisor.ports import free_ports
 from dixit_client import Client, RefusedError
@@ -117,6 +116,17 @@ async def cluster(
                 running.start_service(service, place)
         await running.until_ready(with_gateways=True)
         yield running
+
+
+def take_turns() -> None:
+    """Keep this process's children from interrupting one another with every message.
+
+    On a full machine each then works through a batch while its caches are warm. Their share of
+    the CPU stays the same, and so does a policy that the operator has chosen.
+    """
+    with suppress(OSError):
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 async def main() -> None:

@@ -8,7 +8,7 @@ from random import Random
 
 from dixit_bus.store import layout
 from infra.sim.checker import Checker
-from infra.sim.host import GATEWAY, INSTANCES, Host
+from infra.sim.host import GATEWAY, Host
 from infra.sim.network import Fate, Kind
 from infra.sim.store import Answer, Stream
 
@@ -82,7 +82,8 @@ class Faults:
         return fate
 
     def _victim(self) -> str | None:
-        name = self._chance.choice([*INSTANCES, *INSTANCES[:2], SUBSCRIBER])
+        instances = self._host.instances
+        name = self._chance.choice([*instances, *instances[:2], SUBSCRIBER])
         running = self._host.running.get(name)
         return name if running and not running.process.frozen else None
 
@@ -97,7 +98,7 @@ class Faults:
             await self._kill(name, self._chance.uniform(0.05, 4))
 
     async def _crash_both(self) -> None:
-        service = self._chance.choice(INSTANCES).partition("-")[0]
+        service = self._chance.choice(self._host.instances).partition("-")[0]
         self._count("crash of both instances", service)
         for n in (1, 2):
             await self._kill(f"{service}-{n}", self._chance.uniform(0.05, 4))
@@ -162,5 +163,5 @@ class Faults:
         logs = (self._store.streams[name] for name in (layout.GAMES, layout.TOURNAMENTS))
         self._checker.restored((m.subject, m.data) for log in logs for m in log.messages.values())
         if self._chance.random() < 0.3:
-            for name in INSTANCES:
+            for name in self._host.instances:
                 await self._kill(name, self._chance.uniform(3, 4))

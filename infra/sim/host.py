@@ -2,11 +2,13 @@
 
 import asyncio
 from base64 import urlsafe_b64encode
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import AsyncExitStack
 from importlib import import_module
 from typing import Any, cast
 
 from dixit_bus.jetstream.server import Server as Address
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.service import Receiver, Service
 from dixit_bus.store import layout
 from dixit_deck.library.packing import built_in
@@ -14,15 +16,18 @@ from infra.sim.loop import Process, VirtualLoop
 from infra.sim.network import Connection, Msg, Server
 
 SERVICES = ("game", "deck", "scoring", "tournament")
-INSTANCES = tuple(f"{service}-{n}" for service in SERVICES for n in (1, 2))
+APART = tuple(f"{service}-{n}" for service in SERVICES for n in (1, 2))
+# Services with a + between them share a process, as under `up`.
+TOGETHER = ("game+deck+scoring-1", "tournament-1", "tournament-2")
+TWICE_TOGETHER = ("game+deck+scoring-2", *TOGETHER)
 GATEWAY = "gateway"
 
 Program = Callable[[Connection], Coroutine[Any, Any, None]]
 
 
 class _SimulatedService(Service):
-    def __init__(self, name: str, connection: Connection) -> None:
-        super().__init__(name, Address("simulated"))
+    def __init__(self, name: str, connection: Connection, neighbours: Neighbours) -> None:
+        super().__init__(name, Address("simulated"), neighbours=neighbours)
         self.nc = cast(Any, connection)
         self.listening: list[tuple[str, str, Receiver]] = []
 
@@ -31,13 +36,20 @@ class _SimulatedService(Service):
 
 
 class Host:
-    """`programs` are what can be started, by name."""
+    """`programs` are what can be started, by name. `instances` are those that run services."""
 
-    def __init__(self, loop: VirtualLoop, server: Server, idle_seconds: float) -> None:
+    def __init__(
+        self,
+        loop: VirtualLoop,
+        server: Server,
+        idle_seconds: float,
+        instances: Sequence[str] = APART,
+    ) -> None:
+        self.instances = instances
         self.server = server
         self.running: dict[str, Connection] = {}
         self.services: dict[str, Service] = {}
-        self.programs: dict[str, Program] = dict.fromkeys(INSTANCES, self._serve)
+        self.programs: dict[str, Program] = dict.fromkeys(instances, self._serve)
         self.programs[GATEWAY] = _answer_health
         self._loop = loop
         self._idle_seconds = idle_seconds
@@ -63,13 +75,19 @@ class Host:
         self._loop.call_later(seconds, self._loop.thaw, process)
 
     async def _serve(self, connection: Connection) -> None:
-        name = connection.process.name
-        service = self.services[name] = _SimulatedService(name.partition("-")[0], connection)
-        async with import_module(f"dixit_{service.name}.service").setup(service):
-            assert service.runtime is not None
-            service.runtime.idle_seconds = self._idle_seconds
-            for subject, queue, receive in service.listening:
-                await connection.subscribe(subject, queue, cb=receive)
+        names, _, place = connection.process.name.partition("-")
+        neighbours = Neighbours()
+        async with AsyncExitStack() as stack:
+            for name in names.split("+"):
+                service = _SimulatedService(name, connection, neighbours)
+                self.services[f"{name}-{place}"] = service
+                await stack.enter_async_context(
+                    import_module(f"dixit_{name}.service").setup(service)
+                )
+                assert service.runtime is not None
+                service.runtime.idle_seconds = self._idle_seconds
+                for subject, queue, receive in service.listening:
+                    await connection.subscribe(subject, queue, cb=receive)
             await asyncio.Event().wait()
 
 

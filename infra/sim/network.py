@@ -177,8 +177,8 @@ class Server:
             if (answer := self.store.call(subject, data, reply)) is not None:
                 self._route(reply, "", json.encode(answer), None, self.fate("ack", subject))
         elif not subject.startswith("_INBOX") and (stream := self.store.stream_of(subject)):
-            if self.fate("append", subject)[0]:
-                answer = self.store.append(stream, subject, data, headers)
+            arrives = self.fate("append", subject)[0]
+            if arrives and (answer := self.store.append(stream, subject, data, headers)):
                 self._route(reply, "", json.encode(answer), None, self.fate("ack", subject))
         else:
             self.overhear(subject, reply, data)

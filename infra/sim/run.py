@@ -16,10 +16,11 @@ from unittest.mock import patch
 
 import structlog
 
+from dixit_bus.jetstream import shared_syncs
 from dixit_deck import service as deck_service
 from infra.sim.checker import Checker
 from infra.sim.faults import SUBSCRIBER, Faults
-from infra.sim.host import INSTANCES, Host
+from infra.sim.host import APART, TOGETHER, TWICE_TOGETHER, Host
 from infra.sim.loop import PROCESS, VirtualLoop
 from infra.sim.model import Game
 from infra.sim.network import Server
@@ -77,6 +78,8 @@ def virtual_world(
             patch.object(secrets, "token_bytes", lambda n=32: random.randbytes(n or 32))
         )
         stack.enter_context(patch.object(deck_service, "built_in", _built_in))
+        # So few games would otherwise never fill a batch.
+        stack.enter_context(patch.multiple(shared_syncs, AT_ONCE=1, SMALLEST_BATCH=2))
         stack.callback(random.setstate, chance)
         stack.callback(processors.__setitem__, slice(None), usual)
         stack.callback(sys.set_asyncgen_hooks, *hooks)
@@ -113,7 +116,8 @@ class _Run:
         chance = random.Random(f"world {self.outcome.seed}")
         server, checker = Server(chance), Checker(self.violated, self.note)
         server.store.appended, server.overhear = checker.appended, checker.overhear
-        host = Host(self.loop, server, idle_seconds=chance.choice([1, 3, 20]))
+        instances = (APART, APART, TOGETHER, APART, TWICE_TOGETHER)[self.outcome.seed % 5]
+        host = Host(self.loop, server, chance.choice([1, 3, 20]), instances)
         self._scenario = asyncio.create_task(self._play(host, checker, chance))
         await asyncio.wait([self._scenario])
         self._over = True
@@ -153,8 +157,8 @@ class _Run:
                 yield f"{log.id} has not ended; its last event is {log.events[-1][0]}"
 
         def in_memory() -> Iterator[str]:
-            for name in INSTANCES:
-                if (runtime := host.services[name].runtime) and runtime.in_memory:
+            for name, service in host.services.items():
+                if (runtime := service.runtime) and runtime.in_memory:
                     yield f"{name} still holds {list(runtime.in_memory)}"
 
         for _ in range(_STORMS):

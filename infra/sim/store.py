@@ -98,12 +98,13 @@ class Stream:
         self.expire()
         pattern = asked.get("subjects_filter", "")
         return {
+            "config": {"allow_atomic": True},
             "state": {
                 "last_seq": self.last_sequence,
                 "messages": len(self.messages),
                 "bytes": sum(len(message.data) for message in self.messages.values()),
                 "subjects": {s: len(n) for s, n in self.by_subject.items() if matches(pattern, s)},
-            }
+            },
         }
 
 
@@ -124,6 +125,7 @@ class Store:
         self.appended: Callable[[str, bytes], None] = lambda subject, data: None
         self._deliver = deliver
         self._consumers: dict[str, _Consumer] = {}
+        self._batches: dict[str, list[tuple[str, bytes, Answer]]] = {}
         self._names = itertools.count()
 
     def backup(self) -> dict[str, Stream]:
@@ -135,6 +137,7 @@ class Store:
             self.streams = {name: stream.copy() for name, stream in backup.items()}
         self.streams[layout.ROLL] = Stream(layout.STREAMS[layout.ROLL])
         self._consumers.clear()
+        self._batches.clear()
 
     def stream_of(self, subject: str) -> str | None:
         for name, stream in self.streams.items():
@@ -142,19 +145,32 @@ class Store:
                 return name
         return None
 
-    def append(self, name: str, subject: str, data: bytes, headers: Answer | None) -> Answer:
-        stream = self.streams[name]
-        if headers and _GUARD in headers and int(headers[_GUARD]) != stream.last(subject):
-            return _error(10071, f"wrong last sequence: {stream.last(subject)}")
-        if headers and _AT_END in headers and int(headers[_AT_END]) != stream.last_sequence:
-            return _error(10071, f"wrong last sequence: {stream.last_sequence}")
-        sequence = stream.add(subject, data)
+    def append(self, name: str, subject: str, data: bytes, headers: Answer | None) -> Answer | None:
+        """Of a batch, only the last message is answered."""
+        stream, headers = self.streams[name], headers or {}
+        batch = [(subject, data, headers)]
+        if id := headers.get("Nats-Batch-Id"):
+            batch = self._batches[id] = self._batches.get(id, []) + batch
+            if "Nats-Batch-Commit" not in headers:
+                return None
+            if len(self._batches.pop(id)) != int(headers["Nats-Batch-Sequence"]):
+                return _error(10176, "atomic publish batch is incomplete")
+        for subject, _, headers in batch:
+            if _GUARD in headers and int(headers[_GUARD]) != stream.last(subject):
+                return _error(10071, f"wrong last sequence: {stream.last(subject)}")
+            if _AT_END in headers and int(headers[_AT_END]) != stream.last_sequence:
+                return _error(10071, f"wrong last sequence: {stream.last_sequence}")
+        for subject, data, _ in batch:
+            self._add(name, subject, data)
+        return {"stream": name, "seq": stream.last_sequence}
+
+    def _add(self, name: str, subject: str, data: bytes) -> None:
+        sequence = self.streams[name].add(subject, data)
         self.appended(subject, data)
         for id, consumer in self._consumers.items():
             if consumer.stream == name and any(matches(p, subject) for p in consumer.patterns):
                 consumer.pending.append(sequence)
                 self._feed(id, consumer)
-        return {"stream": name, "seq": sequence}
 
     def call(self, subject: str, data: bytes, inbox: str) -> Answer | None:
         """A call of the API. A pull has no answer but its deliveries."""

@@ -8,7 +8,6 @@ from dixit_bots.minds import Minds
 from dixit_bots.playing import Bots
 from dixit_bus.cluster.bots_membership import BotsMembership
 from dixit_bus.cluster.sharing import Sharing
-from dixit_bus.runtime import metrics
 from dixit_bus.runtime.service import Service
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
@@ -30,8 +29,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
         # Bots follow the public feed, which has no stream sequence.
         return Health(service.name, service.instance, ready(), 0, len(bots.games))
 
-    metrics.FOLLOWING.set_function(ready)
-    metrics.IN_MEMORY.set_function(lambda: len(bots.games))
+    service.metrics.following(ready, lambda: len(bots.games))
     service.answer(subjects.health("*", service.name), EmptyRequest, health, every=True)
     async with aclosing(minds), aclosing(Tasks()) as tasks:
         tasks.see_through(bots.run)

@@ -16,3 +16,10 @@ async def ask(nc: Connection, subject: str, data: bytes, timeout: float = TIMEOU
         return await request(nc, subject, data, timeout)
     except nats.errors.Error as error:
         raise Unavailable(f"nothing answered on {subject}") from error
+
+
+async def tell(nc: Connection, subject: str, data: bytes) -> None:
+    try:
+        await nc.publish(subject, data)
+    except (nats.errors.Error, OSError) as error:
+        raise Unavailable(f"NATS takes no messages ({error})") from error

@@ -7,6 +7,7 @@ from dixit_bus.clock import now
 from dixit_bus.connection import Connection
 from dixit_bus.runtime.game_runtime import Worker
 from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.service import Service
 from dixit_deck.cards import Cards, evolve
@@ -25,8 +26,8 @@ _NO_SUCH_DECK = Refused(Reason.NO_SUCH_DECK, "This host has no deck with that na
 class Dealer(Worker[Cards]):
     service = "deck"
 
-    def __init__(self, nc: Connection, library: Library) -> None:
-        super().__init__(nc)
+    def __init__(self, nc: Connection, neighbours: Neighbours, library: Library) -> None:
+        super().__init__(nc, neighbours)
         self._library = library
 
     def evolve(self, state: Cards | None, event: GameEvent) -> Cards:
@@ -79,7 +80,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
     service.answer(ask_host("*", "decks"), EmptyRequest, decks)
     service.answer(ask_host("*", "deck"), DeckRequest, deck)
     service.answer(ask_host("*", "picture"), PictureRequest, picture)
-    dealer = Dealer(service.nc, library)
+    dealer = Dealer(service.nc, service.neighbours, library)
     service.report_health(dealer)
     async with dealer.running():
         yield

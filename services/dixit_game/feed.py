@@ -9,7 +9,8 @@ from msgspec import Raw, Struct, json
 from msgspec.structs import asdict, replace
 
 from dixit_bus import seat_news
-from dixit_bus.connection import Connection
+from dixit_bus.connection import Connection, tell
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.seat_news import ANYONE, SeatNews
 from dixit_game.rules.record import Record
 from dixit_game.rules.state import Game
@@ -48,13 +49,15 @@ def page(record: Record, after: int, adapter: str) -> EventPage[Raw]:
     return _for_adapter(_page(record, after), record.game, adapter)
 
 
-async def publish(nc: Connection, record: Record, after: int) -> int:
+async def publish(nc: Connection, neighbours: Neighbours, record: Record, after: int) -> int:
     """Publish one page to each adapter, and return the number of its last event."""
     game, news = record.game, _page(record, after)
-    await nc.publish(seat_news.subject(game.id), json.encode(_seat_news(game, after, news)))
+    for_seats = json.encode(_seat_news(game, after, news))
+    neighbours.hear_seat_news(game.id, for_seats)
+    await tell(nc, seat_news.subject(game.id), for_seats)
     for adapter in audience(game.adapters):
         own = _for_adapter(news, game, adapter)
-        await nc.publish(subjects.feed(adapter, game.id), json.encode(own))
+        await tell(nc, subjects.feed(adapter, game.id), json.encode(own))
     return after + len(news.events)
 
 

@@ -10,6 +10,7 @@ from dixit_bus.connection import Connection
 from dixit_bus.runtime.commands import CommandRuntime
 from dixit_bus.runtime.game_runtime import GameRuntime
 from dixit_bus.runtime.loaded_stream import LoadedStream
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_game import feed
 from dixit_game.index_entries import describes, entry_for, needs_a_service
 from dixit_game.rules.deadlines import move_deadline
@@ -50,9 +51,9 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
     service = "game"
     nothing_changed = NothingChanged()
 
-    def __init__(self, nc: Connection) -> None:
-        super().__init__(nc)
-        self.nc = nc
+    def __init__(self, nc: Connection, neighbours: Neighbours | None = None) -> None:
+        super().__init__(nc, neighbours)
+        self.nc = self.neighbours.game_connection = nc
         self.gateways = Gateways(nc)
 
     def fold(self, id: str, state: LiveGame | None, commit: Commit[GameEvent]) -> LiveGame:
@@ -215,7 +216,7 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
             table.gathering.cancel()
             table.gathering = None
         while table.published < len(table.history):
-            table.published = await feed.publish(self.nc, table, table.published)
+            table.published = await feed.publish(self.nc, self.neighbours, table, table.published)
 
     async def _write_entry(self, loaded: Held, table: LiveGame, awake: bool) -> None:
         entry = entry_for(table.game, table.updated, loaded.first_sequence, table.published, awake)

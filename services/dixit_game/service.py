@@ -16,7 +16,7 @@ from dixit_schemas.subjects import ask_game, ask_host
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    referee = Referee(service.nc)
+    referee = Referee(service.nc, service.neighbours)
     handler, reader, chat = CommandHandler(referee), Reader(referee), Chat(referee)
     service.answer(ask_host("*", "create"), r.CreateRequest, handler.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)

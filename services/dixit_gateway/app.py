@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import socket
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
@@ -12,7 +11,7 @@ from ipaddress import ip_network
 from aiohttp import web
 from nats.aio.client import Client as Nats
 
-from dixit_bus.jetstream.hanging_up import hung_up_on
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.rate_limits import Rates
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Client
@@ -58,13 +57,13 @@ async def _common_headers(request: web.Request, response: web.StreamResponse) ->
     response.headers["Referrer-Policy"] = "same-origin"
 
 
-def build(nc: Nats, settings: Settings) -> web.Application:
+def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) -> web.Application:
     app = web.Application(middlewares=[slow_the_refused, typed_refusals, admit])
     # Callers are told at once to retry: waiting here would only pile requests up.
     client = Client.on(nc, subjects.WEB, all_games=True, patience=0)
     proxies = tuple(ip_network(proxy, strict=False) for proxy in settings.trusted_proxies)
     limited = settings.rate_limit
-    parts = Credentials(nc), Rooms(nc), Turns(limited), Workers(limited)
+    parts = Credentials(nc), Rooms(nc, neighbours or Neighbours()), Turns(limited), Workers(limited)
     app[GATEWAY] = Gateway(settings, nc, client, Rates(limited), proxies, *parts)
     app.cleanup_ctx.extend((_follow_the_host, health.report))
     app[bounded_socket.SOCKETS] = set()
@@ -115,16 +114,10 @@ async def listening(app: web.Application) -> AsyncIterator[None]:
         await runner.cleanup()
 
 
-async def serve(nc: Nats, settings: Settings) -> None:
-    """Serve until SIGINT or SIGTERM."""
+@asynccontextmanager
+async def serving(nc: Nats, settings: Settings, neighbours: Neighbours) -> AsyncIterator[None]:
     # Otherwise a file in the current folder could stand in for one of a worker's modules.
     os.environ["PYTHONSAFEPATH"] = "1"
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with listening(build(nc, settings)), aclosing(Tasks()) as tasks:
-        closed = tasks.start(hung_up_on(nc))
-        closed.add_done_callback(lambda _: stop.set())
-        await stop.wait()
-        if closed.done():
-            raise closed.result()
+    neighbours.take_requests_of(nc)
+    async with listening(build(nc, settings, neighbours)):
+        yield

@@ -46,7 +46,7 @@ _ADDRESS = web.RequestKey("address", str)
 def enforce(refused: Refused | None) -> None:
     """For the verdicts of the gateway's own limits."""
     if refused:
-        metrics.REFUSALS.labels(str(refused.code)).inc()
+        metrics.current().refusals.labels(str(refused.code)).inc()
         raise RefusedError(refused)
 
 

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 
 import structlog
-from prometheus_client import Gauge
 
 from dixit_bus.clock import now
 from dixit_bus.errors import Unavailable
@@ -17,7 +16,6 @@ from dixit_schemas.listing import Health
 from dixit_schemas.requests import EmptyRequest
 
 _SECONDS_BETWEEN_PASSES = 60
-_LAST_PASS = Gauge("dixit_janitor_pass_timestamp_seconds", "When the janitor last finished a pass.")
 _log = structlog.get_logger()
 
 
@@ -33,10 +31,13 @@ async def setup(service: Service) -> AsyncIterator[None]:
 
 
 async def _keep_house(service: Service) -> None:
+    passed = 0.0
+    help = "When the janitor last finished a pass."
+    service.metrics.gauge("janitor_pass_timestamp_seconds", help, lambda: passed)
     while True:
         try:
             await sweep(service.nc, now())
-            _LAST_PASS.set_to_current_time()
+            passed = now().timestamp()
         except Unavailable as error:
             _log.warning("the janitor must wait", error=str(error))
         except Exception:

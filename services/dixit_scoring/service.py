@@ -29,7 +29,7 @@ class Scorer(Worker[Tally]):
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    scorer = Scorer(service.nc)
+    scorer = Scorer(service.nc, service.neighbours)
     service.report_health(scorer)
     async with scorer.running():
         yield

@@ -11,9 +11,10 @@ import pytest
 
 from dixit_client import new_token
 from dixit_schemas import commands as c
+from infra.bench.rig import DIXIT_HOST
 from tests.deck.making import command
 from tests.support.going_back import go_back
-from tests.support.hosts import DIXIT_HOST, environment
+from tests.support.hosts import environment
 from tests.support.party import Party
 from tests.support.waiting import PATIENCE, eventually
 

@@ -13,6 +13,7 @@ from dixit_bus.jetstream.server import connected
 from dixit_cli.supervisor import folder
 from dixit_cli.supervisor.ports import free_port
 from dixit_client import Client
+from infra.bench.rig import DIXIT_HOST
 from tests.support.hosts import Up, dixit_host, is_ready
 from tests.support.nats import LocalNats
 from tests.support.party import Party
@@ -38,6 +39,10 @@ def still_there(earlier):
     return [process for process in processes() if process.group in groups]
 
 
+def as_from_a_shell(arguments, variables):
+    return subprocess.Popen([*DIXIT_HOST, *map(str, arguments)], env=variables)
+
+
 def one_line(result):
     assert result.returncode == 1
     (line,) = result.stderr.splitlines()
@@ -45,7 +50,7 @@ def one_line(result):
 
 
 async def test_up_restarts_what_dies_leaves_no_orphan_and_keeps_its_games(tmp_path):
-    with Up(tmp_path / "my games, é") as up:
+    with Up(tmp_path / "my games, é", launch=as_from_a_shell) as up:
         assert stat.S_IMODE(up.folder.stat().st_mode) == 0o700
         password = up.server.url.split(":")[2].partition("@")[0]
         assert not any(password in child.command for child in children(up))
@@ -53,7 +58,7 @@ async def test_up_restarts_what_dies_leaves_no_orphan_and_keeps_its_games(tmp_pa
 
         async with connected(up.server) as nc:
             party = await Party.seat(Client.on(nc, "tests", patience=PATIENCE), target_score=10)
-            for round, victim in enumerate(("serve scoring", "nats-server"), 1):
+            for round, victim in enumerate(("deck scoring", "nats-server"), 1):
                 await party.play_until("vote", round)
                 (child,) = [child for child in children(up) if victim in child.command]
                 os.kill(child.pid, signal.SIGKILL)

@@ -244,7 +244,7 @@ def test_a_follower_that_fails_is_reported_and_started_again(world):
         follower = world.host.services["scoring-1"].runtime.follower
         hear = follower._hear
 
-        def fail_once(stored):
+        def fail_once(*heard):
             follower._hear = hear
             raise RuntimeError("a bug")
 

@@ -12,6 +12,7 @@ from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.requests import request
 from dixit_bus.jetstream.server import Server as Address
 from dixit_bus.jetstream.server import connected
+from dixit_bus.jetstream.shared_syncs import SharedSyncs
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 from infra.sim.loop import Process, VirtualLoop
@@ -41,6 +42,30 @@ async def an_append_is_guarded_by_its_own_subjects_last_sequence(nc, restart):
     races = [games.append(A, data, after=1) for data in (b"first", b"second")]
     won, lost = await asyncio.gather(*races, return_exceptions=True)
     assert (won, type(lost), await games.last(A)) == (3, Conflict, Stored(A, 3, b"first"))
+
+
+@clause
+async def a_batch_is_stored_whole_or_not_at_all(nc, restart):
+    games = Stream(nc, layout.GAMES)
+    assert await games.takes_batches()
+    assert await games.append_batch([(A, b"a", 0), (B, b"b", 0)]) == 2
+    with pytest.raises(Conflict):
+        await games.append_batch([(C, b"c", 0), (A, b"late", 0), (B, b"b", 2)])
+    assert [await games.last(s) for s in (A, B, C)] == [(A, 1, b"a"), (B, 2, b"b"), None]
+
+
+@clause
+async def appends_that_share_a_sync_each_get_their_own_answer(nc, restart):
+    games = Stream(nc, layout.GAMES)
+    subjects = [f"dixit.log.game.1.G{n}" for n in range(80)]
+    await games.append(subjects[50], b"by another writer")
+    syncs, racing = SharedSyncs(games), [*subjects, subjects[20]]
+    appends = [syncs.append(subject, b"%d" % n, 0) for n, subject in enumerate(racing)]
+    answers = await asyncio.gather(*appends, return_exceptions=True)
+    assert [n for n, answer in enumerate(answers) if isinstance(answer, Conflict)] == [50, 80]
+    for n in {*range(80)} - {50}:
+        assert await games.at(answers[n]) == (subjects[n], answers[n], b"%d" % n)
+    assert await games.last_sequence() == 80
 
 
 @clause

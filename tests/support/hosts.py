@@ -4,10 +4,11 @@ import json
 import os
 import signal
 import subprocess
+from tempfile import TemporaryFile
 
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.ports import free_port
-from infra.bench.rig import DIXIT_HOST, is_ready
+from infra.bench.rig import is_ready
 from tests.support.forking import Forked
 from tests.support.waiting import PATIENCE, until
 
@@ -28,9 +29,17 @@ def environment(**more):
 
 def dixit_host(*arguments, input=None, **variables):
     """Run one command to its end."""
-    command = [*DIXIT_HOST, *map(str, arguments)]
-    options = {"capture_output": True, "text": True, "timeout": 2 * PATIENCE, "input": input}
-    return subprocess.run(command, env=environment(**variables), check=False, **options)
+    with TemporaryFile("w+") as given, TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+        given.write(input or "")
+        given.seek(0)
+        streams = (stream.fileno() for stream in (err, out, given))
+        process = Forked(arguments, environment(**variables), *streams)
+        code = process.wait(2 * PATIENCE)
+        process.kill()
+        assert code is not None, f"{arguments} did not end"
+        for stream in out, err:
+            stream.seek(0)
+        return subprocess.CompletedProcess(arguments, code, out.read(), err.read())
 
 
 async def held_by_each(nc, service, instances):
@@ -59,8 +68,8 @@ class Stack:
             self.start(name)
 
     def start(self, name, label=None):
-        """`label` names a second instance."""
-        arguments = ["serve", name, "--port", str(self.port)]
+        """`label` names a second instance. Services with spaces between them share a process."""
+        arguments = ["serve", *name.split(), "--port", str(self.port)]
         self.processes[label or name] = Forked(arguments, environment(**self.variables))
 
     def wait_until_ready(self):
@@ -84,15 +93,16 @@ class Stack:
 class Up:
     """`dixit-host up`, with its embedded NATS. Use it as a context manager."""
 
-    def __init__(self, folder, *arguments, **variables):
+    def __init__(self, folder, *arguments, launch=Forked, **variables):
+        self._launch = launch
         self.folder = folder
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.variables = {"DIXIT_DATA": folder} | variables
-        self._command = [*DIXIT_HOST, "up", "--port", str(self.port), *map(str, arguments)]
+        self._arguments = ["up", "--port", self.port, *arguments]
 
     def start(self):
-        self.process = subprocess.Popen(self._command, env=environment(**self.variables))
+        self.process = self._launch(self._arguments, environment(**self.variables))
         until(lambda: self.process.poll() is not None or is_ready(self.url), "dixit-host up")
         assert self.process.poll() is None
         return self

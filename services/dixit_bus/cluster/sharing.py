@@ -37,9 +37,13 @@ class Sharing:
     def mine(self) -> frozenset[int]:
         return frozenset(part for part, one in enumerate(self._owners) if one == self.instance)
 
+    @property
+    def alone(self) -> bool:
+        return len(self._instances) == 1
+
     def other_owner(self, id: str) -> str | None:
         """The instance that should answer for this game, unless it is this one."""
-        if len(self._instances) == 1:
+        if self.alone:
             return None
         owner = self._owners[partition(id)]
         return None if owner == self.instance else owner

@@ -21,6 +21,8 @@ OLDEST = (2, 10, 0)
 # Older servers rewrite a block after a purge without syncing it, and before 2.14 they ignore a
 # sync that fails.
 SYNCS_EVERYTHING = (2, 15, 0)
+# Older servers sync each message of an atomic batch by itself.
+SHARES_SYNCS = (2, 15, 0)
 # Older servers accept both of two racing appends on a replicated stream.
 OLDEST_FOR_REPLICAS = (2, 11, 0)
 
@@ -100,20 +102,6 @@ def check_version(version: Version, replicas: int = 1) -> None:
             f"nats-server {dotted(version)} is too old {purpose}: "
             f"install {dotted(needed)} or later."
         )
-
-
-def read_headers_quickly(nc: Nats) -> None:
-    """nats-py checks each header's name letter by letter, and every commit comes with a header.
-
-    That is a fifth of the cost of following the log. The method is nats-py's own: if it gets
-    another name, only the saving is lost.
-    """
-
-    def parse(block: bytes) -> dict[str, str]:
-        lines = [line.partition(":") for line in block.decode(errors="replace").split("\r\n")]
-        return {name: value.strip() for name, colon, value in lines if colon}
-
-    vars(nc)["_parse_header_lines"] = parse
 
 
 async def connect(server: Server, name: str = "dixit-host") -> Nats:

@@ -7,8 +7,8 @@ stops answering for that stream.
 
 import asyncio
 import itertools
-from collections.abc import AsyncGenerator, Callable, Sequence
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +16,7 @@ import nats.errors
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 
+from dixit_bus.chance import random_hex
 from dixit_bus.errors import Conflict, NoSuchStream, Unavailable, Unreadable
 from dixit_bus.jetstream.pull import TIMEOUT, Pull, Stored
 from dixit_bus.jetstream.requests import request
@@ -23,6 +24,7 @@ from dixit_bus.jetstream.requests import request
 # Told how many messages are still to come, or None while the stream is out of reach.
 Alive = Callable[[int | None], None]
 
+_GUARD = "Nats-Expected-Last-Subject-Sequence"
 _CONFLICTS = {10071, 10164}
 _NO_MESSAGE = {10037, 10043}
 # Every failed delete has one code. Only these words mean that the message was gone already.
@@ -49,6 +51,10 @@ class State(Struct):
     subjects: dict[str, int] = {}
 
 
+class _Config(Struct):
+    allow_atomic: bool = False
+
+
 class _Answer(Struct):
     error: _Error | None = None
     seq: int = 0
@@ -57,6 +63,7 @@ class _Answer(Struct):
     num_pending: int = 0
     message: _Message | None = None
     state: State | None = None
+    config: _Config | None = None
 
 
 _decode_answer = json.Decoder(_Answer).decode
@@ -66,11 +73,34 @@ class Stream:
     def __init__(self, nc: Nats, name: str) -> None:
         self.nc = nc
         self.name = name
+        self._takes_batches: dict[int, bool] = {}
 
     async def append(self, subject: str, data: bytes, after: int | None = None) -> int:
         """With `after`, store only if that is the sequence of the subject's last message."""
-        headers = None if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        headers = None if after is None else {_GUARD: str(after)}
         return (await self._ask(subject, data, headers)).seq
+
+    async def takes_batches(self) -> bool:
+        """A server that knows no batches would store each message, and confirm only the last."""
+        connection = self.nc.stats["reconnects"]
+        if connection not in self._takes_batches:
+            config = (await self._api("STREAM.INFO", {})).config
+            self._takes_batches = {connection: config is not None and config.allow_atomic}
+        return self._takes_batches[connection]
+
+    async def append_batch(self, appends: Sequence[tuple[str, bytes, int]]) -> int:
+        """Store all, one after the other, or none. Returns the last one's sequence."""
+        id, size = random_hex(6), len(appends)
+
+        def headers(place: int, after: int) -> dict[str, str]:
+            return {_GUARD: str(after), "Nats-Batch-Id": id, "Nats-Batch-Sequence": str(place)}
+
+        with self._reachable():
+            for place, (subject, data, after) in enumerate(appends[:-1], 1):
+                await self.nc.publish(subject, data, headers=headers(place, after))
+        subject, data, after = appends[-1]
+        last = headers(size, after) | {"Nats-Batch-Commit": "1"}
+        return (await self._ask(subject, data, last)).seq
 
     async def append_at_end(self, subject: str, data: bytes, end: int) -> int:
         """Store only if `end` is still the last sequence of the whole stream."""
@@ -213,16 +243,21 @@ class Stream:
     async def _api(self, call: str, body: dict[str, Any]) -> _Answer:
         return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(body))
 
-    async def _ask(
-        self, subject: str, data: bytes, headers: dict[str, str] | None = None
-    ) -> _Answer:
-        # While it reconnects, nats-py would hold the request until it timed out.
+    @contextmanager
+    def _reachable(self) -> Iterator[None]:
+        # While it reconnects, nats-py would hold a request until it timed out.
         if not self.nc.is_connected:
             raise Unavailable("NATS is not connected")
         try:
-            reply = await request(self.nc, subject, data, TIMEOUT, headers)
+            yield
         except (nats.errors.Error, OSError) as error:
             raise Unavailable(f"{self.name} did not answer ({error})") from error
+
+    async def _ask(
+        self, subject: str, data: bytes, headers: dict[str, str] | None = None
+    ) -> _Answer:
+        with self._reachable():
+            reply = await request(self.nc, subject, data, TIMEOUT, headers)
         answer = _decode_answer(reply)
         if answer.error is None or answer.error.err_code in _NO_MESSAGE:
             return answer

@@ -10,6 +10,7 @@ import structlog
 from nats.aio.client import Client as Nats
 
 from dixit_bus.runtime.loaded_stream import LoadedStream, unless_stale
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.store.game_log import GameLog
 from dixit_schemas.commit import Commit
@@ -25,8 +26,11 @@ _log = structlog.get_logger()
 class GameRuntime(Runtime[S, GameEvent]):
     log: GameLog
 
-    def __init__(self, nc: Nats) -> None:
-        super().__init__(GameLog(nc))
+    def __init__(self, nc: Nats, neighbours: Neighbours | None = None) -> None:
+        self.neighbours = neighbours or Neighbours()
+        super().__init__(self.neighbours.shared_game_log(nc))
+        self.neighbours.writers[self.service] = self.sharing
+        self.follower.only_neighbours_write = self.neighbours.are_the_only_writers
         self.index = self.log.index
 
     async def load(self, loaded: LoadedStream[S, GameEvent]) -> None:

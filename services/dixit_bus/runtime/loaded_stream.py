@@ -39,7 +39,7 @@ class LoadedStream(Replay[S, E]):
         self.lock = asyncio.Lock()
         self.users = 0
         self.touched = 0.0
-        self.heard: list[Stored] = []
+        self.heard: list[tuple[Stored, Commit[E] | None]] = []
         # The log is known to have reached this sequence.
         self.reached = 0
         self._log = log
@@ -65,13 +65,14 @@ class LoadedStream(Replay[S, E]):
         """Something shows that the log goes on past what has been read."""
         self.reached = max(self.reached, self.sequence + 1)
 
-    def hear(self, stored: Stored) -> None:
-        self.heard.append(stored)
+    def hear(self, stored: Stored, commit: Commit[E] | None = None) -> None:
+        """`commit` saves decoding it."""
+        self.heard.append((stored, commit))
         self.reached = max(self.reached, stored.sequence)
 
     def take_heard(self) -> None:
         """Fold what was heard, as far as that needs no reading."""
-        while self.heard and not self.in_doubt and self._take(self.heard[0]):
+        while self.heard and not self.in_doubt and self._take(*self.heard[0]):
             del self.heard[0]
 
     async def refresh(self) -> None:
@@ -89,7 +90,7 @@ class LoadedStream(Replay[S, E]):
         try:
             stored = await self._log.store(self.id, commit, after=self.sequence)
         except Conflict:
-            metrics.CONFLICTS.inc()
+            metrics.current().conflicts.inc()
             self.expect_more()
             raise
         self._apply(stored, commit)
@@ -148,11 +149,11 @@ class LoadedStream(Replay[S, E]):
         self.reached = 0
         self.heard.clear()
 
-    def _take(self, stored: Stored) -> bool:
+    def _take(self, stored: Stored, commit: Commit[E] | None = None) -> bool:
         """Fold a message if it is the next one. False if others must be read first."""
         if stored.sequence <= self.sequence:
             return True
-        commit = self._log.decode(stored)
+        commit = commit or self._log.decode(stored)
         if commit.number != self.number + 1:
             return False
         self._apply(stored, commit)

@@ -6,8 +6,12 @@ import sys
 import structlog
 
 
-def configure(service: str) -> None:
+def speak_as(service: str) -> None:
+    """Holds for every task that is started from here on."""
     structlog.contextvars.bind_contextvars(service=service)
+
+
+def configure() -> None:
     as_json = os.environ.get("DIXIT_LOG") == "json"
     structlog.configure(
         processors=[

@@ -161,13 +161,13 @@ class Runtime(ABC, Generic[S, E]):
         loaded.touched = clock.elapsed()
         return loaded
 
-    def _hear(self, stored: Stored) -> None:
+    def _hear(self, stored: Stored, commit: Commit[E] | None) -> None:
         id = id_in(stored.subject)
         known = self.in_memory.get(id)
         if known and stored.sequence <= known.sequence and not known.in_doubt:
             return
         loaded = self._hold(id)
-        loaded.hear(stored)
+        loaded.hear(stored, commit)
         loaded.users -= 1
         self._review(loaded)
 
@@ -229,7 +229,7 @@ class Runtime(ABC, Generic[S, E]):
         return True
 
     def _give_up(self, loaded: LoadedStream[S, E], error: Unreadable) -> None:
-        metrics.UNREADABLE.inc()
+        metrics.current().unreadable.inc()
         _log.error("log is unreadable, so this game has stopped", game=loaded.id, error=str(error))
         self._drop(loaded)
 

@@ -4,6 +4,7 @@ import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from contextvars import copy_context
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,9 +21,11 @@ from dixit_bus.cluster.sharing import Sharing
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.jetstream import requests
 from dixit_bus.jetstream.pull import TIMEOUT
+from dixit_bus.jetstream.requests import Asked
 from dixit_bus.jetstream.server import Server
 from dixit_bus.runtime import metrics
 from dixit_bus.runtime.backpressure import Backpressure
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.rate_limits import ADAPTER, SLOWED_SECONDS, Rates
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.runtime.tasks import Tasks
@@ -34,7 +37,9 @@ from dixit_schemas.requests import EmptyRequest
 R = TypeVar("R")
 # Takes the adapter's name, the subject's last token and the request.
 Handler = Callable[[str, str, R], Awaitable[Struct]]
-Receiver = Callable[[Msg], Coroutine[Any, Any, None]]
+Receiver = Callable[[Msg | Asked], Coroutine[Any, Any, None]]
+# Where an answer goes: to a subject, or to a neighbour who waits for it.
+_Inbox = str | asyncio.Future[bytes]
 
 _API = "dixit.api."
 _BUSY = try_again("The host is busy.")
@@ -50,8 +55,12 @@ _log = structlog.get_logger()
 class Service(ABC):
     nc: Nats
 
-    def __init__(self, name: str, server: Server, limited: bool = True) -> None:
+    def __init__(
+        self, name: str, server: Server, limited: bool = True, neighbours: Neighbours | None = None
+    ) -> None:
         self.name = name
+        self.neighbours = neighbours or Neighbours()
+        self.metrics = metrics.begin_afresh()
         self.instance = random_hex(4)
         self.server = server
         self.runtime: Runtime[Any, Any] | None = None
@@ -59,6 +68,7 @@ class Service(ABC):
         self._backpressure = Backpressure()
         self._rates = Rates(limited)
         self._slowed = 0
+        self._context = copy_context()
 
     @abstractmethod
     def listen(self, subject: str, queue: str, receive: Receiver) -> None:
@@ -84,14 +94,14 @@ class Service(ABC):
         """
         handle = partial(self._handle, json.Decoder(kind).decode, handler)
 
-        async def route(message: Msg) -> None:
+        async def route(message: Msg | Asked) -> None:
             owner = sharing.other_owner(message.subject.rpartition(".")[2])
             if not (owner and await self._pass_on(message, owner, timeout)):
                 await handle(message)
 
-        await self.nc.subscribe(
-            subject, queue=self.name, cb=self._receiver(route), pending_msgs_limit=_UNREAD
-        )
+        receive = self._receiver(route)
+        self.neighbours.receive(subject, receive)
+        await self.nc.subscribe(subject, queue=self.name, cb=receive, pending_msgs_limit=_UNREAD)
         passed_on = direct_subject(self.name, sharing.instance, subject.removeprefix(_API))
         await self.nc.subscribe(passed_on, cb=self._receiver(handle), pending_msgs_limit=_UNREAD)
 
@@ -101,27 +111,28 @@ class Service(ABC):
             return Health(self.name, self.instance, runtime.following, *figures)
 
         self.runtime = runtime
-        metrics.FOLLOWING.set_function(lambda: runtime.following)
-        metrics.FOLLOWED_TO.set_function(lambda: runtime.followed_to)
-        metrics.IN_MEMORY.set_function(lambda: len(runtime.in_memory))
+        self.metrics.following(lambda: runtime.following, lambda: len(runtime.in_memory))
+        help = "The last stream sequence that this instance saw."
+        self.metrics.gauge("followed_sequence", help, lambda: runtime.followed_to)
         self.answer(subjects.health("*", self.name), EmptyRequest, health, every=True)
 
-    def _receiver(self, handle: Callable[[Msg], Coroutine[Any, Any, None]]) -> Receiver:
-        async def serve(message: Msg, adapter: str, game: str | None) -> None:
+    def _receiver(self, handle: Receiver) -> Receiver:
+        async def serve(message: Msg | Asked, adapter: str, game: str | None) -> None:
             try:
                 await handle(message)
             finally:
                 self._backpressure.leave(adapter, game)
 
-        async def receive(message: Msg) -> None:
+        async def receive(message: Msg | Asked) -> None:
             adapter, _, game = _parts(message.subject)
             # A reply to any other subject could be stored in a stream, or pass for the feed.
-            if message.reply and not message.reply.startswith(("_INBOX", "_R_.")):
+            inbox = message.reply
+            if isinstance(inbox, str) and inbox and not inbox.startswith(("_INBOX", "_R_.")):
                 _log.warning("request ignored: its reply subject is no inbox")
             elif refused := self._rate_limit(message.subject, adapter):
                 await self._refuse(message, adapter, refused)
             elif self._backpressure.enter(adapter, game):
-                self.requests.start(serve(message, adapter, game))
+                self.requests.start(serve(message, adapter, game), self._context)
             else:
                 await self._refuse(message, adapter, _BUSY)
 
@@ -132,21 +143,21 @@ class Service(ABC):
         counts = adapter not in _UNLIMITED and subject.startswith(_API)
         return self._rates.request(ADAPTER + adapter) if counts else None
 
-    async def _refuse(self, message: Msg, adapter: str, refused: Refused) -> None:
+    async def _refuse(self, message: Msg | Asked, adapter: str, refused: Refused) -> None:
         if adapter in _UNLIMITED or not self._rates.slows(ADAPTER + adapter):
             await self._reply(message.reply, refused)
         elif self._slowed < _UNREAD:
             self._slowed += 1
             self.requests.start(self._refuse_later(message.reply, refused))
 
-    async def _refuse_later(self, inbox: str, refused: Refused) -> None:
+    async def _refuse_later(self, inbox: _Inbox, refused: Refused) -> None:
         try:
             await asyncio.sleep(SLOWED_SECONDS)
             await self._reply(inbox, refused)
         finally:
             self._slowed -= 1
 
-    async def _pass_on(self, message: Msg, instance: str, timeout: float) -> bool:
+    async def _pass_on(self, message: Msg | Asked, instance: str, timeout: float) -> bool:
         """False if that instance is gone. This one may then answer: the guard keeps that safe."""
         subject = direct_subject(self.name, instance, message.subject.removeprefix(_API))
         try:
@@ -159,12 +170,11 @@ class Service(ABC):
                 message.reply, try_again("The host is handing this over to another instance.")
             )
         else:
-            if message.reply:
-                await self.nc.publish(message.reply, answer)
+            await self._send(message.reply, answer)
         return True
 
     async def _handle(
-        self, decode: Callable[[bytes], R], handler: Handler[R], message: Msg
+        self, decode: Callable[[bytes], R], handler: Handler[R], message: Msg | Asked
     ) -> None:
         request = _read(message.data, decode)
         if isinstance(request, Refused):
@@ -186,15 +196,21 @@ class Service(ABC):
         except Exception:
             _log.exception("request failed", subject=message.subject)
             reply = Refused(Reason.INTERNAL, "The host failed on this request. Tell the operator.")
-        metrics.request_seconds(what).observe(clock.elapsed() - began)
+        self.metrics.request_seconds(what).observe(clock.elapsed() - began)
         return await self._reply(message.reply, reply)
 
-    async def _reply(self, inbox: str, reply: Struct) -> None:
+    async def _reply(self, inbox: _Inbox, reply: Struct) -> None:
         if isinstance(reply, Refused):
-            metrics.REFUSALS.labels(str(reply.code)).inc()
-        if inbox:
+            self.metrics.refusals.labels(str(reply.code)).inc()
+        await self._send(inbox, json.encode(reply))
+
+    async def _send(self, inbox: _Inbox, data: bytes) -> None:
+        if not isinstance(inbox, str):
+            if not inbox.done():
+                inbox.set_result(data)
+        elif inbox:
             with suppress(nats.errors.ConnectionClosedError, nats.errors.ConnectionDrainingError):
-                await self.nc.publish(inbox, json.encode(reply))
+                await self.nc.publish(inbox, data)
 
 
 def _parts(subject: str) -> tuple[str, str, str | None]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextvars import Context
 from typing import Any
 
 import structlog
@@ -19,10 +20,12 @@ class Tasks:
     def __len__(self) -> int:
         return len(self._running)
 
-    def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        task = asyncio.create_task(work)
+    def start(
+        self, work: Coroutine[Any, Any, Any], context: Context | None = None
+    ) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work, context=context)
         self._running[task] = None
-        task.add_done_callback(self._finished)
+        task.add_done_callback(self._finished, context=context)
         return task
 
     def see_through(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> asyncio.Task[Any]:
@@ -53,5 +56,5 @@ class Tasks:
 
 
 def _report(error: BaseException) -> None:
-    metrics.FAILED_TASKS.inc()
+    metrics.current().failed_tasks.inc()
     _log.error("task failed", exc_info=error)

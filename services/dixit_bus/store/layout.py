@@ -10,7 +10,7 @@ from nats.aio.client import Client as Nats
 from nats.js.api import StorageType, StreamConfig
 
 from dixit_bus.errors import SetupError, Unavailable
-from dixit_bus.jetstream.server import check_version, version_of
+from dixit_bus.jetstream.server import SHARES_SYNCS, check_version, version_of
 from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_schemas.commit import FORMAT
 
@@ -82,7 +82,12 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
             await js.update_stream(found[CHAT], **lifted)
         for name in [name for name in STREAMS if name not in found]:
             mark = f"{_MARK}{FORMAT}"
-            await js.add_stream(name=name, description=mark, num_replicas=replicas, **STREAMS[name])
+            config = StreamConfig(name, mark, num_replicas=replicas, **STREAMS[name])
+            found[name] = (await js.add_stream(config)).config
+        # Replicas write in batches by themselves.
+        games = found[GAMES]
+        if version_of(nc) >= SHARES_SYNCS and games.num_replicas == 1 and not games.allow_atomic:
+            await js.update_stream(games, allow_atomic=True)
     except nats.errors.Error as error:
         cause = getattr(error, "description", None)
         if isinstance(error, _NO_LEADER) and (replicas > 1 or not cause):

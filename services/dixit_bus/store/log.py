@@ -1,6 +1,6 @@
 """An event log: one subject per game or tournament, one commit per message."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from functools import lru_cache
 from typing import Generic, TypeVar
@@ -9,6 +9,7 @@ from msgspec import DecodeError, Struct, json
 
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.shared_syncs import SharedSyncs
 from dixit_bus.jetstream.stream import Stream
 from dixit_schemas.commit import FORMAT, Commit
 
@@ -54,7 +55,10 @@ class Log(Generic[E]):
     def __init__(self, stream: Stream, prefix: str, decoder: json.Decoder[Commit[E]]) -> None:
         self.stream = stream
         self.prefix = prefix
+        # Each is told of every commit that is stored through this object.
+        self.listeners: list[Callable[[Stored, Commit[E]], None]] = []
         self._decoder = decoder
+        self._syncs = SharedSyncs(stream)
 
     def subject(self, id: str) -> str:
         return f"{self.prefix}.{partition(id)}.{id}"
@@ -76,7 +80,10 @@ class Log(Generic[E]):
 
     async def store(self, id: str, commit: Commit[E], after: int) -> Stored:
         subject, data = self.subject(id), json.encode(commit)
-        return Stored(subject, await self.stream.append(subject, data, after), data)
+        stored = Stored(subject, await self._syncs.append(subject, data, after), data)
+        for listener in self.listeners:
+            listener(stored, commit)
+        return stored
 
     async def has(self, stored: Stored) -> bool:
         return await self.stream.at(stored.sequence) == stored

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from importlib import import_module
@@ -11,47 +11,63 @@ from typing import Any
 import click
 import structlog
 from nats.aio.client import Client as Nats
+from prometheus_client import REGISTRY
 
 from dixit_bus.connection import ask
+from dixit_bus.jetstream.hanging_up import hung_up_on
 from dixit_bus.jetstream.server import Server, connected
-from dixit_bus.runtime import logging
+from dixit_bus.runtime import logging, metrics
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.runtime import Runtime
+from dixit_bus.runtime.service import Service
 from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
-from dixit_cli.running import run
+from dixit_cli.running import run, run_until_stopped
+from dixit_cli.supervisor.embedded import server_for_bots
 from dixit_cli.supervisor.own_server import check_syncing
 from dixit_cli.supervisor.ports import check_port
 from dixit_gateway.settings import Settings
 from dixit_operator.backup.restore_mark import refuse_half_restored
-from dixit_operator.monitoring.health import Report, attend, report
+from dixit_operator.monitoring.health import Report, attend, report, report_subject
 from dixit_schemas import subjects
 
-# Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `Service.run`.
+# Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `serving`.
 SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament", "operator")
 # `up` sets this for its children, to tell their reports from those of other hosts on one NATS.
 GROUP = "_DIXIT_GROUP"
 
 Address = tuple[str, int]
+_Started = tuple[Nats, Runtime[Any, Any] | None]
 
 
 @click.command()
-@click.argument("name", type=click.Choice(SERVICES))
+@click.argument("names", type=click.Choice(SERVICES), nargs=-1, required=True)
 @gateway_options
 @metrics_options
 @target_options
 @fsync_option
-def serve(name: str, settings: Settings, metrics: Address | None, target: Target) -> None:
-    """Run one service. Any number of each may run at once.
+def serve(
+    names: Sequence[str], settings: Settings, metrics: Address | None, target: Target
+) -> None:
+    """Run one service, or several in one process. Any number of each may run at once.
 
     Example: dixit-host serve scoring --nats nats://127.0.0.1:4222
     """
-    logging.configure(name)
-    if target.given and target.fsync and name != "bots":
+    logging.configure()
+    logging.speak_as(names[0])
+    if target.given and target.fsync and set(names) != {"bots"}:
         run(_check_syncing(target.given))
-    if name == "gateway":
-        run(_gateway(target.server(), settings, metrics))
-    else:
-        run(_service(name, target.server(), settings.rate_limit, metrics))
+    if "gateway" in names:
+        check_port(settings.host, settings.port, "--port")
+    run_until_stopped(
+        _serve([name for name in SERVICES if name in names], settings, metrics, target)
+    )
+
+
+def import_services(names: Sequence[str]) -> None:
+    import_module("dixit_bus.runtime.broker_service")
+    for name in names:
+        import_module("dixit_gateway.app" if name == "gateway" else f"dixit_{name}.service")
 
 
 async def _check_syncing(server: Server) -> None:
@@ -60,32 +76,68 @@ async def _check_syncing(server: Server) -> None:
             structlog.get_logger().warning(warning)
 
 
-async def _service(name: str, server: Server, limited: bool, metrics: Address | None) -> None:
-    from dixit_bus.runtime.process import ServiceProcess
-    from dixit_bus.runtime.service import Service
+async def _serve(
+    names: Sequence[str], settings: Settings, port: Address | None, target: Target
+) -> None:
+    neighbours, connections = Neighbours(), []
+    reports: list[Callable[[], Awaitable[Report]]] = []
+    async with AsyncExitStack() as stack:
+        for name in names:
+            logging.speak_as(name)
+            server = target.server()
+            nc, runtime = await stack.enter_async_context(
+                _gateway(server, settings, neighbours)
+                if name == "gateway"
+                else _service(name, server, settings, neighbours, target)
+            )
+            # The figures of the process itself are given once, as its first service's.
+            figures = [metrics.current().registry, *([] if reports else [REGISTRY])]
+            reports.append(partial(report, name, nc, runtime, *figures))
+            connections.append(nc)
+            if GROUP in os.environ:
+                await attend(nc, report_subject(os.environ[GROUP], name), reports[-1])
+        if port:
+            from dixit_operator.monitoring.endpoint import monitoring
 
-    service = ServiceProcess(name, server, limited)
-    own_setup = import_module(f"dixit_{name}.service").setup
+            async def gather() -> list[Report]:
+                return await asyncio.gather(*(each() for each in reports))
+
+            await stack.enter_async_context(monitoring(connections[0], gather, *port))
+        raise await hung_up_on(*connections)
+
+
+@asynccontextmanager
+async def _service(
+    name: str, server: Server, settings: Settings, neighbours: Neighbours, target: Target
+) -> AsyncIterator[_Started]:
+    from dixit_bus.runtime.broker_service import BrokerService
 
     @asynccontextmanager
-    async def setup(_: Service) -> AsyncIterator[None]:
+    async def setup(service: Service) -> AsyncIterator[None]:
         # The bots may not read settings, and can do nothing without the game service.
         if name != "bots":
             await retry(lambda: refuse_half_restored(service.nc), START_SECONDS)
-        async with own_setup(service), _watched(name, service.nc, service.runtime, metrics):
+        async with import_module(f"dixit_{name}.service").setup(service):
             yield
 
-    await service.run(setup)
+    server = server_for_bots(target.folder, server) if name == "bots" else server
+    service = BrokerService(name, server, settings.rate_limit, neighbours)
+    async with service.serving(setup):
+        yield service.nc, service.runtime
 
 
-async def _gateway(server: Server, settings: Settings, metrics: Address | None) -> None:
+@asynccontextmanager
+async def _gateway(
+    server: Server, settings: Settings, neighbours: Neighbours
+) -> AsyncIterator[_Started]:
     from dixit_gateway import app
 
-    check_port(settings.host, settings.port, "--port")
-    async with connected(server, "dixit-gateway") as nc, _watched("gateway", nc, None, metrics):
+    metrics.begin_afresh()
+    async with connected(server, "dixit-gateway") as nc:
         if GROUP in os.environ:
             await _let_the_others_start(nc)
-        await app.serve(nc, settings)
+        async with app.serving(nc, settings, neighbours):
+            yield nc, None
 
 
 async def _let_the_others_start(nc: Nats) -> None:
@@ -95,19 +147,3 @@ async def _let_the_others_start(nc: Nats) -> None:
             for service in SERVICES:
                 if service != "gateway":
                     await retry(partial(ask, nc, subjects.health(subjects.OPERATOR, service), b""))
-
-
-@asynccontextmanager
-async def _watched(
-    name: str, nc: Nats, runtime: Runtime[Any, Any] | None, metrics: Address | None
-) -> AsyncIterator[None]:
-    async def gather() -> list[Report]:
-        return [await report(name, nc, runtime)]
-
-    await attend(name, nc, runtime, os.environ.get(GROUP))
-    async with AsyncExitStack() as stack:
-        if metrics:
-            from dixit_operator.monitoring.endpoint import monitoring
-
-            await stack.enter_async_context(monitoring(nc, gather, *metrics))
-        yield

@@ -4,15 +4,17 @@ import os
 import secrets
 from contextlib import AsyncExitStack
 from functools import partial
+from typing import NoReturn
 
 import click
 
 from dixit_bus.jetstream.server import connected
-from dixit_cli.commands.serve import GROUP, SERVICES, Address
+from dixit_cli.commands.serve import GROUP, SERVICES, Address, import_services, serve
 from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.running import run_until_stopped
-from dixit_cli.supervisor.hosting import hosting
+from dixit_cli.supervisor.hosting import hosting, in_processes
 from dixit_cli.supervisor.opening import program_for
+from dixit_cli.supervisor.spares import Spare, make_spares
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 
@@ -38,13 +40,26 @@ def up(settings: Settings, nats_port: int | None, metrics: Address | None, targe
         # Before the event loop takes over the signals, so that Ctrl-C ends a download.
         program_for(target.folder)
     os.environ[GROUP] = secrets.token_hex(8)
-    run_until_stopped(_up(target, settings, nats_port, metrics))
+    import_services(SERVICES)
+    spares = make_spares(len(in_processes(SERVICES)), _serve)
+    run_until_stopped(_up(target, settings, nats_port, metrics, spares))
+
+
+def _serve(arguments: list[str]) -> NoReturn:
+    serve.main(arguments[1:], "dixit-host serve")
 
 
 async def _up(
-    target: Target, settings: Settings, nats_port: int | None, metrics: Address | None
+    target: Target,
+    settings: Settings,
+    nats_port: int | None,
+    metrics: Address | None,
+    spares: list[Spare],
 ) -> None:
-    async with hosting(target, SERVICES, settings, nats_port) as host, AsyncExitStack() as stack:
+    async with (
+        hosting(target, SERVICES, settings, nats_port, spares) as host,
+        AsyncExitStack() as stack,
+    ):
         if metrics:
             from dixit_operator.monitoring.endpoint import monitoring, reports_of
 

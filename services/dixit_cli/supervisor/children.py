@@ -8,25 +8,38 @@ import sys
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from typing import IO, Protocol
 
 from dixit_bus.errors import SetupError
 
 # The child becomes the command. Beside it a shell waits on a pipe that only the parent holds, so
 # however the parent ends, the shell sees the pipe close and stops its own process group.
-_LIFELINE = """exec 3<&0; sh -c 'read _; kill 0' <&3 & exec "$@" </dev/null 3<&-"""
+WATCH_PARENT = "read _; kill 0"
+_LIFELINE = f"""exec 3<&0; sh -c '{WATCH_PARENT}' <&3 & exec "$@" </dev/null 3<&-"""
 _START_SECONDS = 120
 _STOP_SECONDS = 10
 _HEALTHY_SECONDS = 10
 _LONGEST_PAUSE_SECONDS = 5
 
 
+class Process(Protocol):
+    @property
+    def pid(self) -> int: ...
+    @property
+    def stdin(self) -> IO[bytes] | None: ...
+    def poll(self) -> int | None: ...
+
+
 class Child:
+    """`running` is a process that does the command's work already."""
+
     def __init__(
         self,
         name: str,
         command: Sequence[str],
         environment: Mapping[str, str] | None = None,
         inherit: Sequence[int] = (),
+        running: Process | None = None,
     ) -> None:
         self.name = name
         self.deaths = 0
@@ -34,12 +47,12 @@ class Child:
         self._environment = {**os.environ, **(environment or {})}
         self._inherit = inherit
         self._pause = 0.0
-        self._start()
+        self._start(running)
 
-    def _start(self) -> None:
+    def _start(self, running: Process | None = None) -> None:
         self._started = time.monotonic()
         self._died: float | None = None
-        self._process = subprocess.Popen(
+        self._process: Process = running or subprocess.Popen(
             self._command,
             stdin=subprocess.PIPE,
             env=self._environment,
@@ -56,7 +69,8 @@ class Child:
         return self._process.pid
 
     def signal(self, number: int) -> None:
-        self._process.send_signal(number)
+        if self.alive:
+            os.kill(self.pid, number)
 
     def revive(self) -> None:
         """Call this often. A child that keeps dying is restarted less and less eagerly."""
@@ -69,7 +83,7 @@ class Child:
             self._cut_lifeline()
             healthy = now - self._started > _HEALTHY_SECONDS
             self._pause = 0 if healthy else min(2 * self._pause + 0.1, _LONGEST_PAUSE_SECONDS)
-            code = self._process.returncode
+            code = self._process.poll() or 0
             how = f"signal {-code}" if code < 0 else f"exit code {code}"
             say(f"{self.name} stopped ({how}); starting it again.")
         if now - self._died >= self._pause:

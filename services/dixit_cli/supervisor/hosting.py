@@ -1,12 +1,12 @@
 """Starting a whole host, keeping it up, and stopping it."""
 
 import asyncio
-import os
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.store import layout
@@ -17,11 +17,14 @@ from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.opening import opened
 from dixit_cli.supervisor.own_server import check_syncing
 from dixit_cli.supervisor.ports import check_port
+from dixit_cli.supervisor.spares import Spare
 from dixit_client import Client
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
 from dixit_operator.backup.restore_mark import refuse_half_restored
-from dixit_schemas.subjects import BOTS, OPERATOR
+from dixit_schemas.subjects import OPERATOR
+
+_ON_A_MOVES_WAY = ("game", "deck", "scoring", "gateway")
 
 
 @dataclass(frozen=True)
@@ -56,10 +59,13 @@ async def nats_of(target: Target, port: int | None = None) -> AsyncIterator[Host
 
 @asynccontextmanager
 async def hosting(
-    target: Target, services: Sequence[str], settings: Settings, nats_port: int | None = None
+    target: Target,
+    services: Sequence[str],
+    settings: Settings,
+    nats_port: int | None = None,
+    spares: Sequence[Spare] = (),
 ) -> AsyncIterator[Hosting]:
     """Yields once games can be played."""
-    take_turns()
     async with nats_of(target, nats_port) as base, connected(base.server) as nc:
         if "gateway" in services:
             check_port(settings.host, settings.port, "--port")
@@ -70,7 +76,10 @@ async def hosting(
         if embedded.is_embedded(base.folder, base.server):
             await embedded.admit_adapters(base.folder, nc)
         base.folder.announce(base.server, shared_url(settings) or local_url(settings))
-        children = [_service(name, base, settings) for name in services]
+        children = [
+            _child(names, base, settings, spare)
+            for names, spare in zip_longest(in_processes(services), spares)
+        ]
         try:
             hint = "Its own message, above, says why."
             await wait_until(Client.on(nc, OPERATOR).ready, children, hint)
@@ -81,24 +90,21 @@ async def hosting(
             await asyncio.gather(*(child.stop() for child in children))
 
 
-def take_turns() -> None:
-    """Keep this process's children from interrupting one another with every message.
-
-    On a full machine each then works through a batch while its caches are warm. Their share of
-    the CPU stays the same, and so does a policy that the operator has chosen.
-    """
-    with suppress(OSError):
-        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+def in_processes(services: Sequence[str]) -> list[list[str]]:
+    """What a move passes through shares one process. What may think for seconds has another."""
+    on_the_way = [name for name in services if name in _ON_A_MOVES_WAY]
+    return [names for names in (on_the_way, [n for n in services if n not in on_the_way]) if names]
 
 
-def _service(name: str, base: Hosting, settings: Settings) -> Child:
-    server = embedded.server_for_bots(base.folder, base.server) if name == BOTS else base.server
-    command = [sys.executable, "-P", "-m", "dixit_cli", "serve", name, *arguments_for(settings)]
+def _child(names: Sequence[str], base: Hosting, settings: Settings, spare: Spare | None) -> Child:
+    arguments = ["serve", *names, *arguments_for(settings)]
     # Whether the server syncs has been settled here, once for all of them.
     variables = {"DIXIT_DATA": str(base.folder.path), "DIXIT_FSYNC": "off"}
     variables["DIXIT_RATE_LIMIT"] = "on" if settings.rate_limit else "off"
-    return Child(name, command, environment_for(server) | variables)
+    variables |= environment_for(base.server)
+    command = [sys.executable, "-P", "-m", "dixit_cli", *arguments]
+    running = spare.become(arguments, variables) if spare else None
+    return Child(f"The process of {', '.join(names)}", command, variables, running=running)
 
 
 async def _listens(settings: Settings) -> bool:

@@ -11,6 +11,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from dixit_bus import seat_news
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_client.missed_news import ConnectionWatch
 from dixit_gateway.sockets.viewer import Viewer, opening_of
 from dixit_schemas import subjects
@@ -20,6 +21,7 @@ from dixit_schemas.ids import GameId
 _NEWS = json.Decoder(seat_news.SeatNews[Raw])
 _CHAT = json.Decoder(ChatMessage)
 _TOLD_AT_ONCE = 100
+_MOST_UNTOLD = 64
 
 
 class _Room:
@@ -27,13 +29,37 @@ class _Room:
         # Replaced, never changed, so that it can be gone through while viewers come and go.
         self.viewers: tuple[Viewer, ...] = ()
         self.subscriptions: dict[str, Subscription] = {}
+        self._untold: list[bytes] = []
+        self._telling: asyncio.Task[None] | None = None
+
+    async def listen(self, nc: Nats, subject: str, hear: Callable[[Msg], Awaitable[None]]) -> None:
+        if subject not in self.subscriptions:
+            subscription = await nc.subscribe(subject, cb=hear)
+            # Subscribing waits when the connection is clogged, and another viewer may come first.
+            if self.subscriptions.setdefault(subject, subscription) is not subscription:
+                await subscription.unsubscribe()
 
     async def hear_news(self, message: Msg) -> None:
-        if message.data == seat_news.DELETED:
+        self.take_news(message.data)
+
+    def take_news(self, data: bytes) -> None:
+        # Viewers notice a page that was dropped, and read for themselves.
+        self._untold = [*self._untold[-_MOST_UNTOLD:], data]
+        self._telling = self._telling or asyncio.create_task(self._tell_all())
+
+    async def _tell_all(self) -> None:
+        try:
+            while self._untold:
+                await self._tell(self._untold.pop(0))
+        finally:
+            self._telling = None
+
+    async def _tell(self, data: bytes) -> None:
+        if data == seat_news.DELETED:
             for viewer in self.viewers:
                 viewer.doubt()
             return
-        news = _NEWS.decode(message.data)
+        news = _NEWS.decode(data)
         opening = opening_of(news)
         async for viewer in self._in_turn():
             await viewer.tell(news, opening)
@@ -52,20 +78,24 @@ class _Room:
 
 
 class Rooms:
-    def __init__(self, nc: Nats) -> None:
+    def __init__(self, nc: Nats, neighbours: Neighbours) -> None:
         self._nc = nc
+        # A game service in this process hands its news over, and its connection has no echo.
+        self._seats = neighbours.game_connection or nc
+        neighbours.hear_seat_news = self._take_news
         self._rooms: dict[GameId, _Room] = {}
-        self._watch = ConnectionWatch(nc, self._doubt)
+        self._watches = [ConnectionWatch(each, self._doubt) for each in (nc, self._seats)]
 
     @asynccontextmanager
     async def entered(self, game: GameId, viewer: Viewer) -> AsyncIterator[None]:
         room = self._rooms.setdefault(game, _Room())
         room.viewers += (viewer,)
         try:
-            with self._watch.needed():
-                await self._listen(room, seat_news.subject(game), room.hear_news)
+            with self._watches[0].needed(), self._watches[1].needed():
+                await room.listen(self._seats, seat_news.subject(game), room.hear_news)
                 if viewer.wants_chat:
-                    await self._listen(room, subjects.chat_feed(subjects.ALL, game), room.hear_chat)
+                    chat = subjects.chat_feed(subjects.ALL, game)
+                    await room.listen(self._nc, chat, room.hear_chat)
                 yield
         finally:
             room.viewers = tuple(other for other in room.viewers if other is not viewer)
@@ -80,11 +110,6 @@ class Rooms:
             for viewer in room.viewers:
                 viewer.doubt()
 
-    async def _listen(
-        self, room: _Room, subject: str, hear: Callable[[Msg], Awaitable[None]]
-    ) -> None:
-        if subject not in room.subscriptions:
-            subscription = await self._nc.subscribe(subject, cb=hear)
-            # Subscribing waits when the connection is clogged, and another viewer may come first.
-            if room.subscriptions.setdefault(subject, subscription) is not subscription:
-                await subscription.unsubscribe()
+    def _take_news(self, game: GameId, data: bytes) -> None:
+        if room := self._rooms.get(game):
+            room.take_news(data)

@@ -2,20 +2,19 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
-from prometheus_client import REGISTRY
+from prometheus_client import CollectorRegistry
 
 from dixit_bus.errors import Unavailable
 from dixit_bus.runtime.follower import EVERY_PARTITION
 from dixit_bus.runtime.runtime import Runtime
 
 STALL_SECONDS = 3
-
-_ONLY_OF_RUNTIMES = {"dixit_following", "dixit_followed_sequence", "dixit_games_in_memory"}
 
 
 class Family(Struct, frozen=True):
@@ -34,7 +33,9 @@ class Report(Struct, frozen=True):
     families: list[Family] = []
 
 
-async def report(service: str, nc: Nats, runtime: Runtime[Any, Any] | None) -> Report:
+async def report(
+    service: str, nc: Nats, runtime: Runtime[Any, Any] | None, *figures: CollectorRegistry
+) -> Report:
     problem, lag = None if nc.is_connected else "cannot reach NATS", None
     if runtime and not problem:
         try:
@@ -52,8 +53,8 @@ async def report(service: str, nc: Nats, runtime: Runtime[Any, Any] | None) -> R
                 if not s.name.endswith("_created")
             ],
         )
-        for family in REGISTRY.collect()
-        if runtime or family.name not in _ONLY_OF_RUNTIMES
+        for registry in figures
+        for family in registry.collect()
     ]
     return Report(service, problem, lag, families)
 
@@ -76,17 +77,13 @@ async def _progress(runtime: Runtime[Any, Any]) -> tuple[int, str | None]:
 
 
 def report_subject(group: str, service: str) -> str:
+    """`group` tells one `up`'s services from another's."""
     return f"dixit.ops.report.{group}.{service}"
 
 
-async def attend(
-    service: str, nc: Nats, runtime: Runtime[Any, Any] | None, group: str | None
-) -> None:
-    """Answer the operator's tools. `group` tells one `up`'s services from another's."""
-
+async def attend(nc: Nats, subject: str, report: Callable[[], Awaitable[Report]]) -> None:
     async def send_report(message: Msg) -> None:
         if message.reply.startswith(("_INBOX", "_R_.")):
-            await nc.publish(message.reply, json.encode(await report(service, nc, runtime)))
+            await nc.publish(message.reply, json.encode(await report()))
 
-    if group:
-        await nc.subscribe(report_subject(group, service), cb=send_report)
+    await nc.subscribe(subject, cb=send_report)

@@ -9,8 +9,9 @@ import pytest
 
 from dixit_client import RefusedError
 from dixit_schemas import commands as c
+from infra.bench.rig import DIXIT_HOST
 from tests.support.command import Command
-from tests.support.hosts import DIXIT_HOST, environment
+from tests.support.hosts import environment
 from tests.support.party import Party
 
 

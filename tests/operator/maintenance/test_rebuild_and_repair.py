@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from dixit_bus.clock import now
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import Server
-from dixit_bus.runtime.process import ServiceProcess
+from dixit_bus.runtime.broker_service import BrokerService
 from dixit_bus.store import layout
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.index import Index
@@ -193,5 +193,5 @@ async def test_data_of_a_later_release_is_refused_and_left_untouched(store, on_s
         result = await cli(*command, *on_store)
         assert result.exit_code == 1 and "later release" in result.stderr
     with pytest.raises(SetupError, match="later release"):
-        await ServiceProcess("operator", Server(on_store[1])).run(setup)
+        await BrokerService("operator", Server(on_store[1])).serving(setup).__aenter__()
     assert await marks(store) == before

@@ -1,7 +1,7 @@
-"""Running one service as a process, under FastStream."""
+"""Running a service on a connection of its own, under FastStream."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
 from typing import Any
 
 import nats.errors
@@ -10,24 +10,26 @@ from faststream import FastStream
 from faststream.nats import NatsBroker
 from faststream.nats.security import NatsCredentials, NatsSecurity, NatsToken, NatsUserPassword
 
-from dixit_bus.errors import SetupError
-from dixit_bus.jetstream.hanging_up import hung_up_on
-from dixit_bus.jetstream.server import STAY_CONNECTED, Server, connected, read_headers_quickly
+from dixit_bus.jetstream.server import STAY_CONNECTED, Server, connected
+from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.service import Receiver, Service
-from dixit_bus.runtime.tasks import Tasks
 from dixit_bus.store import layout
 from dixit_schemas import subjects
 
 _log = structlog.get_logger()
 
 
-class ServiceProcess(Service):
-    def __init__(self, name: str, server: Server, limited: bool = True) -> None:
-        super().__init__(name, server, limited)
+class BrokerService(Service):
+    def __init__(
+        self, name: str, server: Server, limited: bool = True, neighbours: Neighbours | None = None
+    ) -> None:
+        super().__init__(name, server, limited, neighbours)
         self._broker = NatsBroker(
             server.urls,
             name=f"dixit-{name}",
             security=_security(server),
+            # A gateway in this process listens here, for the news of other instances alone.
+            no_echo=name == "game",
             apply_types=False,
             serializer=None,
             decoder=_raw_message,
@@ -41,35 +43,26 @@ class ServiceProcess(Service):
     def listen(self, subject: str, queue: str, receive: Receiver) -> None:
         self._broker.subscriber(subject, queue=queue, no_reply=True)(receive)
 
-    async def run(self, setup: Callable[[Service], AbstractAsyncContextManager[None]]) -> None:
-        """Serve until SIGINT or SIGTERM. `setup` registers the answers and holds the rest open."""
+    @asynccontextmanager
+    async def serving(
+        self, setup: Callable[[Service], AbstractAsyncContextManager[None]]
+    ) -> AsyncIterator[None]:
+        """`setup` registers the answers and holds the rest open."""
         # The broker would retry a wrong address or password for ever, and say nothing.
         async with connected(self.server) as nc:
             # The bots' narrow account has no JetStream.
             if self.name != subjects.BOTS:
                 await layout.prepare(nc, self.server.replicas)
-
-        @asynccontextmanager
-        async def lifespan() -> AsyncIterator[None]:
-            self.nc = await self._broker.connect()
-            read_headers_quickly(self.nc)
-            async with setup(self), aclosing(self.requests), aclosing(Tasks()) as tasks:
-                tasks.start(stop_when_hung_up_on())
+        self.nc = await self._broker.connect()
+        app = FastStream(self._broker, logger=None, serializer=None)
+        async with setup(self), aclosing(self.requests):
+            await app.start()
+            try:
                 yield
-
-        async def stop_when_hung_up_on() -> None:
-            reasons.append(await hung_up_on(self.nc))
-            app.exit()
-
-        reasons: list[SetupError] = []
-        app = FastStream(self._broker, lifespan=lifespan, logger=None, serializer=None)
-        try:
-            await app.run()
-        except* (nats.errors.ConnectionReconnectingError, nats.errors.ConnectionClosedError):
-            # Stopping needs no goodbye from a server that is out of reach.
-            pass
-        if reasons:
-            raise reasons[0]
+            finally:
+                # Stopping needs no goodbye from a server that is out of reach.
+                with suppress(nats.errors.Error):
+                    await app.stop()
 
 
 def _security(server: Server) -> NatsSecurity:
