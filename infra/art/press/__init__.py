@@ -1,0 +1,1 @@
+"""Prints a `.cut` drawing as a colour woodcut. README.md, beside this file, gives the notation."""
