@@ -98,7 +98,8 @@ class Stream:
         self.expire()
         pattern = asked.get("subjects_filter", "")
         return {
-            "config": {"allow_atomic": True},
+            # It has both what one node does, batches, and what a cluster does, stale reads.
+            "config": {"allow_atomic": True, "num_replicas": 3},
             "state": {
                 "last_seq": self.last_sequence,
                 "messages": len(self.messages),

@@ -24,6 +24,9 @@ from dixit_bus.jetstream.requests import request
 # Told how many messages are still to come, or None while the stream is out of reach.
 Alive = Callable[[int | None], None]
 
+# A cluster's deposed leader answers from an old copy until it learns that it was deposed.
+STALE_SECONDS = 2.5
+
 _GUARD = "Nats-Expected-Last-Subject-Sequence"
 _CONFLICTS = {10071, 10164}
 _NO_MESSAGE = {10037, 10043}
@@ -53,6 +56,7 @@ class State(Struct):
 
 class _Config(Struct):
     allow_atomic: bool = False
+    num_replicas: int = 1
 
 
 class _Answer(Struct):
@@ -73,7 +77,7 @@ class Stream:
     def __init__(self, nc: Nats, name: str) -> None:
         self.nc = nc
         self.name = name
-        self._takes_batches: dict[int, bool] = {}
+        self._configs: dict[int, _Config] = {}
 
     async def append(self, subject: str, data: bytes, after: int | None = None) -> int:
         """With `after`, store only if that is the sequence of the subject's last message."""
@@ -82,11 +86,12 @@ class Stream:
 
     async def takes_batches(self) -> bool:
         """A server that knows no batches would store each message, and confirm only the last."""
-        connection = self.nc.stats["reconnects"]
-        if connection not in self._takes_batches:
-            config = (await self._api("STREAM.INFO", {})).config
-            self._takes_batches = {connection: config is not None and config.allow_atomic}
-        return self._takes_batches[connection]
+        return (await self._config()).allow_atomic
+
+    async def wait_out_stale_reads(self) -> None:
+        """Damage shows as two answers that disagree. So do an old leader's and a new one's."""
+        if (await self._config()).num_replicas > 1:
+            await asyncio.sleep(STALE_SECONDS)
 
     async def append_batch(self, appends: Sequence[tuple[str, bytes, int]]) -> int:
         """Store all, one after the other, or none. Returns the last one's sequence."""
@@ -109,7 +114,9 @@ class Stream:
     async def last(self, subject: str) -> Stored | None:
         """NATS says "no message" also of one that is damaged, but it still counts that one."""
         # A message that is counted may also have arrived between the two questions.
-        for _ in range(_READS_OF_DAMAGE):
+        for reads_left in reversed(range(_READS_OF_DAMAGE)):
+            if not reads_left:
+                await self.wait_out_stale_reads()
             if (found := await self.last_readable(subject)) or not await self.counts(subject):
                 return found
         raise Unreadable(f"the last message of {subject} is damaged on the disk")
@@ -232,6 +239,12 @@ class Stream:
             raise Unavailable(f"{self.name} cannot be read ({error})") from error
         finally:
             await pull.close()
+
+    async def _config(self) -> _Config:
+        connection = self.nc.stats["reconnects"]
+        if connection not in self._configs:
+            self._configs = {connection: (await self._api("STREAM.INFO", {})).config or _Config()}
+        return self._configs[connection]
 
     async def _pending(self, consumer: str) -> int:
         return (await self._ask(f"$JS.API.CONSUMER.INFO.{self.name}.{consumer}", b"")).num_pending

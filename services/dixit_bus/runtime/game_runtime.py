@@ -3,13 +3,12 @@
 import asyncio
 from abc import abstractmethod
 from contextlib import aclosing
-from functools import partial
 from typing import TypeVar
 
 import structlog
 from nats.aio.client import Client as Nats
 
-from dixit_bus.runtime.loaded_stream import LoadedStream, unless_stale
+from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.store.game_log import GameLog
@@ -37,7 +36,7 @@ class GameRuntime(Runtime[S, GameEvent]):
         await self.load_indexed(loaded)
 
     async def load_indexed(self, loaded: LoadedStream[S, GameEvent]) -> IndexEntry | None:
-        if not await unless_stale(partial(self.log.exists, loaded.id)):
+        if not await self.log.exists(loaded.id):
             return None
         entry = await self.index.get(loaded.id)
         loaded.first_sequence = entry.first_sequence if entry else 1

@@ -1,14 +1,14 @@
 """One game's or tournament's log, in memory."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import aclosing, suppress
 from datetime import datetime
-from functools import partial
 from typing import TypeVar
 
 from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.pull import Stored
+from dixit_bus.jetstream.stream import STALE_SECONDS
 from dixit_bus.runtime import metrics
 from dixit_bus.store.log import Log
 from dixit_bus.store.replay import Fold, Replay
@@ -16,20 +16,8 @@ from dixit_schemas.commit import FORMAT, Cause, Commit
 
 S = TypeVar("S")
 E = TypeVar("E")
-T = TypeVar("T")
 
-# A cluster's deposed leader answers from an old copy until it learns that it was deposed.
-STALE_SECONDS = 2.5
 _READS_WHILE_STALE = 25
-
-
-async def unless_stale(read: Callable[[], Awaitable[T]]) -> T:
-    """Damage is told from two answers that disagree, and so do an old leader's and a new one's."""
-    try:
-        return await read()
-    except Unreadable:
-        await asyncio.sleep(STALE_SECONDS)
-        return await read()
 
 
 class LoadedStream(Replay[S, E]):
@@ -137,7 +125,7 @@ class LoadedStream(Replay[S, E]):
         """An answer that falls short of what is known is believed only if it stays the same."""
         for _ in range(_READS_WHILE_STALE):
             reached = self.reached
-            last = await unless_stale(partial(self._log.last, self.id))
+            last = await self._log.last(self.id)
             if (last.sequence if last else 0) >= reached:
                 return last
             await asyncio.sleep(STALE_SECONDS / _READS_WHILE_STALE)

@@ -110,6 +110,9 @@ class GameLog(Log[GameEvent]):
 
     async def refuse_if_lost(self, id: GameId) -> None:
         """For a game that seems not to exist."""
+        if 1 not in await self.events_lost(id):
+            return
+        await self.stream.wait_out_stale_reads()
         if 1 in await self.events_lost(id):
             raise Unreadable(f"game {id} is in the index, but its log has been lost")
 
