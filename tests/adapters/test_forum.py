@@ -104,6 +104,35 @@ def test_a_number_never_comes_to_mean_another_card(forum):
     assert "meant for round 1" in forum.refused("clue", "Ben", 7, "late", "--round", 1)
 
 
+def test_a_vote_meant_for_an_earlier_round_does_not_count(forum):
+    forum("new", "Ann", "Ben", "Cleo", "Dev")
+    forum("start")
+    forum("clue", "Ann", 1, "first")
+    forum("skip", "submit")
+    assert sorted(forum.table().values()) == [1, 2, 3, 4]
+    forum("skip", "vote")
+    for name in ("Ben", "Cleo", "Dev"):
+        forum("back", name)
+    number, told = forum.hand("Ben").popitem()
+    forum("clue", "Ben", number, "second")
+    forum("skip", "submit")
+    right = forum.table()[told]
+    assert "round 2 has 201 to 204" in forum.refused("vote", "Dev", right - 200)
+    assert f"votes for {right}" in forum("vote", "Dev", right)
+    assert f"votes for {right}" in forum("vote", "Cleo", right - 200, "--round", 2)
+    forum("skip", "vote")
+    assert f"**Card {right}** by Ben, **the storyteller**. Votes: Cleo and Dev" in forum("post")
+
+
+def test_ending_a_game_at_a_terminal_asks_first(forum, at_a_terminal):
+    forum("new", "Ann", "Ben", "Cleo", "Dev")
+    forum("start")
+    assert "cannot be resumed" in forum.refused("end", "--now")
+    assert "Round 1 waits for Ann" in forum("status")
+    forum("end", "--now", "--yes")
+    assert "The game is over" in forum("status")
+
+
 def test_substitutes_take_over_a_players_or_a_bots_seat(forum):
     forum("new", "Ann", "Ben", "Cleo", "Eve")
     forum("away", "Eve")

@@ -8,6 +8,7 @@ from pathlib import Path
 from dixit_adapters import cards, token_files
 from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
+from dixit_adapters.forum.numbering import in_post, places
 from dixit_adapters.forum.state import ForumPlayer, State
 from dixit_adapters.words import listed, player_called
 from dixit_client import Client, RefusedError, new_token
@@ -105,8 +106,10 @@ class Moderator:
 
     async def vote(self, name: str, numbers: Sequence[int], round: int | None) -> Numbered:
         seat, view, _ = await self._look(name, "vote", round)
-        await self._play(seat, view, {}, numbers)
-        return {number: cards.on_table(view)[number] for number in numbers}
+        chosen = places(view, numbers, round_is_named=round is not None)
+        await self._play(seat, view, {}, chosen)
+        posted = list(in_post(view.round, view.table).items())
+        return dict(posted[place - 1] for place in chosen)
 
     async def explain(self, name: str, why: str) -> int:
         seat, view, _ = await self._look(name)

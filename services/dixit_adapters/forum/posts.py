@@ -6,8 +6,9 @@ from datetime import UTC
 
 from msgspec.structs import replace
 
-from dixit_adapters.cards import Gallery, Numbered, on_table
+from dixit_adapters.cards import Gallery, Numbered
 from dixit_adapters.forum.markup import Markup
+from dixit_adapters.forum.numbering import in_post
 from dixit_adapters.narration import REASONS
 from dixit_adapters.words import listed, rules_in_brief, standings
 from dixit_client import Event, apply
@@ -76,7 +77,8 @@ class Writer:
         if view.phase == "ended":
             return "The game is over."
         if view.phase == "vote" and (view.task or view.voted):
-            own = [str(number) for number, card in on_table(view).items() if card in view.played]
+            table = in_post(view.round, view.table)
+            own = [str(number) for number, card in table.items() if card in view.played]
             which = "a" if view.choices == view.table else "another"
             task = f"Send me your vote for {which} card there."
             played = f"On the table in the thread, you played {listed(own)}. " * bool(own)
@@ -114,8 +116,8 @@ class Writer:
                 return _post(
                     heading(f"Round {view.round}: the vote"),
                     f"{teller} tells: {self._clue(view.clue)}",
-                    self._sheet(on_table(view), "The numbered cards on the table"),
-                    self._captions(on_table(view)),
+                    self._sheet(in_post(view.round, view.table), "The numbered cards on the table"),
+                    self._captions(in_post(view.round, view.table)),
                     "Which is the storyteller's card? Send me its number. You cannot vote for your "
                     "own." + " You may name two, but one right vote earns a point more." * second,
                 )
@@ -130,11 +132,12 @@ class Writer:
 
     def _result(self, view: View, reveal: Reveal) -> str:
         bold = self.markup.bold
+        table = in_post(reveal.round, (card.card for card in reveal.cards))
         played = (
             f"{bold(f'Card {number}')} by {self._plain_name(view, card.owner)}"
             + f", {bold('the storyteller')}" * (card.owner == reveal.storyteller)
             + f". Votes: {listed(self._plain_name(view, voter) for voter in card.voters)}"
-            for number, card in enumerate(reveal.cards, 1)
+            for number, card in zip(table, reveal.cards, strict=True)
         )
         scores = []
         for player in standings(view):
@@ -142,7 +145,6 @@ class Writer:
             why = "; ".join(f"+{a.points} {REASONS.get(a.reason, 'points')}" for a in won)
             scores.append(f"{self._name(view, player.id)} {player.score}" + f" ({why})" * bool(why))
         stood_in = listed(self._name(view, player) for player in reveal.stand_ins)
-        table = {number: card.card for number, card in enumerate(reveal.cards, 1)}
         return _post(
             self.markup.heading(f"Round {reveal.round}: the result"),
             f"{self._name(view, reveal.storyteller)} told: {self._clue(reveal.clue)}",

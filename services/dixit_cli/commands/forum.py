@@ -15,6 +15,7 @@ from dixit_adapters.forum.moderator import Moderator
 from dixit_adapters.forum.state import State, alone_with
 from dixit_adapters.plain_text import plain
 from dixit_adapters.words import listed
+from dixit_cli.confirming import confirm, will_ask, yes_option
 from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.running import run
 from dixit_cli.table_options import address, host_at, remote_options, table_options
@@ -305,9 +306,12 @@ async def resume(console: ModeratorConsole) -> None:
 
 @forum.command()
 @click.option("--now", is_flag=True, help="End at once, with no winner.")
+@yes_option
 @_with_console(changes=True)
-async def end(console: ModeratorConsole, now: bool) -> None:
+async def end(console: ModeratorConsole, now: bool, yes: bool) -> None:
     """Make this round the last."""
+    if now and will_ask(yes):
+        confirm("The game will end with no winner, and cannot be resumed.")
     await console.moderator.direct(c.AbandonGame() if now else c.CallLastRound())
 
 
