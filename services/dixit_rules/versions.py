@@ -28,6 +28,7 @@ class Version:
     longest_grace_seconds: int
     afterword_seconds: int
     wait_for_owner_seconds: int
+    keep_seat_seconds: int
     text_characters: int
     name_characters: int
     judges_names_by_look: bool
@@ -45,6 +46,7 @@ _FIRST = Version(
     longest_grace_seconds=60,
     afterword_seconds=3600,
     wait_for_owner_seconds=600,
+    keep_seat_seconds=0,
     text_characters=2000,
     name_characters=40,
     judges_names_by_look=False,
@@ -57,6 +59,7 @@ _SECOND = replace(
     judges_names_by_look=True,
     resumes_with_nobody=False,
     offers_seats_in_use=False,
+    keep_seat_seconds=60,
     follows_entrants_links=True,
 )
 

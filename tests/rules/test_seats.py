@@ -212,14 +212,53 @@ def test_an_owner_cannot_learn_the_told_card_by_sending_the_storyteller_away(sen
     table = Table()
     table.lay_cards()
     table.do(OWNER, send_away)
+    table.wait(60)
     assert table.refusal(OWNER, c.OfferSeat(DAN, TICKET)) == "seat_in_use"
     table.do(OWNER, c.EndWait())
     table.do(OWNER, c.OfferSeat(DAN, TICKET))
 
 
+def test_an_owner_cannot_learn_a_bots_told_card_with_a_ticket_made_earlier():
+    table = Table()
+    table.do(OWNER, c.RemovePlayer(DAN))
+    table.do(OWNER, c.OfferSeat(DAN, TICKET))
+    table.do(bot(DAN), c.GiveClue(1, table.hand(DAN)[0], "x"))
+    assert table.refusal("second token", c.TakeSeat(TICKET)) == "seat_in_use"
+    table.do(OWNER, c.EndWait())
+    table.do(OWNER, c.EndWait())
+    table.do("second token", c.TakeSeat(TICKET))
+
+
+@pytest.mark.parametrize("orders", [[c.MarkAway(RUBY)], [c.EndWait()] * 2])
+def test_a_player_whom_the_owner_sends_away_has_a_minute_to_keep_their_seat(orders):
+    table = Table()
+    table.tell()
+    for player in (CHRIS, KEVIN, EVA):
+        table.do(player, c.SubmitCard(1, table.hand(player)[0]))
+    for order in orders:
+        table.do(OWNER, order)
+    table.wait(59)
+    assert "in 1 s" in table.when(OWNER, c.OfferSeat(RUBY, TICKET)).message
+    table.do(RUBY, c.ReturnToGame())
+    table.do(OWNER, c.MarkAway(RUBY))
+    table.wait(59)
+    assert table.refusal(OWNER, c.OfferSeat(RUBY, TICKET)) == "seat_in_use"
+    table.wait(1)
+    table.do(OWNER, c.OfferSeat(RUBY, TICKET))
+
+
+def test_the_seat_of_a_player_who_let_the_clock_run_out_is_offered_at_once():
+    table = Table(submit_seconds=5, vote_seconds=5)
+    table.tell()
+    table.miss_deadline()
+    table.miss_deadline()
+    table.do(OWNER, c.OfferSeat(CHRIS, TICKET))
+
+
 def test_a_player_who_returns_cancels_the_ticket_for_their_seat():
     table = Table()
     table.do(OWNER, c.MarkAway(DAN))
+    table.wait(60)
     table.do(OWNER, c.OfferSeat(DAN, TICKET))
     table.tell()
     assert table.refusal("second token", c.TakeSeat(TICKET)) == "bad_ticket"

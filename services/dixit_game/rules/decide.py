@@ -90,7 +90,7 @@ def _decide(
         case c.Rematch():
             return _rematch(game) if seat or (caller.key and game.is_owner(caller)) else _NOT_SEATED
         case c.OfferSeat(player) if seat and seat.id == player:
-            return seats.offer(game, caller, seat, command)
+            return seats.offer(game, caller, seat, command, now)
         case c.HandOver(player) if seat and seat.id == player and not game.is_owner(caller):
             return seats.take_over(game, seat, now)
         case _ if game.is_owner(caller):

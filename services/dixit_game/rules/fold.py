@@ -78,7 +78,7 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
             seat = SeatState(player, name, key, adapter, ref, bot=key is None)
             return replace(_seat(game, seat), seats_ever=game.seats_ever + 1)
         case e.PlayerLeft():
-            return _left(game, event)
+            return _left(game, event, time)
         case e.PlayerReturned(player):
             seat = game.seats[player]
             ticket = seat.ticket if version_of(game.rules).offers_seats_in_use else None
@@ -157,13 +157,12 @@ def _scored(game: Game, event: e.RoundScored) -> Game:
 def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
     for player in event.late:
         seat = game.seats[player]
-        game = _seat(
-            game, replace(seat, missed=seat.missed + 1, late_for=(game.round, event.phase))
-        )
+        seat = replace(seat, missed=seat.missed + 1, late_for=(game.round, event.phase))
+        game = _seat(game, replace(seat, timed_out=not event.forced))
     return replace(game, deadline=None, turns=game.turns + (event.phase == "clue"))
 
 
-def _left(game: Game, event: e.PlayerLeft) -> Game:
+def _left(game: Game, event: e.PlayerLeft, time: datetime) -> Game:
     seat = game.seats[event.player]
     if seat.key and seat.key == game.owner:
         game = replace(game, owner_left=True)
@@ -172,7 +171,9 @@ def _left(game: Game, event: e.PlayerLeft) -> Game:
         seat = replace(seat, key=None, ticket=None)
     if game.phase == "lobby":
         return replace(game, seats={p: s for p, s in game.seats.items() if p != seat.id})
-    return _seat(game, replace(seat, away=event.reason))
+    gone = seat.timed_out and seat.missed >= version_of(game.rules).misses_before_a_bot
+    sent_away = time if event.reason == "absent" and not gone else None
+    return _seat(game, replace(seat, away=event.reason, sent_away=sent_away))
 
 
 def _forked(game: Game, event: e.GameForked) -> Game:

@@ -27,7 +27,7 @@ def direct(
         case c.AbandonGame():
             return [e.GameEnded("abandoned", ())]
         case c.RemovePlayer() | c.MarkAway() | c.OfferSeat() | c.AssignSeat() | c.HandOver():
-            return _about_seat(game, caller, command)
+            return _about_seat(game, caller, command, now)
         case _ if game.phase == "lobby":
             return not_now(game)
         case c.PauseGame():
@@ -48,6 +48,7 @@ def _about_seat(
     game: Game,
     caller: Caller,
     command: c.RemovePlayer | c.MarkAway | c.OfferSeat | c.AssignSeat | c.HandOver,
+    now: datetime,
 ) -> Decision:
     seat = game.seats.get(command.player)
     if seat is None:
@@ -58,7 +59,7 @@ def _about_seat(
         case c.MarkAway():
             return seats.mark_away(game, seat)
         case c.OfferSeat():
-            return seats.offer(game, caller, seat, command)
+            return seats.offer(game, caller, seat, command, now)
         case c.HandOver():
             return seats.make_owner(game, seat)
         case c.AssignSeat():

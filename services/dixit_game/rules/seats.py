@@ -1,5 +1,6 @@
 """Leaving, removal, return and substitution."""
 
+import math
 from datetime import datetime
 
 from dixit_game.rules.moves import Decision, not_now
@@ -68,19 +69,40 @@ def mark_away(game: Game, seat: SeatState) -> Decision:
     return _BOT_PLAYS if seat.played_by_bot else [e.PlayerLeft(seat.id, "absent")]
 
 
-def offer(game: Game, caller: Caller, seat: SeatState, command: OfferSeat) -> Decision:
+def offer(
+    game: Game, caller: Caller, seat: SeatState, command: OfferSeat, now: datetime
+) -> Decision:
     """A ticket shows the seat's secrets, so an owner cannot make one against a player's will."""
     agreed = caller.adapter in (OPERATOR, TOURNAMENT) or game.seat_of(caller) is seat
-    if not (agreed or seat.bot or version_of(game.rules).offers_seats_in_use):
-        if seat.away is None:
-            cure = "remove them" if game.phase == "lobby" else "mark them away"
-            message = f"{seat.name} is in that seat. They can offer it, or you can {cure} first."
+    refused = None if agreed else _in_use(game, seat, now) or _told_card_is_secret(game, seat)
+    return refused or [e.SeatOffered(seat.id, key_of(command.ticket))]
+
+
+def _in_use(game: Game, seat: SeatState, now: datetime) -> Refused | None:
+    """The owner's word that someone is away holds once they have had time to deny it."""
+    version = version_of(game.rules)
+    if seat.bot or version.offers_seats_in_use:
+        return None
+    if seat.away is None:
+        cure = "remove them" if game.phase == "lobby" else "mark them away"
+        message = f"{seat.name} is in that seat. They can offer it, or you can {cure} first."
+        return Refused(Reason.SEAT_IN_USE, message)
+    if seat.sent_away:
+        left = math.ceil(version.keep_seat_seconds - (now - seat.sent_away).total_seconds())
+        if left > 0:
+            message = f"{seat.name} may still be there. Offer the seat in {left} s."
             return Refused(Reason.SEAT_IN_USE, message)
-        told = seat.id == game.turn.storyteller and seat.id in game.turn.played
-        if told and seat.away != "left" and seat.id not in game.stand_ins and game.people:
-            message = f"{seat.name} told this round's card. Offer the seat once it is scored."
-            return Refused(Reason.SEAT_IN_USE, message)
-    return [e.SeatOffered(seat.id, key_of(command.ticket))]
+    return None
+
+
+def _told_card_is_secret(game: Game, seat: SeatState) -> Refused | None:
+    """With nobody at the table, the round would never be scored."""
+    told = seat.id == game.turn.storyteller and seat.id in game.turn.played
+    kept = seat.played_by_bot and seat.away != "left" and game.people
+    if told and kept and not version_of(game.rules).offers_seats_in_use:
+        message = f"{seat.name} told this round's card. The seat is free once that is scored."
+        return Refused(Reason.SEAT_IN_USE, message)
+    return None
 
 
 def take(game: Game, key: Key, adapter: str, command: TakeSeat) -> Decision:
@@ -88,6 +110,8 @@ def take(game: Game, key: Key, adapter: str, command: TakeSeat) -> Decision:
     seat = next((seat for seat in game.seats.values() if seat.ticket == ticket), None)
     if seat is None:
         return Refused(Reason.BAD_TICKET, "That invitation is used or replaced. Ask for a new one.")
+    if refused := _told_card_is_secret(game, seat):
+        return refused
     return _give(game, seat, command.name, key, adapter, command.ref)
 
 

@@ -33,6 +33,10 @@ class SeatState(Struct, frozen=True):
     missed: int = 0
     # The round and the wait whose deadline it missed last.
     late_for: tuple[int, Wait] | None = None
+    # Whether the clock, and not the owner, ended that wait.
+    timed_out: bool = False
+    # When the owner last had a bot take over from a person who may be there.
+    sent_away: datetime | None = None
     ticket: Key | None = None
     score: int = 0
     hand: tuple[CardId, ...] = ()

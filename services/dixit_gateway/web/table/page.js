@@ -146,7 +146,7 @@ function banner(view, reveal) {
       h(
         "p.note.row",
         null,
-        t("away"),
+        view.tournament ? t("away") : `${t("away")} ${t("away.warning")}`,
         h("button.primary", { onclick: comeBack }, t("away.return")),
       ),
     playing &&
