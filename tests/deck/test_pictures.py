@@ -13,7 +13,7 @@ import pytest
 from inflate64 import Deflater
 from PIL import Image, ImageCms, ImageStat, PngImagePlugin
 
-from dixit_deck.library import pictures
+from dixit_deck.library import decoding, pictures
 from dixit_deck.library.captions import captions_among, read_captions
 from dixit_deck.library.errors import DeckError
 from dixit_deck.library.gathering import gather
@@ -269,10 +269,30 @@ def test_the_largest_pictures_of_phones_are_read_in_bounded_memory(tmp_path):
     for number in range(4):
         large = Image.new("RGB", (8160, 6144), (50 * number, 0, 0))
         large.save(tmp_path / f"{number}.png", compress_level=1)
+    large.save(tmp_path / "large.webp", method=0, quality=0)
     printed = subprocess.check_output([sys.executable, "-c", PEAK, tmp_path])
     cards, kilobytes = map(int, printed.split())
-    assert cards == 5
+    assert cards == 6
     assert kilobytes < 450_000
+
+
+@pytest.mark.parametrize("lossless", [False, True])
+def test_a_large_webp_gives_the_same_card_as_a_small_one(monkeypatch, lossless):
+    exif = Image.Exif()
+    exif[274] = 3
+    picture = red_then_blue((80, 120)).convert("RGBA")
+    picture.paste((0, 0, 0, 0), (0, 0, 80, 20))
+    original = saved(picture, "WEBP", exif=exif, lossless=lossless)
+    as_small = as_card(original)
+    monkeypatch.setattr(decoding, "_REDUCED_FROM", 0)
+    assert as_card(original) == as_small
+
+
+def test_a_picture_that_needs_too_much_memory_is_named_with_the_cure():
+    small = saved(Image.new("RGB", (16, 16)), "JPEG", progressive=True, subsampling=0)
+    huge = small.replace(b"\x08\0\x10\0\x10", b"\x08" + struct.pack(">HH", 12_000, 16_000))
+    with pytest.raises(DeckError, match="plain JPEG"):
+        as_card(huge)
 
 
 def test_too_many_pictures_are_refused_before_any_is_read(tmp_path):

@@ -10,7 +10,9 @@ from typing import IO
 
 from pi_heif import register_heif_opener
 from PIL import ExifTags, Image, ImageStat, PngImagePlugin
+from PIL.JpegImagePlugin import JpegImageFile
 
+from dixit_deck.library import large_webp
 from dixit_deck.library.colours import colour_space_of, flattened, in_srgb
 from dixit_deck.library.errors import DeckError
 
@@ -24,7 +26,7 @@ _BYTES_A_PIXEL = {
     **dict.fromkeys(("WEBP", "JPEG2000"), 20),
 }
 _FORMATS = [format for format in _BYTES_A_PIXEL if format != "MPO"]
-_MEMORY = 300 * 2**20
+_MEMORY, _MOST_FOR_ONE = 300 * 2**20, 470 * 2**20
 _REDUCED_FROM, _REDUCED_TO = 13_000_000, 4_000_000
 _MOST_FRAMES, _MOST_FRAME_PIXELS = 200, 200_000_000
 _TURNS = {
@@ -86,19 +88,25 @@ def decode(file: IO[bytes], least: int) -> tuple[Image.Image, int]:
 
 
 def _decode(file: IO[bytes], least: int) -> tuple[Image.Image, int]:
-    picture = Image.open(file, formats=_FORMATS)
+    picture: Image.Image = Image.open(file, formats=_FORMATS)
     pixels = picture.width * picture.height
     if pixels > (_MOST_IN_JPEG if picture.format in ("JPEG", "MPO") else _MOST_IN_OTHERS):
         raise DeckError(_TOO_MANY_PIXELS)
-    # libjpeg holds all of a progressive picture, at whatever size it is decoded.
-    size = 2 * len(picture.getbands()) * pixels if picture.info.get("progressive") else 0
+    size = _progressive_bytes(picture)
     picture.draft(None, (least, least))
     pixels = picture.width * picture.height
-    size += pixels * _BYTES_A_PIXEL[picture.format or ""] + min(pixels, _REDUCED_FROM) * 8
-    with _memory.taken(size):
+    if by_libwebp := pixels > _REDUCED_FROM and large_webp.can_decode(picture):
+        size += large_webp.bytes_needed(picture, file)
+    else:
+        size += pixels * _BYTES_A_PIXEL[picture.format or ""]
+    if size > _MOST_FOR_ONE:
+        raise DeckError("It needs too much memory. Save it as a plain JPEG, or at half the size.")
+    with _memory.taken(size + min(pixels, _REDUCED_FROM) * 8):
         pages = getattr(picture, "n_frames", 1) if picture.format in ("TIFF", "HEIF") else 1
         if picture.format in ("GIF", "PNG", "WEBP", "AVIF"):
             _seek_picture(picture)
+        if by_libwebp:
+            picture = large_webp.decode(picture, file)
         picture.load()
         space, turn = colour_space_of(picture), _turn(picture)
         small = _reduced(picture) if pixels > _REDUCED_FROM else flattened(picture)
@@ -106,6 +114,14 @@ def _decode(file: IO[bytes], least: int) -> tuple[Image.Image, int]:
         # Its decoder's buffers go with it, before the next picture is let in.
         del picture
     return small, pages
+
+
+def _progressive_bytes(picture: Image.Image) -> int:
+    """libjpeg holds every sample of a progressive picture, at whatever size it is decoded."""
+    if not (isinstance(picture, JpegImageFile) and picture.info.get("progressive")):
+        return 0
+    samples = [across * down for _, across, down, _ in picture.layer]
+    return 2 * picture.width * picture.height * sum(samples) // max(samples)
 
 
 def _turn(picture: Image.Image) -> Image.Transpose | None:
