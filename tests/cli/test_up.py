@@ -124,6 +124,18 @@ def test_a_service_with_no_host_to_join_says_how_to_start_one(tmp_path):
     assert "dixit-host up" in one_line(dixit_host("serve", "game", DIXIT_DATA=tmp_path))
 
 
+def test_root_makes_no_file_in_another_users_folder(tmp_path, monkeypatch):
+    (lock := tmp_path / "lock").touch()
+    os.chown(lock, os.getuid() or 1000, -1)
+    monkeypatch.setattr(os, "getuid", lambda: 0)
+    theirs = folder.Folder(tmp_path)
+    with pytest.raises(SetupError, match="sudo -u"), theirs.locked():
+        pass
+    with pytest.raises(SetupError, match="sudo -u"):
+        theirs.write("token", b"secret")
+    assert list(tmp_path.iterdir()) == [lock]
+
+
 def test_a_folder_made_by_mkdir_becomes_private_unless_others_share_it(tmp_path):
     for made in "own", "shared", "shared/website", "shared/jetstream":
         (tmp_path / made).mkdir()

@@ -16,6 +16,7 @@ from dixit_bus.store.policy import (
     refusal_at,
     write_policy,
 )
+from dixit_cli.confirming import confirm, will_ask, yes_option
 from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Callback, Target, target_options
 from dixit_cli.output.amounts import read_bytes, read_count, read_retention, show_retention
@@ -75,10 +76,16 @@ def _limit(
     "Either ends the old key. Only a key's hash is stored.",
 )
 @click.option("--reset", is_flag=True, help="Begin from the default: no key, cap or deletion.")
+@yes_option
 @json_option
 @target_options
 def policy(
-    new_key: bool | None, reset: bool, as_json: bool, target: Target, **given: int | str | None
+    new_key: bool | None,
+    reset: bool,
+    yes: bool,
+    as_json: bool,
+    target: Target,
+    **given: int | str | None,
 ) -> None:
     """Show or change who may create games, how many, and how long they are kept.
 
@@ -92,10 +99,12 @@ def policy(
         for field, value in given.items()
         if value is not None
     }
+    if changes and will_ask(yes):
+        _ask_before_deleting(changes, *run(_change(target, {}, reset=False, create=True)))
     key = secrets.token_urlsafe(18) if new_key else None
     if new_key is not None:
         changes["create_key"] = key_of(key) if key else None
-    found, usage, deserted = run(_change(target, changes, reset))
+    found, usage, deserted = run(_change(target, changes, reset, create=bool(changes)))
     if as_json:
         keyed = {"create_key": key, "key_needed": found.create_key is not None}
         print_json(asdict(found) | keyed | asdict(usage) | {"deserted_games": deserted})
@@ -105,10 +114,19 @@ def policy(
             click.echo(f"\nThe key, which cannot be shown again: {key}")
 
 
+def _ask_before_deleting(changes: dict[str, Any], old: Policy, usage: Usage, deserted: int) -> None:
+    for kind, count in ("finished", usage.finished_games), ("deserted", deserted):
+        field = f"keep_{kind}_seconds"
+        seconds, before = changes.get(field), getattr(old, field)
+        if count and seconds is not None and (before is None or seconds < before):
+            age = show_retention(seconds)
+            confirm(f"Of {count:,} {kind} games, those older than {age} will be deleted for good.")
+
+
 async def _change(
-    target: Target, changes: dict[str, Any], reset: bool
+    target: Target, changes: dict[str, Any], reset: bool, create: bool
 ) -> tuple[Policy, Usage, int]:
-    async with reach(target, create=bool(changes)) as nc:
+    async with reach(target, create=create) as nc:
         found = replace(Policy() if reset else await read_policy(nc), **changes)
         if changes or reset:
             await write_policy(nc, found)

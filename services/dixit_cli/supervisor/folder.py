@@ -50,6 +50,7 @@ class Folder:
         """Whole or not at all, on the disk, and for this user's eyes only."""
         target, draft = self.path / name, self.path / f"{name}.draft"
         try:
+            self._check_user()
             _make_folder(target.parent)
             draft.touch(mode=0o600)
             draft.write_bytes(content)
@@ -70,6 +71,7 @@ class Folder:
     def locked(self) -> Iterator[int]:
         """Yields the lock's descriptor. A process that inherits it keeps the folder locked."""
         try:
+            self._check_user()
             _make_folder(self.path)
             self._make_private()
             lock = (self.path / "lock").open("a")
@@ -105,6 +107,15 @@ class Folder:
             return None
         except PermissionError as error:
             raise self._unusable(error) from error
+
+    def _check_user(self) -> None:
+        """Files that root made in another user's folder would lock that user's host out."""
+        lock = self.path / "lock"
+        if os.getuid() == 0 and lock.exists() and (user := lock.stat().st_uid) != 0:
+            raise SetupError(
+                f"The data folder {self.path} is another user's. "
+                f"Run this as that user: sudo -u '#{user}' dixit-host …"
+            )
 
     def _make_private(self) -> None:
         """A folder that others need too, such as /tmp, keeps its mode. The games are still shut."""

@@ -122,6 +122,18 @@ async def test_six_m_is_no_time_to_keep_games_for(tmp_path):
     assert result.exit_code == 2 and "minutes or months" in result.stderr
 
 
+async def test_keeping_games_for_less_time_is_asked_about_at_a_terminal(
+    store, on_store, at_a_terminal
+):
+    await put_games(store, 2)
+    refused = await cli("policy", "--keep-finished", "6d", *on_store, input="n\n")
+    assert "Of 2 finished games" in refused.stderr
+    assert (await read_policy(store)).keep_finished_seconds is None
+    await cli("policy", "--keep-finished", "6d", *on_store, input="y\n")
+    await cli("policy", "--keep-finished", "7d", *on_store)
+    assert (await read_policy(store)).keep_finished_seconds == 7 * 86_400
+
+
 async def test_a_tenth_of_the_storage_cap_is_left_for_running_games(store):
     await put_games(store, 1)
     stored = (await read_usage(store)).stored_bytes
