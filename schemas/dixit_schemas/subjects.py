@@ -11,6 +11,8 @@ TOURNAMENT = "tournament"
 OPERATOR = "operator"
 ALL = "all"
 RESERVED = frozenset({WEB, BOTS, TOURNAMENT, OPERATOR, ALL})
+# Rates are kept by address, or by this and an adapter's name. No address begins like this.
+ADAPTER = "adapter "
 
 AboutHost = Literal["create", "games", "decks", "deck", "picture"]
 AboutGame = Literal["command", "view", "events", "say", "chat"]

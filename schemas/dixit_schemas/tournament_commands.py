@@ -250,7 +250,7 @@ class CreateTournamentRequest(Request, frozen=True):
 
 
 class Origin(Struct, frozen=True, forbid_unknown_fields=True):
-    """Where a sign-up came from, and whether that address is held to its share."""
+    """Where a sign-up or a start came from, and whether that address is held to its share."""
 
     address: Annotated[str, Meta(max_length=100)]
     limited: bool

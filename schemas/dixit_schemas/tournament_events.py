@@ -84,7 +84,10 @@ class LinkClaimed(Event, frozen=True):
 
 
 class RoundSeated(Event, frozen=True):
-    """`rules` are those of each size of table."""
+    """`rules` are those of each size of table.
+
+    The tables count towards the rate of the adapter or address that `starter` stands for.
+    """
 
     round: int
     stage: Stage
@@ -92,6 +95,7 @@ class RoundSeated(Event, frozen=True):
     byes: tuple[EntrantId, ...]
     rules: dict[int, RuleChoices]
     seconds: int | None
+    starter: str | None = None
 
 
 class RoundExtended(Event, frozen=True):

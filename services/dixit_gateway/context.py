@@ -9,7 +9,7 @@ from aiohttp import web
 from nats.aio.client import Client as Nats
 
 from dixit_bus.runtime import metrics
-from dixit_bus.runtime.rate_limits import ADAPTER, Rates
+from dixit_bus.runtime.rate_limits import Rates
 from dixit_client import Client, RefusedError
 from dixit_gateway.auth.credentials import Credentials, Known
 from dixit_gateway.bounds.turns import Turns
@@ -17,6 +17,7 @@ from dixit_gateway.bounds.workers import Workers
 from dixit_gateway.settings import Settings
 from dixit_gateway.sockets.rooms import Rooms
 from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.subjects import ADAPTER
 
 Network = IPv4Network | IPv6Network
 

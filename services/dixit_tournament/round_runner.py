@@ -10,11 +10,12 @@ from functools import partial
 
 import structlog
 
+from dixit_bus.runtime.rate_limits import Rates
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Bookmark, Client, Event, Place, RefusedError
 from dixit_schemas.ids import GameId
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import Reason
+from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_events import TableFinished, TableOpened
 from dixit_tournament.passing_on import announce
 from dixit_tournament.rules.orders import must_stop, opening, orders, to_announce
@@ -26,14 +27,19 @@ _CALLS_AT_ONCE = 32
 _RETRY_SECONDS = 1
 _TROUBLE_SECONDS = 10
 _UNREACHABLE = (Reason.NO_SUCH_GAME, Reason.UNREADABLE, Reason.INTERNAL)
+_TOO_MANY_TABLES = Refused(
+    Reason.HOST_FULL,
+    "This table waits its turn to open. A round that the host's operator starts opens all at once.",
+)
 _log = structlog.get_logger()
 
 
 class Hall:
     """What the tables of all tournaments share."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, rates: Rates) -> None:
         self.client = client
+        self.rates = rates
         self.calls = asyncio.Semaphore(_CALLS_AT_ONCE)
         self.tables: dict[GameId, TableRunner] = {}
         self._rounds = 0
@@ -120,6 +126,7 @@ class TableRunner:
         self._table = table
         self._game = table.game
         self._in_doubt = True
+        self._has_turn = False
         self._given: set[object] = set()
 
     def hear(self, page: EventPage[Event]) -> None:
@@ -174,6 +181,7 @@ class TableRunner:
     async def _see_to_table(self) -> bool:
         table, hall = self._table, self._hall
         if self._game is None:
+            self._take_turn()
             async with hall.calls:
                 self._game = (await hall.client.create(opening(self._t, table), None)).game
             self._round.report(TableOpened(table.round, table.number, self._game))
@@ -191,6 +199,12 @@ class TableRunner:
             for said in to_announce(self._t, table):
                 await self._give(said.number, partial(announce, hall.client, self._game, said))
         return view.ending is not None
+
+    def _take_turn(self) -> None:
+        starter = self._round.round.starter
+        if starter and not self._has_turn and self._hall.rates.table(starter):
+            raise RefusedError(_TOO_MANY_TABLES)
+        self._has_turn = True
 
     async def _give(self, id: object, order: Callable[[], Awaitable[object]]) -> None:
         if id in self._given:

@@ -19,9 +19,9 @@ _PASS_ON_SECONDS = 9
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    # Stewards try again by themselves, and so do the callers of the desk.
+    # Tables' runners try again by themselves, and so do those who send commands.
     games = Client.on(service.nc, TOURNAMENT, patience=0)
-    director = Director(service.nc, Hall(games))
+    director = Director(service.nc, Hall(games, service.rates))
     desk, reader = CommandHandler(service.nc, director, games), Reader(service.nc, director)
     service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
     share = partial(service.answer_shared, sharing=director.sharing, timeout=_PASS_ON_SECONDS)

@@ -227,6 +227,17 @@ async def test_made_up_tokens_get_no_more_chat_than_none(http, client, still):
     assert await say(party.tokens["p1"]) == 200
 
 
+async def test_a_long_chat_comes_in_pages(http, client):
+    party = await Party.seat(client, players=1, start=False)
+    for number in range(210):
+        await client.say(party.game, str(number), party.tokens["p1"])
+    path = f"/api/games/{party.game}/chat"
+    first = (await (await http.get(path)).json())["messages"]
+    rest = (await (await http.get(f"{path}?after={first[-1]['number']}")).json())["messages"]
+    assert len(first) == 200
+    assert [int(message["text"]) for message in first + rest] == list(range(210))
+
+
 async def test_a_tournament_of_bots_cannot_pass_the_limit_on_new_games(http, still):
     async def add(count):
         bots = AddEntrants(tuple(NewEntrant(f"Bot {n}", bot=True) for n in range(count)))

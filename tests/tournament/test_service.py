@@ -235,6 +235,15 @@ async def test_sign_ups_are_known_by_their_address_only_at_the_gateway(event, ho
     assert [row.name for row in await event.rows(v.StandingsPage)] == ["Max"]
 
 
+async def test_the_gateway_says_from_where_a_round_was_started(event, host, nc):
+    await event.create()
+    async with Client.http(host.url, patience=PATIENCE) as browser:
+        await browser.tournaments.send(event.id, c.StartRound(), event.token)
+    log = store.TournamentLog(nc)
+    stored = [message.data async for message in log.stream.scan(log.subject(event.id))]
+    assert any(b'"starter":"' in commit for commit in stored)
+
+
 async def test_an_adapter_signs_someone_up_and_hears_their_table(event, nc):
     await event.create(3, sign_up=True)
     chat, token = Client.on(nc, "chat").tournaments, new_token()

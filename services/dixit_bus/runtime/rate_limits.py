@@ -7,10 +7,9 @@ from dixit_schemas.commands import CreateGame, Rematch
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.requests import GamesRequest, SayRequest
 from dixit_schemas.socket import Say
+from dixit_schemas.subjects import ADAPTER
 from dixit_schemas.tournament_commands import AddEntrants, CreateTournament
 
-# A caller is an address, or this and an adapter's name. No address begins like this.
-ADAPTER = "adapter "
 # Refusing costs time too, so whoever is refused without pause hears so this much later.
 SLOWED_SECONDS = 1
 
@@ -56,6 +55,7 @@ class Rates:
         self._files = _rates("requests for the pages' files", (500, 30_000), (500, 30_000))
         self._heavy = _rates("requests for files and plans", (10, 300), (50, 1_000))
         self._games = _rates("new games", (0.5, 100), (10, 1_000))
+        self._tables = _rates("tournament tables", (0.5, 250), (10, 2_500))
         self._bots = _rates("bots for tournaments", (0.05, 100), (1, 1_000))
         self._entrants = _rates("entrants", (1, 20_000), (10, 20_000))
         self._chat = _rates("chat messages", (10, 200), (100, 1_000))
@@ -92,6 +92,10 @@ class Rates:
 
     def entrants(self, caller: str, count: int) -> Refused | None:
         return self._spend(self._entrants, caller, count)
+
+    def table(self, caller: str) -> Refused | None:
+        """Entrants can be made up, so whoever starts a round answers for its games."""
+        return self._spend(self._tables, caller)
 
     def page_file(self, caller: str) -> Refused | None:
         return self._spend(self._files, caller)

@@ -26,13 +26,14 @@ from dixit_bus.jetstream.server import Server
 from dixit_bus.runtime import metrics
 from dixit_bus.runtime.backpressure import Backpressure
 from dixit_bus.runtime.neighbours import Neighbours
-from dixit_bus.runtime.rate_limits import ADAPTER, SLOWED_SECONDS, Rates
+from dixit_bus.runtime.rate_limits import SLOWED_SECONDS, Rates
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.runtime.tasks import Tasks
 from dixit_schemas import limits, subjects
 from dixit_schemas.listing import Health
 from dixit_schemas.replies import TOO_LARGE, Reason, Refused, malformed, try_again
 from dixit_schemas.requests import EmptyRequest
+from dixit_schemas.subjects import ADAPTER
 
 R = TypeVar("R")
 # Takes the adapter's name, the subject's last token and the request.
@@ -66,7 +67,7 @@ class Service(ABC):
         self.runtime: Runtime[Any, Any] | None = None
         self.requests = Tasks()
         self._backpressure = Backpressure()
-        self._rates = Rates(limited)
+        self.rates = Rates(limited)
         self._slowed = 0
         self._context = copy_context()
 
@@ -141,10 +142,10 @@ class Service(ABC):
     def _rate_limit(self, subject: str, adapter: str) -> Refused | None:
         """What another instance has passed on was counted there."""
         counts = adapter not in _UNLIMITED and subject.startswith(_API)
-        return self._rates.request(ADAPTER + adapter) if counts else None
+        return self.rates.request(ADAPTER + adapter) if counts else None
 
     async def _refuse(self, message: Msg | Asked, adapter: str, refused: Refused) -> None:
-        if adapter in _UNLIMITED or not self._rates.slows(ADAPTER + adapter):
+        if adapter in _UNLIMITED or not self.rates.slows(ADAPTER + adapter):
             await self._reply(message.reply, refused)
         elif self._slowed < _UNREAD:
             self._slowed += 1
@@ -182,7 +183,7 @@ class Service(ABC):
         adapter, what, last = _parts(message.subject)
         if adapter not in _UNLIMITED:
             asked, token = getattr(request, "command", request), getattr(request, "token", None)
-            if refused := self._rates.message(ADAPTER + adapter, asked, token):
+            if refused := self.rates.message(ADAPTER + adapter, asked, token):
                 return await self._refuse(message, adapter, refused)
         reply: Struct
         began = clock.elapsed()

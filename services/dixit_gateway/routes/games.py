@@ -5,7 +5,7 @@ from msgspec import json
 
 from dixit_gateway.context import client_of, token_of
 from dixit_gateway.routes.answers import answer, body_of, number_in, refusal
-from dixit_schemas.chat import ChatPage
+from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.commands import CreateGame, GameCommand
 from dixit_schemas.decks import Decks
 from dixit_schemas.replies import try_again
@@ -16,6 +16,7 @@ routes = web.RouteTableDef()
 _CREATE = json.Decoder(CreateGame)
 _COMMAND = json.Decoder(GameCommand)
 _SAY = json.Decoder(SayRequest)
+_CHAT_A_PAGE = 200
 _FOR_EVER = "public, max-age=31536000, immutable"
 
 
@@ -53,7 +54,13 @@ async def events(request: web.Request) -> web.Response:
 @routes.get("/api/games/{game}/chat")
 async def chat(request: web.Request) -> web.Response:
     after = number_in(request, "after")
-    return answer(ChatPage(tuple(await client_of(request).chat(request.match_info["game"], after))))
+    game, messages = request.match_info["game"], list[ChatMessage]()
+    while len(messages) < _CHAT_A_PAGE and (
+        more := await client_of(request).chat_page(game, after)
+    ):
+        messages += more
+        after = more[-1].number
+    return answer(ChatPage(tuple(messages)))
 
 
 @routes.post("/api/games/{game}/chat")

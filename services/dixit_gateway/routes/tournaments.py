@@ -54,7 +54,7 @@ async def create(request: web.Request) -> web.Response:
 async def send(request: web.Request) -> web.Response:
     command = await body_of(request, _COMMAND)
     origin = None
-    if isinstance(command, c.SignUp):
+    if isinstance(command, c.SignUp | c.StartRound):
         origin = c.Origin(address_of(request), request.config_dict[GATEWAY].settings.rate_limit)
     id, token = _id(request), token_of(request)
     return answer(await _service(request).send(id, command, token, origin=origin))

@@ -67,7 +67,7 @@ ROUTES = (
     Route(
         "getChat",
         "GET /api/games/{game}/chat",
-        "The kept chat messages",
+        "A page of the chat",
         ChatPage,
         query=(Query("after", Count, "The last message's number."),),
     ),

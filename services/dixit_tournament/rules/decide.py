@@ -77,7 +77,7 @@ def decide(
         case c.ChangeSetup():
             return _change_setup(t, command, now)
         case c.StartRound():
-            return _start_round(t, command.round)
+            return _start_round(t, command.round, links.starter_of(host_secret, caller))
         case c.ExtendRound() | c.CallTime():
             return _keep_time(t, command)
         case c.PauseTournament():
@@ -140,7 +140,7 @@ def _announce(t: Tournament, text: str) -> Decision:
     return _check_text("message", text, limits.TEXT_CHARACTERS) or [e.Announced(text)]
 
 
-def _start_round(t: Tournament, number: int | None) -> Decision:
+def _start_round(t: Tournament, number: int | None, starter: str | None) -> Decision:
     if number not in (None, len(t.rounds) + 1):
         return Refused(Reason.WRONG_ROUND, f"The next round is round {len(t.rounds) + 1}.")
     if round := t.playing:
@@ -151,7 +151,7 @@ def _start_round(t: Tournament, number: int | None) -> Decision:
         return Refused(Reason.PAUSED, "The tournament is paused. Resume it first.")
     if why := obstacle(t):
         return Refused(Reason.TOO_FEW_PLAYERS, why)
-    return [seat_next(t)]
+    return [seat_next(t, starter)]
 
 
 def _keep_time(t: Tournament, command: c.ExtendRound | c.CallTime) -> Decision:

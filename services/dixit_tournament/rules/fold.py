@@ -238,6 +238,7 @@ def _seated(t: Tournament, event: e.RoundSeated, time: datetime) -> None:
             time,
             ends_at,
             t.number,
+            starter=event.starter,
         )
     )
 

@@ -12,6 +12,7 @@ from dixit_schemas import limits
 from dixit_schemas import tournament_events as e
 from dixit_schemas.ids import Key, key_of
 from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.subjects import ADAPTER, RESERVED
 from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 
@@ -39,6 +40,14 @@ def make_token(host_secret: str, t: Tournament, entrant: EntrantId, issue: int) 
 def source_of(host_secret: str, t: Tournament, address: str) -> str:
     """The same for every sign-up from that address, which the log thus never holds."""
     return _derived(host_secret, f"{t.secret}:from:{address}")[:12]
+
+
+def starter_of(host_secret: str, caller: Caller) -> str | None:
+    """Whose rate a round's tables count towards: an address is the same in every tournament."""
+    if caller.adapter not in RESERVED:
+        return ADAPTER + caller.adapter
+    origin = caller.origin
+    return _derived(host_secret, f"from:{origin.address}")[:12] if origin else None
 
 
 def token_of(host_secret: str, t: Tournament, entrant: Entrant) -> str | None:

@@ -67,7 +67,7 @@ def due(t: Tournament, now: datetime) -> list[e.TournamentEvent]:
         return []
     if _is_over(t):
         return [e.TournamentEnded()]
-    return [e.TimeCalled() if t.playing else seat_next(t)]
+    return [e.TimeCalled() if t.playing else seat_next(t, t.rounds[-1].starter)]
 
 
 def results_of(t: Tournament) -> Results:
@@ -98,7 +98,7 @@ def scheme_of(t: Tournament) -> Scheme:
     return Scheme(t.setup.placement, t.setup.bye, t.version)
 
 
-def seat_next(t: Tournament) -> e.RoundSeated:
+def seat_next(t: Tournament, starter: str | None) -> e.RoundSeated:
     """May take seconds. It seats by name, as `tournament plan` does, so that the two agree."""
     setup, stage = t.setup, stages_to_come(t)[0]
     # A newcomer may have the name under which someone else was first drawn.
@@ -113,7 +113,7 @@ def seat_next(t: Tournament) -> e.RoundSeated:
     seating = seating.renamed({name: id for id, name in names.items()})
     rules = {n: table_rules(setup, n, t.deck.size) for n in set(map(len, seating.tables))}
     return e.RoundSeated(
-        len(t.rounds) + 1, stage, seating.tables, seating.byes, rules, setup.round_seconds
+        len(t.rounds) + 1, stage, seating.tables, seating.byes, rules, setup.round_seconds, starter
     )
 
 

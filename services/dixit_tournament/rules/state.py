@@ -95,6 +95,7 @@ class SeatedRound:
     closed_at: int = 0
     time_called: bool = False
     finished_at: datetime | None = None
+    starter: str | None = None
 
     def table(self, number: int) -> SeatedTable | None:
         return self.tables[number - 1] if 1 <= number <= len(self.tables) else None
