@@ -198,6 +198,10 @@ class NothingChanged(Event, frozen=True):
     """A command found all as it wanted. The commit is the receipt that answers a retry."""
 
 
+Move = ClueGiven | CardSubmitted | VoteCast
+# What only the deck service writes.
+Dealing = PileShuffled | CardsDealt | CardDrawn | CardsRevealed
+
 GameEvent = (
     GameCreated
     | RulesChanged

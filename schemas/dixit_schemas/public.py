@@ -230,6 +230,15 @@ class NothingChanged(PublicEvent, frozen=True):
     """A command was accepted and had nothing to change, such as joining twice."""
 
 
+Move = ClueGiven | CardSubmitted | VoteCast
+
+
+def mover(event: Move) -> PlayerId:
+    if isinstance(event, CardSubmitted):
+        return event.player
+    return event.voter if isinstance(event, VoteCast) else event.storyteller
+
+
 KnownEvent = (
     GameCreated
     | RulesChanged

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from dixit_schemas.ids import PlayerId
 
+# Each move, in words that complete "It is waiting for Ann to …".
+MOVES = {"GiveClue": "give a clue", "SubmitCard": "play a card", "CastVote": "vote"}
+
 
 class Task(Struct, frozen=True):
     """Each of these players owes the command that `move` names, with this many `cards` in all.

@@ -7,7 +7,6 @@ from dixit_bots.pace import has_people
 from dixit_bots.words import gist
 from dixit_client import Event, apply
 from dixit_schemas.ids import PlayerId
-from dixit_schemas.public import ClueGiven
 from dixit_schemas.views import Phase, View
 
 
@@ -27,9 +26,9 @@ class FollowedGame:
 
     def hear(self, events: Iterable[Event]) -> None:
         for event in events:
-            self.view = apply(self.view, event)
-            if isinstance(event, ClueGiven):
-                self.told.add(gist(event.clue))
+            before, self.view = self.view, apply(self.view, event)
+            if self.view.clue and not before.clue:
+                self.told.add(gist(self.view.clue))
 
     def duties(self) -> set[Duty]:
         view = self.view

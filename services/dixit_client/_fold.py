@@ -53,10 +53,10 @@ def changes_private_part(view: View, event: Event) -> bool:
     if asked and not same_wait:
         return True
     match event:
-        case p.CardSubmitted(player=mover) | p.VoteCast(voter=mover) | p.CardDrawn(player=mover):
-            return mover == view.you
-        case p.ClueGiven(storyteller=mover):
-            return mover == view.you
+        case _ if isinstance(event, p.Move):
+            return p.mover(event) == view.you
+        case p.CardDrawn(player=late):
+            return late == view.you
         case p.CardsDealt():
             return view.you is not None
         case p.PlayerJoined():

@@ -67,9 +67,9 @@ def _decide(
     game: Game, caller: Caller, command: c.GameCommand, now: datetime, deck: DeckInfo
 ) -> Decision:
     seat = game.seat_of(caller)
+    if isinstance(command, c.Move):
+        return _move(game, seat, command, caller.adapter == BOTS, now) if seat else _NOT_SEATED
     match command:
-        case c.GiveClue() | c.SubmitCard() | c.CastVote():
-            return _move(game, seat, command, caller.adapter == BOTS, now) if seat else _NOT_SEATED
         case c.JoinGame() | c.TakeSeat() if caller.key is None:
             return Refused(Reason.BAD_TOKEN, "Taking a seat needs a token.")
         case c.JoinGame(name, ref):

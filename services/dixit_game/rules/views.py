@@ -30,7 +30,8 @@ class Refs(Struct, frozen=True):
 
 
 def view_for(game: Game, number: int, caller: Caller) -> View:
-    own = _own(game, game.seat_of(caller), game.is_owner(caller))
+    seat = game.seat_of(caller)
+    own = replace(own_part(game, seat) if seat else Own(), you_own=game.is_owner(caller))
     refs = refs_of(game, caller.adapter)
     return replace(spectators_view(game, number), **asdict(own), **asdict(refs))
 
@@ -75,7 +76,7 @@ def own_parts(game: Game) -> dict[Key, Own]:
     parts = {game.owner: Own(you_own=True)} if game.owner else {}
     for seat in game.seats.values():
         if seat.key:
-            parts[seat.key] = _own(game, seat, seat.key == game.owner)
+            parts[seat.key] = own_part(game, seat)
     return parts
 
 
@@ -87,8 +88,7 @@ def refs_of(game: Game, adapter: str) -> Refs:
     return Refs(game.ref if game.adapter == adapter else None, seats)
 
 
-def _own(game: Game, seat: SeatState | None, owns: bool) -> Own:
-    if seat is None:
-        return Own(you_own=owns)
+def own_part(game: Game, seat: SeatState) -> Own:
+    owns = seat.key is not None and seat.key == game.owner
     played, voted = game.turn.played.get(seat.id, ()), game.turn.votes.get(seat.id, ())
     return Own(seat.id, owns, seat.hand, played, voted, choices(game, seat))

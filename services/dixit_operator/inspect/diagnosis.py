@@ -16,10 +16,10 @@ from dixit_operator.monitoring.instances import Instances, is_alive
 from dixit_schemas.endings import ENDINGS
 from dixit_schemas.ids import GameId, PlayerId
 from dixit_schemas.subjects import WEB
+from dixit_schemas.tasks import MOVES
 
 # Services act within milliseconds, and bots think for a few seconds.
 _OVERDUE = timedelta(seconds=30)
-_MOVES = {"GiveClue": "give a clue", "SubmitCard": "play a decoy", "CastVote": "vote"}
 
 
 class Awaited(Struct, frozen=True, omit_defaults=True):
@@ -122,7 +122,7 @@ def _awaited(game: Game, instances: Instances) -> Iterator[Awaited]:
         case _ if game.paused:
             yield Awaited("player", "any of its players", "come back")
         case _:
-            to = {p: _MOVES.get(t.move, t.move) for t in game.turn.tasks for p in t.players}
+            to = {p: MOVES.get(t.move, t.move) for t in game.turn.tasks for p in t.players}
             for seat in (game.seats[player] for player in game.awaited):
                 if seat.played_by_bot:
                     yield service("bots", f"{to[seat.id]} for {seat.name}", seat.id)

@@ -7,6 +7,7 @@ and the like, which still show that the same person made two moves.
 from collections.abc import Sequence
 from typing import assert_never
 
+from dixit_game.rules.logged_moves import withheld
 from dixit_schemas import events as e
 from dixit_schemas import subjects
 from dixit_schemas.commit import Cause, Commit
@@ -56,7 +57,11 @@ def _cause(cause: Cause, people: _People) -> Cause:
 
 
 def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) -> e.GameEvent:
-    """Once a table is laid out, the seed tells whose cards those are. Votes need a score."""
+    if isinstance(event, e.Move):
+        return withheld(event, laid_out, scored)
+    # The seed tells all of that.
+    if isinstance(event, e.Dealing):
+        return event
     match event:
         case e.GameCreated(rules, deck, seed, owner, adapter, tournament=tournament):
             owner = owner and people[owner]
@@ -67,13 +72,6 @@ def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) ->
             return e.SeatTaken(player, name, people[key], _adapter(adapter))
         case e.SeatOffered(player):
             return e.SeatOffered(player, "")
-        case e.ClueGiven(storyteller, card, clue, explanation, by_bot):
-            card, explanation = card if laid_out else "", explanation if scored else None
-            return e.ClueGiven(storyteller, card, clue, explanation, by_bot)
-        case e.CardSubmitted(player, card, by_bot):
-            return e.CardSubmitted(player, card if laid_out else "", by_bot)
-        case e.VoteCast(voter, cards, by_bot):
-            return e.VoteCast(voter, cards if scored else (), by_bot)
         case e.GameForked(_, owner, keys):
             return e.GameForked("", people[owner], {p: people[key] for p, key in keys.items()})
         case (
@@ -82,11 +80,7 @@ def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) ->
             | e.PlayerReturned()
             | e.OwnerChanged()
             | e.GameStarted()
-            | e.PileShuffled()
-            | e.CardsDealt()
             | e.RoundStarted()
-            | e.CardDrawn()
-            | e.CardsRevealed()
             | e.RoundScored()
             | e.ExplanationGiven()
             | e.DeadlineSet()

@@ -8,24 +8,16 @@ from dixit_bus.errors import SetupError
 from dixit_game.rules.public_events import public_seed
 from dixit_game.rules.state import Caller
 from dixit_game.rules.text import same_name
-from dixit_game.rules.views import view_for
+from dixit_game.rules.views import Own, own_part, view_for
 from dixit_operator.inspect.history import History, Step, showing
-from dixit_schemas.ids import CardId, PlayerId
+from dixit_schemas.ids import PlayerId
 from dixit_schemas.subjects import WEB
 from dixit_schemas.views import Player, View
 
 
-class Holding(Struct, frozen=True):
-    """What a seat's own view adds to a spectator's."""
-
-    hand: tuple[CardId, ...]
-    played: tuple[CardId, ...]
-    voted: tuple[CardId, ...]
-
-
 class Scene(Struct, frozen=True):
     view: View
-    seats: dict[PlayerId, Holding]
+    seats: dict[PlayerId, Own]
 
 
 class _Everyone:
@@ -39,14 +31,10 @@ NOBODY: Container[PlayerId] = ()
 
 def scene(step: Step, seats: Container[PlayerId]) -> Scene:
     """`seats` are those whose secrets may be shown."""
-    game, turn = step.game, step.game.turn
-    holdings = {
-        player: Holding(seat.hand, turn.played.get(player, ()), turn.votes.get(player, ()))
-        for player, seat in game.seats.items()
-        if player in seats
-    }
+    game = step.game
     with showing(step.number):
-        return Scene(view_for(game, step.number, Caller(WEB)), holdings)
+        own = {id: own_part(game, seat) for id, seat in game.seats.items() if id in seats}
+        return Scene(view_for(game, step.number, Caller(WEB)), own)
 
 
 def is_open(history: History) -> bool:

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from msgspec import Struct
 
+from dixit_game.rules.logged_moves import mover, private_parts
 from dixit_game.rules.public_events import public_event
 from dixit_operator.inspect.history import Step, showing
 from dixit_schemas import events as e
@@ -86,17 +87,14 @@ class _Names(dict[PlayerId, str]):
 
 
 def _secrets(step: Step, names: _Names) -> list[Secret]:
-    """A public record may withhold a card, as an empty id."""
     match step.event:
         case e.CardsDealt(drawn):
             return [Secret(player, names[player], "draws", drawn[player]) for player in drawn]
-        case e.ClueGiven(player, card, explanation=explanation) if card:
-            return [Secret(player, names[player], "plays", (card,), explanation)]
-        case e.CardSubmitted(player, card) | e.CardDrawn(player, card) if card:
+        case e.CardDrawn(player, card):
             return [Secret(player, names[player], "plays", (card,))]
-        case e.VoteCast(voter, cards):
-            places = (f"no. {n}" for n, card in enumerate(step.game.turn.table, 1) if card in cards)
-            return [Secret(voter, names[voter], f"votes for {listed(places)}:", cards)]
+        case move if isinstance(move, e.Move):
+            player, parts = mover(move), private_parts(move, step.game.turn.table)
+            return [Secret(player, names[player], *part) for part in parts]
         case _:
             return []
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from typing import get_args
 
 from msgspec import Struct
 
@@ -23,7 +24,7 @@ from dixit_scoring import tally
 
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _WRITERS: dict[type[e.Event], str] = {
-    **dict.fromkeys((e.PileShuffled, e.CardsDealt, e.CardDrawn, e.CardsRevealed), "deck"),
+    **dict.fromkeys(get_args(e.Dealing), "deck"),
     e.RoundScored: "scoring",
     e.GameForked: OPERATOR,
 }

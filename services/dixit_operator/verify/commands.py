@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from dixit_game.callers import cause_of
+from dixit_game.rules import logged_moves
 from dixit_game.rules.decide import decide
 from dixit_game.rules.fold import evolve
-from dixit_game.rules.moves import Decision, choices
+from dixit_game.rules.moves import Decision
 from dixit_game.rules.state import Caller, Game
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
@@ -65,20 +66,13 @@ def with_known_ticket(event: e.GameEvent) -> e.GameEvent:
 def filled_in(game: Game, events: Sequence[e.GameEvent]) -> Iterator[e.GameEvent]:
     """A legal card wherever a public record withholds one."""
     for event in events:
-        match event:
-            case e.ClueGiven(player, "") | e.CardSubmitted(player, ""):
-                yield replace(event, card=game.seats[player].hand[0])
-            case e.VoteCast(voter, ()):
-                yield replace(event, cards=choices(game, game.seats[voter])[:1])
-            case _:
-                yield event
+        yield logged_moves.filled_in(event, game) if isinstance(event, e.Move) else event
 
 
 def _was_altered(caller: Caller, command: c.GameCommand, cause: Cause) -> bool:
     """Only for commands that their event gives back exactly: a blank explanation is not logged."""
-    exact = isinstance(command, c.SubmitCard | c.CastVote | c.Explain) or (
-        isinstance(command, c.GiveClue) and command.explanation is not None
-    )
+    blank = isinstance(command, c.GiveClue) and command.explanation is None
+    exact = isinstance(command, c.Move | c.Explain) and not blank
     if not (exact and cause.id and cause.digest):
         return False
     return cause_of(caller, replace(command, id=cause.id)).digest != cause.digest
@@ -92,16 +86,11 @@ def _commands(game: Game, events: Sequence[e.GameEvent]) -> Iterator[tuple[Calle
         return Caller(BOTS, seat=player) if by_bot else Caller(WEB, seat.key if seat else None)
 
     match events:
-        case [e.PlayerReturned(), e.ClueGiven() | e.CardSubmitted() | e.VoteCast() as move, *_]:
-            yield from _commands(game, [move])
+        case [e.PlayerReturned(), move, *_] | [move, *_] if isinstance(move, e.Move):
+            caller = holder(logged_moves.mover(move), move.by_bot)
+            yield caller, logged_moves.command_for(move, game.round)
             return
     match events[0]:
-        case e.ClueGiven(player, card, clue, explanation, by_bot):
-            yield holder(player, by_bot), c.GiveClue(game.round, card, clue, explanation)
-        case e.CardSubmitted(player, card, by_bot):
-            yield holder(player, by_bot), c.SubmitCard(game.round, card)
-        case e.VoteCast(voter, (card, *more), by_bot):
-            yield holder(voter, by_bot), c.CastVote(game.round, card, more[0] if more else None)
         case e.ExplanationGiven(round, explanation):
             yield (
                 holder(game.reveal.storyteller if game.reveal else ""),

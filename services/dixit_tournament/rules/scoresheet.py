@@ -59,8 +59,8 @@ class Scoresheet:
 
     def _note(self, view: View, event: Event) -> None:
         match event:
-            case p.ClueGiven(storyteller=id) | p.CardSubmitted(player=id) | p.VoteCast(voter=id):
-                self._begun = True
+            case _ if isinstance(event, p.Move):
+                id, self._begun = p.mover(event), True
                 # A person's move brings them back first, so one made while away is a bot's.
                 if not any(seat.id == id and seat.away for seat in view.players):
                     self._moved.add(id)

@@ -32,7 +32,7 @@ def test_a_wait_for_people_began_with_its_phase_and_is_no_fault():
     table.wait(20)
     table.submit(RUBY)
     found = explained(table, down=["scoring", "bots"], after=9999)
-    assert found.summary == "It is waiting for Chris and Kevin to play a decoy."
+    assert found.summary == "It is waiting for Chris and Kevin to play a card."
     assert (found.since, found.stuck) == (NOON + timedelta(seconds=10), False)
 
 

@@ -11,7 +11,7 @@ import { listed, t } from "./words.js";
  * @property {(card: string) => import("../dom.js").Described} picture
  */
 /** @typedef {{card: string, owner?: string, voters: string[]}} Laid */
-/** @typedef {Map<string, import("../wire.js").Holding>} Known */
+/** @typedef {Map<string, import("../wire.js").Own>} Known */
 
 /**
  * @param {import("../wire.js").Scene} scene
