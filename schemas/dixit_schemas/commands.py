@@ -132,6 +132,12 @@ class AddBot(Command, frozen=True):
     name: Name | None = None
 
 
+class ArrangeSeats(Command, frozen=True):
+    """Owner, in the lobby: seat everyone in this order. In teams, partners sit opposite."""
+
+    players: tuple[PlayerId, ...]
+
+
 class StartGame(Command, frozen=True):
     """Owner: close the lobby and deal."""
 
@@ -209,6 +215,7 @@ Move = GiveClue | SubmitCard | CastVote
 OwnerCommand = (
     ChangeRules
     | AddBot
+    | ArrangeSeats
     | StartGame
     | RemovePlayer
     | MarkAway

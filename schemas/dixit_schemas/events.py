@@ -72,6 +72,10 @@ class SeatTaken(Event, frozen=True):
     ref: str | None = None
 
 
+class SeatsArranged(Event, frozen=True):
+    players: tuple[PlayerId, ...]
+
+
 class OwnerChanged(Event, frozen=True):
     player: PlayerId
 
@@ -210,6 +214,7 @@ GameEvent = (
     | PlayerReturned
     | SeatOffered
     | SeatTaken
+    | SeatsArranged
     | OwnerChanged
     | GameStarted
     | PileShuffled

@@ -77,6 +77,12 @@ class SeatTaken(PublicEvent, frozen=True):
     owner: bool
 
 
+class SeatsArranged(PublicEvent, frozen=True):
+    """The owner put the lobby's seats in this order."""
+
+    players: tuple[PlayerId, ...]
+
+
 class OwnerChanged(PublicEvent, frozen=True):
     """This player now owns the table."""
 
@@ -247,6 +253,7 @@ KnownEvent = (
     | PlayerReturned
     | SeatOffered
     | SeatTaken
+    | SeatsArranged
     | OwnerChanged
     | GameStarted
     | PileShuffled

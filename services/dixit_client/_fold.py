@@ -145,6 +145,8 @@ def _seating(view: View, event: Event) -> dict[str, Any]:
         case p.SeatTaken(player=id, name=name, owner=owns):
             taken = _seat(view, id, name=name, bot=False, away=None)
             return taken | {"owner": id if owns else view.owner}
+        case p.SeatsArranged(players=order):
+            return {"players": tuple(sorted(view.players, key=lambda seat: order.index(seat.id)))}
         case p.OwnerChanged(player=id):
             return {"owner": id}
         case _:

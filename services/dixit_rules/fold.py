@@ -43,6 +43,8 @@ def evolve(turn: Turn, event: e.GameEvent) -> Turn:
             return replace(turn, players=(*turn.players, player))
         case e.PlayerLeft(player) if turn.phase == "lobby":
             return replace(turn, players=tuple(p for p in turn.players if p != player))
+        case e.SeatsArranged(players):
+            return replace(turn, players=players)
         case e.RulesChanged(rules):
             return replace(turn, rules=check_known(rules))
         case e.GameStarted(storyteller):

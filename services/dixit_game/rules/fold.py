@@ -92,6 +92,8 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
             return _seat(
                 game, SeatState(player, name, key, adapter, ref, score=old.score, hand=old.hand)
             )
+        case e.SeatsArranged(players):
+            return replace(game, seats={player: game.seats[player] for player in players})
         case e.OwnerChanged(player):
             return replace(game, owner=game.seats[player].key, owner_left=False, still_since=time)
         case e.RulesChanged(deck=deck):

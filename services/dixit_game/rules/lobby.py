@@ -8,13 +8,13 @@ from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
 from dixit_game.rules.state import Caller, Game
 from dixit_game.rules.text import free_name
-from dixit_rules.presets import complete, renewed
+from dixit_rules.presets import complete, presets_for, renewed
 from dixit_rules.shuffle import shuffled
 from dixit_rules.versions import way_of
 from dixit_schemas import events as e
 from dixit_schemas.commands import ChangeRules, CreateGame, CreateTable
 from dixit_schemas.decks import DeckInfo
-from dixit_schemas.ids import GameId, Key
+from dixit_schemas.ids import GameId, Key, PlayerId
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.rules import Rules
 from dixit_schemas.subjects import BOTS, TOURNAMENT, WEB
@@ -86,13 +86,22 @@ def add_bot(game: Game, name: str | None) -> Decision:
     return join(game, next(free, "Bot") if name is None else name, None, BOTS, None)
 
 
+def arrange(game: Game, players: tuple[PlayerId, ...]) -> Decision:
+    if game.phase != "lobby":
+        return _STARTED
+    if sorted(players) != sorted(game.seats):
+        message = f"Name each of the {len(game.seats)} who are at the table now, once."
+        return Refused(Reason.NO_SUCH_PLAYER, message)
+    return [] if players == game.turn.players else [e.SeatsArranged(players)]
+
+
 def change_rules(game: Game, command: ChangeRules, deck: DeckInfo) -> Decision:
     if game.phase != "lobby":
         return _STARTED
     rules = game.rules if command.rules is None else complete(command.rules)
     if len(game.seats) > rules.max_players:
         message = f"The {rules.preset} rules seat at most {rules.max_players} players."
-        return Refused(Reason.TOO_MANY_PLAYERS, message)
+        return Refused(Reason.TOO_MANY_PLAYERS, message + _what_would_work(len(game.seats)))
     players = max(len(game.seats), rules.min_players)
     return _check_deck(rules, deck, players) or [e.RulesChanged(rules, deck)]
 
@@ -105,11 +114,18 @@ def start(game: Game) -> Decision:
             f"The {game.rules.preset} rules need {game.rules.min_players} players. "
             f"Invite {missing} more, or add bots."
         )
-        return Refused(Reason.TOO_FEW_PLAYERS, message)
+        return Refused(Reason.TOO_FEW_PLAYERS, message + _what_would_work(len(game.seats)))
     players = list(game.seats)
     if game.rules.random_first_storyteller:
         players = shuffled(players, game.rules, game.seed, "storyteller", 0)
     return _check_deck(game.rules, game.deck, len(players)) or [e.GameStarted(players[0])]
+
+
+def _what_would_work(players: int) -> str:
+    if not (presets := presets_for(players)):
+        return ""
+    *others, last = presets
+    return f" These {players} can play {', '.join(others)}{' or ' * bool(others)}{last}."
 
 
 def _check_deck(rules: Rules, deck: DeckInfo, players: int) -> Refused | None:

@@ -22,6 +22,8 @@ def direct(
             return lobby.start(game)
         case c.AddBot(name):
             return lobby.add_bot(game, name)
+        case c.ArrangeSeats(players):
+            return lobby.arrange(game, players)
         case c.ChangeRules():
             return lobby.change_rules(game, command, deck)
         case c.AbandonGame():

@@ -73,6 +73,8 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
             return p.SeatOffered(*at, player)
         case e.SeatTaken(player, name, key):
             return p.SeatTaken(*at, player, name, key == game.owner)
+        case e.SeatsArranged(players):
+            return p.SeatsArranged(*at, players)
         case e.OwnerChanged(player):
             return p.OwnerChanged(*at, player)
         case e.GameStarted(storyteller):

@@ -78,6 +78,7 @@ def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) ->
             e.RulesChanged()
             | e.PlayerLeft()
             | e.PlayerReturned()
+            | e.SeatsArranged()
             | e.OwnerChanged()
             | e.GameStarted()
             | e.RoundStarted()

@@ -116,6 +116,8 @@ def _tell(event: p.KnownEvent, names: _Names) -> str:
             return f"The seat of {names[event.player]} is offered to someone."
         case p.SeatTaken():
             return f"{event.name} takes seat {event.player}, with a new token."
+        case p.SeatsArranged():
+            return f"The owner seats {names.of(event.players)}, in that order."
         case p.OwnerChanged():
             return f"{names[event.player]} now owns the table."
         case p.GameStarted():

@@ -114,6 +114,8 @@ def _commands(game: Game, events: Sequence[e.GameEvent]) -> Iterator[tuple[Calle
             if player in game.seats and game.seats[player].ticket:
                 yield Caller(adapter, key), c.TakeSeat(_ticket(player), name, ref)
             yield _OWNER, c.AssignSeat(player, key, name)
+        case e.SeatsArranged(players):
+            yield _OWNER, c.ArrangeSeats(players)
         case e.OwnerChanged(player):
             yield _OWNER, c.HandOver(player)
             yield Caller(WEB, game.owner), c.LeaveGame()
