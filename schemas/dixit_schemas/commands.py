@@ -93,19 +93,30 @@ class GiveClue(Command, frozen=True):
     explanation: Text | None = None
 
 
+class GiveTheme(Command, frozen=True):
+    """Party: the storyteller's clue, given with no card and before they see their hand."""
+
+    round: int
+    clue: Text
+
+
 class SubmitCard(Command, frozen=True):
-    """A decoy. With three players it is sent twice."""
+    """A card from the hand. With three players it is sent twice."""
 
     round: int
     card: CardId
 
 
 class CastVote(Command, frozen=True):
-    """A secret vote, and a second one where the rules allow it."""
+    """A secret vote, and a second one where the rules allow it.
+
+    A Party's storyteller must also name the `red_card`.
+    """
 
     round: int
     card: CardId
     second_card: CardId | None = None
+    red_card: CardId | None = None
 
 
 class Explain(Command, frozen=True):
@@ -211,7 +222,7 @@ class AbandonGame(Command, frozen=True):
     """Owner: end the game now, with no winner."""
 
 
-Move = GiveClue | SubmitCard | CastVote
+Move = GiveClue | GiveTheme | SubmitCard | CastVote
 OwnerCommand = (
     ChangeRules
     | AddBot

@@ -96,6 +96,10 @@ class CardsDealt(Event, frozen=True):
     cards: dict[PlayerId, tuple[CardId, ...]]
 
 
+class HandsPassed(Event, frozen=True):
+    """Every hand goes to the next seat."""
+
+
 class RoundStarted(Event, frozen=True):
     round: int
     storyteller: PlayerId
@@ -106,6 +110,14 @@ class ClueGiven(Event, frozen=True):
     card: CardId
     clue: str
     explanation: str | None = None
+    by_bot: bool = False
+
+
+class ThemeGiven(Event, frozen=True):
+    """A clue with no card."""
+
+    storyteller: PlayerId
+    clue: str
     by_bot: bool = False
 
 
@@ -130,6 +142,7 @@ class VoteCast(Event, frozen=True):
     voter: PlayerId
     cards: tuple[CardId, ...]
     by_bot: bool = False
+    red_card: CardId | None = None
 
 
 class RoundScored(Event, frozen=True):
@@ -202,9 +215,9 @@ class NothingChanged(Event, frozen=True):
     """A command found all as it wanted. The commit is the receipt that answers a retry."""
 
 
-Move = ClueGiven | CardSubmitted | VoteCast
+Move = ClueGiven | ThemeGiven | CardSubmitted | VoteCast
 # What only the deck service writes.
-Dealing = PileShuffled | CardsDealt | CardDrawn | CardsRevealed
+Dealing = PileShuffled | CardsDealt | HandsPassed | CardDrawn | CardsRevealed
 
 GameEvent = (
     GameCreated
@@ -219,8 +232,10 @@ GameEvent = (
     | GameStarted
     | PileShuffled
     | CardsDealt
+    | HandsPassed
     | RoundStarted
     | ClueGiven
+    | ThemeGiven
     | CardSubmitted
     | CardDrawn
     | CardsRevealed

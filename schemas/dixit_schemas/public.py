@@ -109,6 +109,10 @@ class CardsDealt(PublicEvent, frozen=True):
     rounds_left: int | UnsetType | None = UNSET
 
 
+class HandsPassed(PublicEvent, frozen=True):
+    """Party: every hand went to the next seat."""
+
+
 class RoundStarted(PublicEvent, frozen=True):
     """A clue is awaited."""
 
@@ -124,6 +128,15 @@ class ClueGiven(PublicEvent, frozen=True):
     storyteller: PlayerId
     clue: str
     tasks: Tasks = UNSET
+
+
+class ThemeGiven(PublicEvent, frozen=True):
+    """Party: a clue with no card. A card is awaited from everyone, the storyteller too."""
+
+    round: int
+    storyteller: PlayerId
+    clue: str
+    tasks: tuple[Task, ...]
 
 
 class CardSubmitted(PublicEvent, frozen=True):
@@ -236,7 +249,7 @@ class NothingChanged(PublicEvent, frozen=True):
     """A command was accepted and had nothing to change, such as joining twice."""
 
 
-Move = ClueGiven | CardSubmitted | VoteCast
+Move = ClueGiven | ThemeGiven | CardSubmitted | VoteCast
 
 
 def mover(event: Move) -> PlayerId:
@@ -258,8 +271,10 @@ KnownEvent = (
     | GameStarted
     | PileShuffled
     | CardsDealt
+    | HandsPassed
     | RoundStarted
     | ClueGiven
+    | ThemeGiven
     | CardSubmitted
     | CardDrawn
     | CardsRevealed

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from dixit_schemas import limits
 
-Preset = Literal["classic", "modern", "odyssey"]
+Preset = Literal["classic", "modern", "odyssey", "party"]
 Seconds = Annotated[int, Meta(ge=1, le=limits.LONGEST_DEADLINE_SECONDS)]
 
 

@@ -16,10 +16,13 @@ class Why(StrEnum):
     NOBODY_FOUND = "nobody_found"
     DECOY_VOTES = "decoy_votes"
     SINGLE_VOTE = "single_vote"
+    SAME_VOTE = "same_vote"
+    LONE_VOTE = "lone_vote"
+    RED_CARD = "red_card"
 
 
 class Award(Struct, frozen=True):
-    """Points for one player, for one reason."""
+    """Points for one player, for one reason. In Party, 0 has its reason too."""
 
     player: PlayerId
     points: int
@@ -35,7 +38,10 @@ class TableCard(Struct, frozen=True):
 
 
 class Reveal(Struct, frozen=True):
-    """A scored round. `stand_ins` are people's seats for which a bot moved in it."""
+    """A scored round. `stand_ins` are people's seats for which a bot moved in it.
+
+    `red_card` is the one that a Party's storyteller marked.
+    """
 
     round: int
     storyteller: PlayerId
@@ -44,3 +50,4 @@ class Reveal(Struct, frozen=True):
     cards: tuple[TableCard, ...]
     awards: tuple[Award, ...]
     stand_ins: tuple[PlayerId, ...]
+    red_card: CardId | None = None

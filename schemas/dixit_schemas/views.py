@@ -66,6 +66,7 @@ class View(Struct, frozen=True, tag=True, kw_only=True):
     hand: tuple[CardId, ...] = ()
     played: tuple[CardId, ...] = ()
     voted: tuple[CardId, ...] = ()
+    red_card: CardId | None = None
     choices: tuple[CardId, ...] = ()
     ref: str | None = None
     seat_refs: dict[PlayerId, str] = {}

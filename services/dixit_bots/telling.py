@@ -1,12 +1,12 @@
 """A storyteller's card and clue."""
 
 from collections.abc import Container, Iterator, Sequence
-from itertools import count, product
+from itertools import chain, count, product
 from random import Random
 
 from dixit_bots.reading import Reading
 from dixit_bots.words import gist, keywords, stems
-from dixit_schemas.commands import GiveClue
+from dixit_schemas.commands import GiveClue, GiveTheme
 from dixit_schemas.decks import Card
 from dixit_schemas.limits import TEXT_CHARACTERS
 from dixit_schemas.scores import Reveal, Why
@@ -30,6 +30,15 @@ def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> 
         return GiveClue(view.round, card.id, clue, card.caption[:TEXT_CHARACTERS] or None)
     clue = next(clue for clue in _vague_clues(chance) if gist(clue) not in told)
     return GiveClue(view.round, chance.choice(view.choices), clue)
+
+
+def give_theme(view: View, reading: Reading, told: Container[str], chance: Random) -> GiveTheme:
+    """A clue for no card in particular: a theme that some card of the deck has."""
+    cards = chance.sample(list(reading.cards.values()), _IDEAS_WEIGHED)
+    themes = [theme for card in cards for theme in card.themes if _can_be_said(theme)]
+    chance.shuffle(themes)
+    fresh = (clue for clue in chain(themes, _vague_clues(chance)) if gist(clue) not in told)
+    return GiveTheme(view.round, next(fresh))
 
 
 def split_the_table(reveal: Reveal) -> bool:

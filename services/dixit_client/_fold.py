@@ -57,7 +57,10 @@ def changes_private_part(view: View, event: Event) -> bool:
             return p.mover(event) == view.you
         case p.CardDrawn(player=late):
             return late == view.you
-        case p.CardsDealt():
+        # In Party, these also hide or show a hand.
+        case p.RoundStarted() | p.TurnPassed() | p.RoundScored() | p.GameEnded():
+            return view.you is not None and view.rules.preset == "party"
+        case p.CardsDealt() | p.HandsPassed():
             return view.you is not None
         case p.PlayerJoined():
             return view.you is None
@@ -75,6 +78,8 @@ def _changes(view: View, event: Event) -> dict[str, Any]:
             return _await(view, tasks) if tasks else _enter("scoring")
         case p.ClueGiven(storyteller=teller, clue=clue, tasks=tuple(tasks)):
             return _enter("submit") | _await(view, tasks) | _lay(view, teller) | {"clue": clue}
+        case p.ThemeGiven(clue=clue, tasks=tasks):
+            return _enter("submit") | _await(view, tasks) | {"clue": clue}
         case p.CardDrawn(player=player):
             return _lay(view, player)
         case p.CardsRevealed(table=table, tasks=tuple(tasks)):

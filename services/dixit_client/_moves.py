@@ -10,7 +10,7 @@ from dixit_schemas.views import View
 def moves_for(
     view: View, cards: Sequence[CardId], clue: str = "", explanation: str | None = None
 ) -> list[c.Move]:
-    """`clue` and `explanation` are used only if a clue is awaited.
+    """`clue` and `explanation` are used only if a clue is awaited. A red card comes last.
 
     Raises `ValueError` if the view's seat has no task, or the task is for fewer or more cards.
     Decoys may come one at a time.
@@ -24,8 +24,12 @@ def moves_for(
     match task.move:
         case "GiveClue":
             return [c.GiveClue(view.round, cards[0], clue, explanation)]
+        case "GiveTheme":
+            return [c.GiveTheme(view.round, clue)]
         case "SubmitCard":
             return [c.SubmitCard(view.round, card) for card in cards]
+        case "CastVote" if task.red_card:
+            return [c.CastVote(view.round, cards[0], red_card=cards[1])]
         case "CastVote":
             return [c.CastVote(view.round, *cards)]
         case move:

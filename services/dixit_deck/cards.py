@@ -46,6 +46,8 @@ def evolve(cards: Cards | None, event: e.GameEvent) -> Cards:
             hands = {p: cards.hands.get(p, ()) + drawn.get(p, ()) for p in cards.turn.players}
             taken = sum(map(len, drawn.values()))
             return replace(cards, dealt=True, hands=hands, pile=cards.pile[taken:])
+        case e.HandsPassed():
+            return replace(cards, hands={before.after(p): hand for p, hand in cards.hands.items()})
         case e.RulesChanged(deck=deck):
             return replace(cards, deck=deck.id)
         case _:

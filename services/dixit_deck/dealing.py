@@ -29,7 +29,8 @@ def due(cards: Cards, deck: Sequence[CardId]) -> list[e.GameEvent]:
     under = tuple(shuffled(shuffle_in, rules, cards.seed, "pile", cards.scored))
     pile = iter(cards.pile + under)
     dealt = e.CardsDealt({player: tuple(islice(pile, count)) for player, count in short.items()})
-    return [e.PileShuffled(under), dealt] if under else [dealt]
+    events: list[e.GameEvent] = [e.PileShuffled(under), dealt] if under else [dealt]
+    return [*events, e.HandsPassed()] if cards.scored and way_of(rules).passes_hands else events
 
 
 def _reveal(cards: Cards) -> list[e.GameEvent]:

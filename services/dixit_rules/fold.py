@@ -21,12 +21,15 @@ def evolve(turn: Turn, event: e.GameEvent) -> Turn:
     match event:
         case e.CardSubmitted(player, card):
             return _ask(replace(turn, played=_with_card(turn, player, card)))
-        case e.VoteCast(voter, cards):
-            return _ask(replace(turn, votes=turn.votes | {voter: cards}))
+        case e.VoteCast(voter, cards, red_card=red):
+            votes = turn.votes | {voter: cards}
+            return _ask(replace(turn, votes=votes, red_card=red or turn.red_card))
         case e.ClueGiven(storyteller, card, clue, explanation):
             played = _with_card(turn, storyteller, card)
             told = replace(turn, phase="submit", clue=clue, explanation=explanation, played=played)
             return _ask(told)
+        case e.ThemeGiven(clue=clue):
+            return _ask(replace(turn, phase="submit", clue=clue))
         case e.CardsRevealed(table):
             return _ask(replace(turn, phase="vote", table=table))
         case e.RoundScored():

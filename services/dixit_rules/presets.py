@@ -29,8 +29,17 @@ _CLASSIC = Rules(
 )
 _MODERN = replace(_CLASSIC, preset="modern", min_players=3, max_players=8, reshuffle=True)
 _ODYSSEY = replace(_MODERN, preset="odyssey", max_players=12, max_decoy_bonus=3, second_vote_from=7)
+_PARTY = replace(
+    _MODERN,
+    preset="party",
+    min_players=6,
+    max_players=12,
+    hand_size=5,
+    target_score=None,
+    turns_each=1,
+)
 
-PRESETS = {rules.preset: rules for rules in (_CLASSIC, _MODERN, _ODYSSEY)}
+PRESETS = {rules.preset: rules for rules in (_CLASSIC, _MODERN, _ODYSSEY, _PARTY)}
 
 
 def presets_for(players: int) -> list[str]:
@@ -40,11 +49,12 @@ def presets_for(players: int) -> list[str]:
 def complete(chosen: RuleChoices | None) -> Rules:
     chosen = chosen or RuleChoices()
     preset = renewed(PRESETS[chosen.preset])
+    # A length that was chosen must not be cut short by the usual one.
+    length = chosen if chosen.target_score or chosen.turns_each else preset
     return replace(
         preset,
-        # Equal turns would not be equal if the usual target could cut them short.
-        target_score=chosen.target_score or (None if chosen.turns_each else preset.target_score),
-        turns_each=chosen.turns_each,
+        target_score=length.target_score,
+        turns_each=length.turns_each,
         random_first_storyteller=chosen.random_first_storyteller,
         clue_seconds=chosen.clue_seconds,
         submit_seconds=chosen.submit_seconds,

@@ -21,9 +21,13 @@ class Turn(Struct, frozen=True):
     played: dict[PlayerId, tuple[CardId, ...]] = {}
     table: tuple[CardId, ...] = ()
     votes: dict[PlayerId, tuple[CardId, ...]] = {}
+    red_card: CardId | None = None
     tasks: tuple[Task, ...] = ()
     awaited: tuple[PlayerId, ...] = ()
 
     @property
     def owners(self) -> dict[CardId, PlayerId]:
         return {card: player for player, cards in self.played.items() for card in cards}
+
+    def after(self, player: PlayerId) -> PlayerId:
+        return self.players[(self.players.index(player) + 1) % len(self.players)]

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from dixit_rules.ways.classic import Classic
+from dixit_rules.ways.party import Party
 from dixit_rules.ways.way import Way
 from dixit_schemas.commit import NeedsUpgrade
 from dixit_schemas.rules import Rules
@@ -56,6 +57,7 @@ _FIRST = Version(
 )
 _SECOND = replace(
     _FIRST,
+    ways={**_FIRST.ways, "party": Party()},
     judges_names_by_look=True,
     resumes_with_nobody=False,
     offers_seats_in_use=False,

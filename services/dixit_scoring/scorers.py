@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dixit_rules.turn import Turn
 from dixit_schemas.scores import Award
 from dixit_scoring.classic import ClassicScorer
+from dixit_scoring.party import PartyScorer
 
 SCORERS: dict[tuple[str, int], Callable[[Turn], list[Award]]] = {
     ("classic", 1): ClassicScorer(
         good_clue=3, found_card=3, all_or_none=2, single_vote=1, decoy_vote=1
     ),
+    ("party", 1): PartyScorer(most=5),
 }

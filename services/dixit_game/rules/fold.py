@@ -51,8 +51,8 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
     match event:
         case e.CardSubmitted(player, card, by_bot) | e.ClueGiven(player, card, by_bot=by_bot):
             return _play(_moved(game, player, by_bot), player, card)
-        case e.VoteCast(voter, by_bot=by_bot):
-            return _moved(game, voter, by_bot)
+        case e.VoteCast(player, by_bot=by_bot) | e.ThemeGiven(player, by_bot=by_bot):
+            return _moved(game, player, by_bot)
         case e.CardDrawn(player, card):
             return _play(game, player, card)
         case e.CardsRevealed() | e.TurnPassed() | e.GameStarted():
@@ -65,6 +65,11 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
             seats = {p: replace(s, hand=s.hand + drawn.get(p, ())) for p, s in game.seats.items()}
             pile_size = game.pile_size - sum(map(len, drawn.values()))
             return replace(game, seats=seats, pile_size=pile_size, dealt=True)
+        case e.HandsPassed():
+            hands = {game.turn.after(player): seat.hand for player, seat in game.seats.items()}
+            return replace(
+                game, seats={p: replace(s, hand=hands[p]) for p, s in game.seats.items()}
+            )
         case e.RoundStarted():
             return replace(game, dealt=False)
         case e.ExplanationGiven(explanation=explanation):
@@ -151,6 +156,7 @@ def _scored(game: Game, event: e.RoundScored) -> Game:
         cards,
         event.awards,
         stand_ins,
+        turn.red_card,
     )
     seats = {p: replace(seat, score=event.totals[p]) for p, seat in game.seats.items()}
     return replace(game, seats=seats, reveal=reveal, turns=game.turns + 1, stand_ins=frozenset())

@@ -29,11 +29,13 @@ def command_for(move: e.Move, round: int) -> c.Move:
     match move:
         case e.ClueGiven(_, card, clue, explanation):
             return c.GiveClue(round, card, clue, explanation)
+        case e.ThemeGiven(_, clue):
+            return c.GiveTheme(round, clue)
         case e.CardSubmitted(_, card):
             return c.SubmitCard(round, card)
-        case e.VoteCast(_, cards):
+        case e.VoteCast(_, cards, red_card=red_card):
             first, second, *_ = *cards, None, None
-            return c.CastVote(round, first or "", second)
+            return c.CastVote(round, first or "", second, red_card)
 
 
 def withheld(move: e.Move, laid_out: bool, scored: bool) -> e.Move:
@@ -45,10 +47,12 @@ def withheld(move: e.Move, laid_out: bool, scored: bool) -> e.Move:
         case e.ClueGiven(storyteller, card, clue, explanation, by_bot):
             card, explanation = card if laid_out else "", explanation if scored else None
             return e.ClueGiven(storyteller, card, clue, explanation, by_bot)
+        case e.ThemeGiven():
+            return move
         case e.CardSubmitted(player, card, by_bot):
             return e.CardSubmitted(player, card if laid_out else "", by_bot)
-        case e.VoteCast(voter, cards, by_bot):
-            return e.VoteCast(voter, cards if scored else (), by_bot)
+        case e.VoteCast(voter, by_bot=by_bot):
+            return move if scored else e.VoteCast(voter, (), by_bot)
 
 
 def filled_in(move: e.Move, game: Game) -> e.Move:
@@ -57,7 +61,9 @@ def filled_in(move: e.Move, game: Game) -> e.Move:
         case e.ClueGiven(player, "") | e.CardSubmitted(player, ""):
             return replace(move, card=game.seats[player].hand[0])
         case e.VoteCast(voter, ()):
-            return replace(move, cards=choices(game, game.seats[voter])[:1])
+            cards = choices(game, game.seats[voter])[:1]
+            marks = any(task.red_card and voter in task.players for task in game.turn.tasks)
+            return replace(move, cards=cards, red_card=cards[0] if marks else None)
         case _:
             return move
 
@@ -71,7 +77,8 @@ def private_parts(move: e.Move, table: tuple[CardId, ...]) -> list[Private]:
             return [Private("plays", (card,), explanation)]
         case e.CardSubmitted(_, card) if card:
             return [Private("plays", (card,))]
-        case e.VoteCast(_, cards):
-            return [Private(f"votes for {places(*cards)}:", cards)]
+        case e.VoteCast(_, cards, red_card=red):
+            marks = [Private(f"marks {places(red)} red:", (red,))] if red else []
+            return [Private(f"votes for {places(*cards)}:", cards), *marks]
         case _:
             return []

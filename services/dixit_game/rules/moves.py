@@ -1,10 +1,10 @@
-"""The three moves of a round, and the explanation that may follow it."""
+"""The moves of a round, and the explanation that may follow it."""
 
 from dixit_game.rules.state import Game, SeatState
 from dixit_game.rules.text import check_text, is_blank
 from dixit_rules.versions import version_of, way_of
 from dixit_schemas import events as e
-from dixit_schemas.commands import CastVote, Explain, GiveClue, Move, SubmitCard
+from dixit_schemas.commands import CastVote, Explain, GiveClue, GiveTheme, Move, SubmitCard
 from dixit_schemas.ids import CardId
 from dixit_schemas.replies import Reason, Refused
 
@@ -33,7 +33,7 @@ def make_move(game: Game, seat: SeatState, move: Move, by_bot: bool) -> Decision
     if move.round != game.round:
         return Refused(Reason.WRONG_ROUND, f"That move is not for this round, round {game.round}.")
     match move:
-        case GiveClue():
+        case GiveClue() | GiveTheme():
             return _give_clue(game, seat, move, by_bot)
         case SubmitCard():
             return _submit_card(game, seat, move, by_bot)
@@ -47,11 +47,16 @@ def choices(game: Game, seat: SeatState) -> tuple[CardId, ...]:
     return way_of(turn.rules).choices(turn, seat.id, seat.hand) if seat.id in turn.awaited else ()
 
 
-def _give_clue(game: Game, seat: SeatState, move: GiveClue, by_bot: bool) -> Decision:
+def _give_clue(game: Game, seat: SeatState, move: GiveClue | GiveTheme, by_bot: bool) -> Decision:
     if isinstance(task := way_of(game.rules).to_tell(game.turn, seat.id), Refused):
         return task
     if game.phase != "clue":
         return not_now(game)
+    if task.move != type(move).__name__:
+        how = "a card" if task.cards else "no card"
+        return Refused(Reason.WRONG_MOVE, f"At this table a clue has {how}: send {task.move}.")
+    if isinstance(move, GiveTheme):
+        return _check_text(game, "clue", move.clue) or [e.ThemeGiven(seat.id, move.clue, by_bot)]
     if move.card not in choices(game, seat):
         return _NOT_IN_HAND
     explanation = None if is_blank(move.explanation or "") else move.explanation
@@ -78,15 +83,21 @@ def _cast_vote(game: Game, seat: SeatState, move: CastVote, by_bot: bool) -> Dec
         return not_now(game)
     if isinstance(task := way_of(game.rules).to_vote(game.turn, seat.id), Refused):
         return task
-    if len(cards) > task.cards + task.optional_cards:
+    if move.second_card is not None and not task.optional_cards:
         return Refused(Reason.NO_SECOND_VOTE, "This table has one vote each.")
     if move.card == move.second_card:
         return Refused(Reason.SAME_CARD, "A second vote must be for another card.")
-    if any(card not in game.turn.table for card in cards):
+    if task.red_card and move.red_card is None:
+        return Refused(
+            Reason.RED_CARD_NEEDED, "As the storyteller, mark a red card with your vote."
+        )
+    if move.red_card is not None and not task.red_card:
+        return Refused(Reason.NO_RED_CARD, "Only a Party's storyteller marks a red card.")
+    if any(card not in (*game.turn.table, None) for card in (*cards, move.red_card)):
         return Refused(Reason.NOT_ON_TABLE, "That card is not on the table.")
     if not set(cards).issubset(choices(game, seat)):
         return Refused(Reason.OWN_CARD, "You cannot vote for your own card. Choose another.")
-    return [e.VoteCast(seat.id, cards, by_bot)]
+    return [e.VoteCast(seat.id, cards, by_bot, move.red_card)]
 
 
 def _check_text(game: Game, what: str, text: str) -> Refused | None:

@@ -38,6 +38,8 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
             return p.VoteCast(*at, turn.round, voter, turn.tasks)
         case e.ClueGiven(storyteller, clue=clue):
             return p.ClueGiven(*at, turn.round, storyteller, clue, turn.tasks)
+        case e.ThemeGiven(storyteller, clue):
+            return p.ThemeGiven(*at, turn.round, storyteller, clue, turn.tasks)
         case e.CardDrawn(player):
             return p.CardDrawn(*at, turn.round, player)
         case e.CardsRevealed(table):
@@ -49,6 +51,8 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
             return p.PileShuffled(*at, game.pile_size)
         case e.CardsDealt():
             return p.CardsDealt(*at, game.pile_size, table_size(game), rounds_left(game))
+        case e.HandsPassed():
+            return p.HandsPassed(*at)
         case e.RoundStarted(round, storyteller):
             return p.RoundStarted(*at, round, storyteller, turn.tasks)
         case e.TurnPassed(storyteller):

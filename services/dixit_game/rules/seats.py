@@ -6,7 +6,7 @@ from datetime import datetime
 from dixit_game.rules.moves import Decision, not_now
 from dixit_game.rules.state import Caller, Game, SeatState
 from dixit_game.rules.text import free_name
-from dixit_rules.versions import version_of
+from dixit_rules.versions import version_of, way_of
 from dixit_schemas import events as e
 from dixit_schemas.commands import AssignSeat, OfferSeat, TakeSeat
 from dixit_schemas.ids import Key, key_of
@@ -74,7 +74,7 @@ def offer(
 ) -> Decision:
     """A ticket shows the seat's secrets, so an owner cannot make one against a player's will."""
     agreed = caller.adapter in (OPERATOR, TOURNAMENT) or game.seat_of(caller) is seat
-    refused = None if agreed else _in_use(game, seat, now) or _told_card_is_secret(game, seat)
+    refused = None if agreed else _in_use(game, seat, now) or _knows_the_secret(game, seat)
     return refused or [e.SeatOffered(seat.id, key_of(command.ticket))]
 
 
@@ -95,12 +95,12 @@ def _in_use(game: Game, seat: SeatState, now: datetime) -> Refused | None:
     return None
 
 
-def _told_card_is_secret(game: Game, seat: SeatState) -> Refused | None:
+def _knows_the_secret(game: Game, seat: SeatState) -> Refused | None:
     """With nobody at the table, the round would never be scored."""
-    told = seat.id == game.turn.storyteller and seat.id in game.turn.played
+    knows = way_of(game.rules).knows_the_secret(game.turn, seat.id)
     kept = seat.played_by_bot and seat.away != "left" and game.people
-    if told and kept and not version_of(game.rules).offers_seats_in_use:
-        message = f"{seat.name} told this round's card. The seat is free once that is scored."
+    if knows and kept and not version_of(game.rules).offers_seats_in_use:
+        message = f"{seat.name} knows this round's secret. The seat is free once that is scored."
         return Refused(Reason.SEAT_IN_USE, message)
     return None
 
@@ -110,7 +110,7 @@ def take(game: Game, key: Key, adapter: str, command: TakeSeat) -> Decision:
     seat = next((seat for seat in game.seats.values() if seat.ticket == ticket), None)
     if seat is None:
         return Refused(Reason.BAD_TICKET, "That invitation is used or replaced. Ask for a new one.")
-    if refused := _told_card_is_secret(game, seat):
+    if refused := _knows_the_secret(game, seat):
         return refused
     return _give(game, seat, command.name, key, adapter, command.ref)
 

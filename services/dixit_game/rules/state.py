@@ -116,10 +116,6 @@ class Game(Struct, frozen=True, kw_only=True):
             return self.tournament is not None
         return caller.adapter == OPERATOR or (caller.key is not None and caller.key == self.owner)
 
-    def after(self, player: PlayerId) -> PlayerId:
-        order = list(self.seats)
-        return order[(order.index(player) + 1) % len(order)]
-
     @property
     def people(self) -> list[SeatState]:
         """The seats that a person is playing."""

@@ -8,12 +8,12 @@ def next_round(game: Game) -> e.GameEvent:
     """What follows a deal."""
     if game.turns == 0:
         return e.RoundStarted(1, game.turn.storyteller)
-    return _ending(game) or e.RoundStarted(game.round + 1, game.after(game.turn.storyteller))
+    return _ending(game) or e.RoundStarted(game.round + 1, game.turn.after(game.turn.storyteller))
 
 
 def pass_turn(game: Game) -> e.GameEvent:
     """What follows a storyteller's missed deadline."""
-    return _ending(game) or e.TurnPassed(game.after(game.turn.storyteller))
+    return _ending(game) or e.TurnPassed(game.turn.after(game.turn.storyteller))
 
 
 def _ending(game: Game) -> e.GameEnded | None:

@@ -6,6 +6,7 @@ from msgspec.structs import asdict, replace
 from dixit_game.rules.moves import choices
 from dixit_game.rules.public_events import public_seed, rounds_left, seed_hash, table_size
 from dixit_game.rules.state import Caller, Game, SeatState
+from dixit_rules.versions import way_of
 from dixit_schemas.ids import CardId, Key, PlayerId
 from dixit_schemas.subjects import WEB
 from dixit_schemas.views import Player, View
@@ -19,6 +20,7 @@ class Own(Struct, frozen=True):
     hand: tuple[CardId, ...] = ()
     played: tuple[CardId, ...] = ()
     voted: tuple[CardId, ...] = ()
+    red_card: CardId | None = None
     choices: tuple[CardId, ...] = ()
 
 
@@ -90,5 +92,8 @@ def refs_of(game: Game, adapter: str) -> Refs:
 
 def own_part(game: Game, seat: SeatState) -> Own:
     owns = seat.key is not None and seat.key == game.owner
-    played, voted = game.turn.played.get(seat.id, ()), game.turn.votes.get(seat.id, ())
-    return Own(seat.id, owns, seat.hand, played, voted, choices(game, seat))
+    turn = game.turn
+    hand = seat.hand if way_of(turn.rules).sees_hand(turn, seat.id) else ()
+    played, voted = turn.played.get(seat.id, ()), turn.votes.get(seat.id, ())
+    red_card = turn.red_card if seat.id == turn.storyteller else None
+    return Own(seat.id, owns, hand, played, voted, red_card, choices(game, seat))

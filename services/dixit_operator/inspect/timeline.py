@@ -14,7 +14,7 @@ from dixit_schemas import public as p
 from dixit_schemas.endings import ENDINGS
 from dixit_schemas.ids import CardId, PlayerId
 
-_WAITS = {"lobby": "the start", "clue": "the clue", "submit": "decoys", "vote": "votes"}
+_WAITS = {"lobby": "the start", "clue": "the clue", "submit": "cards", "vote": "votes"}
 _GONE = {"left": "leaves", "removed": "is removed", "absent": "is marked absent"}
 
 
@@ -90,6 +90,9 @@ def _secrets(step: Step, names: _Names) -> list[Secret]:
     match step.event:
         case e.CardsDealt(drawn):
             return [Secret(player, names[player], "draws", drawn[player]) for player in drawn]
+        case e.HandsPassed():
+            seats = step.game.seats.values()
+            return [Secret(seat.id, seat.name, "is passed", seat.hand) for seat in seats]
         case e.CardDrawn(player, card):
             return [Secret(player, names[player], "plays", (card,))]
         case move if isinstance(move, e.Move):
@@ -126,14 +129,16 @@ def _tell(event: p.KnownEvent, names: _Names) -> str:
             return f"The cards are shuffled: {event.pile_size} are in the pile."
         case p.CardsDealt():
             return f"Hands are filled, leaving {event.pile_size} in the pile."
+        case p.HandsPassed():
+            return "Every hand passes to the next seat."
         case p.RoundStarted():
             return f"Round {event.round} begins. {names[event.storyteller]} is the storyteller."
-        case p.ClueGiven():
+        case p.ClueGiven() | p.ThemeGiven():
             return f"{names[event.storyteller]} gives the clue “{event.clue}”."
         case p.CardSubmitted():
-            return f"{names[event.player]} plays a decoy."
+            return f"{names[event.player]} plays a card."
         case p.CardDrawn():
-            return f"A decoy is drawn for {names[event.player]}, who was late."
+            return f"A card is drawn for {names[event.player]}, who was late."
         case p.CardsRevealed():
             return f"{len(event.table)} cards are laid on the table."
         case p.VoteCast():

@@ -4,9 +4,13 @@ from abc import ABC, abstractmethod
 
 from dixit_rules.turn import Turn
 from dixit_schemas.ids import CardId, PlayerId
-from dixit_schemas.replies import Refused
+from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.rules import Rules
 from dixit_schemas.tasks import Task
+
+NOT_STORYTELLER = Refused(Reason.NOT_STORYTELLER, "Only the storyteller gives the clue.")
+HAS_PLAYED = Refused(Reason.ALREADY_DONE, "You have chosen already, and your choice stands.")
+HAS_VOTED = Refused(Reason.ALREADY_DONE, "You have voted already, and your vote stands.")
 
 
 class Way(ABC):
@@ -17,6 +21,7 @@ class Way(ABC):
     """
 
     scoring: str
+    passes_hands = False
 
     @abstractmethod
     def to_tell(self, turn: Turn, player: PlayerId) -> Task | Refused: ...
@@ -34,6 +39,13 @@ class Way(ABC):
     @abstractmethod
     def table_size(self, rules: Rules, players: int) -> int:
         """The cards that one round uses, and so the size of a refill."""
+
+    def sees_hand(self, turn: Turn, player: PlayerId) -> bool:
+        return True
+
+    def knows_the_secret(self, turn: Turn, player: PlayerId) -> bool:
+        """Whether a look at this seat's view would decide the round."""
+        return player == turn.storyteller and player in turn.played
 
     def cards_needed(self, rules: Rules, players: int) -> int:
         """A deck must fill every hand and one refill."""
