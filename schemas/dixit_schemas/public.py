@@ -90,9 +90,10 @@ class OwnerChanged(PublicEvent, frozen=True):
 
 
 class GameStarted(PublicEvent, frozen=True):
-    """The lobby is closed."""
+    """The lobby is closed. `teams` is empty where each plays alone."""
 
     storyteller: PlayerId
+    teams: dict[PlayerId, int] = {}
 
 
 class PileShuffled(PublicEvent, frozen=True):

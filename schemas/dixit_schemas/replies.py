@@ -41,12 +41,14 @@ class Reason(StrEnum):
     ALREADY_STARTED = "already_started"
     TOO_FEW_PLAYERS = "too_few_players"
     TOO_MANY_PLAYERS = "too_many_players"
+    UNEVEN_TEAMS = "uneven_teams"
     DECK_TOO_SMALL = "deck_too_small"
     WRONG_ROUND = "wrong_round"
     WRONG_PHASE = "wrong_phase"
     WRONG_MOVE = "wrong_move"
     NOT_STORYTELLER = "not_storyteller"
     IS_STORYTELLER = "is_storyteller"
+    NOT_A_VOTER = "not_a_voter"
     NOT_IN_HAND = "not_in_hand"
     NOT_ON_TABLE = "not_on_table"
     OWN_CARD = "own_card"
@@ -73,6 +75,7 @@ class Detail(StrEnum):
 
     TIME_WAS_UP = "time_was_up"
     COUNTED = "counted"
+    PARTNER_PLAYED = "partner_played"
     DESERTED = "deserted"
     NEEDS_UPGRADE = "needs_upgrade"
 

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from dixit_schemas import limits
 
-Preset = Literal["classic", "modern", "odyssey", "party"]
+Preset = Literal["classic", "modern", "odyssey", "party", "team"]
 Seconds = Annotated[int, Meta(ge=1, le=limits.LONGEST_DEADLINE_SECONDS)]
 
 
@@ -50,6 +50,12 @@ class Rules(Struct, frozen=True, kw_only=True):
     scoring_version: int
     shuffle_version: int
     version: int = 1
+    team_size: int = 1
+
+    @property
+    def table_sizes(self) -> range:
+        """The numbers of players that can start."""
+        return range(self.min_players, self.max_players + 1, self.team_size)
 
     def hand_for(self, players: int) -> int:
         return self.hand_size_for_three if players == 3 else self.hand_size

@@ -19,10 +19,14 @@ class Why(StrEnum):
     SAME_VOTE = "same_vote"
     LONE_VOTE = "lone_vote"
     RED_CARD = "red_card"
+    PARTNER = "partner"
 
 
 class Award(Struct, frozen=True):
-    """Points for one player, for one reason. In Party, 0 has its reason too."""
+    """Points for one player, for one reason. A player's awards add up to what they gained.
+
+    In Party, 0 has its reason too. In Team, `partner` is all that the partner earned.
+    """
 
     player: PlayerId
     points: int

@@ -15,13 +15,17 @@ Phase = Literal["lobby", "dealing", "clue", "submit", "revealing", "vote", "scor
 
 
 class Player(Struct, frozen=True):
-    """A seat. `bot` is a bot's own; `away` says why a bot stands in for its person."""
+    """A seat. `bot` is a bot's own; `away` says why a bot stands in for its person.
+
+    Partners have the same `team`, from 1, once the game has started, and `score` is the team's.
+    """
 
     id: PlayerId
     name: str
     score: int = 0
     bot: bool = False
     away: str | None = None
+    team: int | None = None
 
 
 class View(Struct, frozen=True, tag=True, kw_only=True):

@@ -189,7 +189,8 @@ class Bots:
                 # The feed would have ended this task by now, had it lost nothing.
                 self._recall(game)
 
-        await asyncio.sleep(delay(table.view, datetime.now(UTC), self._chance, self._pace))
+        now = datetime.now(UTC)
+        await asyncio.sleep(delay(table.view, now, self._chance, self._pace, duty.seat))
         await self._insist(game, move_until_cancelled)
 
     async def _insist(self, game: GameId, work: Callable[[], Awaitable[None]]) -> None:

@@ -115,8 +115,9 @@ def _changes(view: View, event: Event) -> dict[str, Any]:
             return {"deadline": None}
         case p.RulesChanged(rules=rules, deck=deck):
             return {"rules": rules, "deck": deck.id, "deck_info": deck, "deadline": None}
-        case p.GameStarted(storyteller=teller):
-            return _enter("dealing") | {"round": 1, "storyteller": teller}
+        case p.GameStarted(storyteller=teller, teams=teams):
+            players = tuple(replace(player, team=teams.get(player.id)) for player in view.players)
+            return _enter("dealing") | {"round": 1, "storyteller": teller, "players": players}
         case p.GamePaused(reason=reason):
             return {"paused": reason, "deadline": None}
         case p.GameResumed():

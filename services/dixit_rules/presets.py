@@ -38,12 +38,15 @@ _PARTY = replace(
     target_score=None,
     turns_each=1,
 )
+_TEAM = replace(_PARTY, preset="team", hand_size=4, max_decoy_bonus=3, team_size=2)
 
-PRESETS = {rules.preset: rules for rules in (_CLASSIC, _MODERN, _ODYSSEY, _PARTY)}
+PRESETS = {rules.preset: rules for rules in (_CLASSIC, _MODERN, _ODYSSEY, _PARTY, _TEAM)}
+# Those in which each plays for themselves, as a tournament's entrants do.
+SOLO_PRESETS = [name for name, rules in PRESETS.items() if rules.team_size == 1]
 
 
 def presets_for(players: int) -> list[str]:
-    return [name for name, r in PRESETS.items() if r.min_players <= players <= r.max_players]
+    return [name for name, rules in PRESETS.items() if players in rules.table_sizes]
 
 
 def complete(chosen: RuleChoices | None) -> Rules:

@@ -31,3 +31,14 @@ class Turn(Struct, frozen=True):
 
     def after(self, player: PlayerId) -> PlayerId:
         return self.players[(self.players.index(player) + 1) % len(self.players)]
+
+    @property
+    def teams(self) -> dict[PlayerId, int]:
+        """Each player's team, from 1, in a started game that has teams. Partners sit opposite."""
+        if self.rules.team_size == 1 or self.round == 0:
+            return {}
+        count = len(self.players) // self.rules.team_size
+        return {player: seat % count + 1 for seat, player in enumerate(self.players)}
+
+    def partner(self, player: PlayerId) -> PlayerId:
+        return self.players[self.players.index(player) - len(self.players) // 2]

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from dixit_rules.ways.classic import Classic
 from dixit_rules.ways.party import Party
+from dixit_rules.ways.team import Team
 from dixit_rules.ways.way import Way
 from dixit_schemas.commit import NeedsUpgrade
 from dixit_schemas.rules import Rules
@@ -57,7 +58,7 @@ _FIRST = Version(
 )
 _SECOND = replace(
     _FIRST,
-    ways={**_FIRST.ways, "party": Party()},
+    ways={**_FIRST.ways, "party": Party(), "team": Team()},
     judges_names_by_look=True,
     resumes_with_nobody=False,
     offers_seats_in_use=False,

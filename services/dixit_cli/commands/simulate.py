@@ -121,9 +121,9 @@ async def _simulate(target: Target, games: int, players: int, rules: RuleChoices
     for ending, count in endings.most_common():
         summary.add_row("", f"{count:,} ended when {ENDINGS[ending]}")
     summary.add_row("Rounds a game", f"{rounds / games:.1f}")
-    summary.add_row(
-        "Good clues", f"{split / rounds:.0%} of rounds: some found the card, but not all"
-    )
+    if rules.preset != "party":
+        share = f"{split / rounds:.0%} of rounds: some found the card, but not all"
+        summary.add_row("Good clues", share)
     summary.add_row("Winning score", f"{best / games:.1f}")
     summary.add_row("Moves", f"{moves:,} in {seconds:.1f} s, {moves / seconds:,.0f} a second")
     console.print("", summary)
@@ -166,7 +166,12 @@ async def _play(
                         narrator.print(part)
             if view.awaited and acted != (view.round, view.phase):
                 acted = view.round, view.phase
-                moves += sum(await asyncio.gather(*(act(tokens[p], table) for p in view.awaited)))
+                # Of two partners who could play, only one may.
+                awaited = [player for player in view.players if player.id in view.awaited]
+                movers = {p.team or p.id: p.id for p in _chance.sample(awaited, len(awaited))}
+                moves += sum(
+                    await asyncio.gather(*(act(tokens[p], table) for p in movers.values()))
+                )
     if narrator:
         narrator.print(tell_end(table.view))
     return _Played(table.view, moves, split)

@@ -115,6 +115,9 @@ def start(game: Game) -> Decision:
             f"Invite {missing} more, or add bots."
         )
         return Refused(Reason.TOO_FEW_PLAYERS, message + _what_would_work(len(game.seats)))
+    if (seated := len(game.seats)) not in game.rules.table_sizes:
+        message = f"Teams need an even number, not {seated}. Add a player or a bot, or remove one."
+        return Refused(Reason.UNEVEN_TEAMS, message + _what_would_work(seated))
     players = list(game.seats)
     if game.rules.random_first_storyteller:
         players = shuffled(players, game.rules, game.seed, "storyteller", 0)

@@ -82,7 +82,7 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
         case e.OwnerChanged(player):
             return p.OwnerChanged(*at, player)
         case e.GameStarted(storyteller):
-            return p.GameStarted(*at, storyteller)
+            return p.GameStarted(*at, storyteller, turn.teams)
         case e.GamePaused(reason):
             return p.GamePaused(*at, reason)
         case e.GameResumed():

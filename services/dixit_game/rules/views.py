@@ -51,7 +51,7 @@ def spectators_view(game: Game, number: int) -> View:
         tournament=game.tournament,
         phase=turn.phase,
         paused=game.paused,
-        players=tuple([Player(s.id, s.name, s.score, s.bot, s.away) for s in game.seats.values()]),
+        players=_players(game),
         owner=owner.id if owner else None,
         round=turn.round,
         storyteller=turn.storyteller or None,
@@ -70,6 +70,13 @@ def spectators_view(game: Game, number: int) -> View:
         winners=game.winners,
         seed=public_seed(game),
         rematch=game.rematch,
+    )
+
+
+def _players(game: Game) -> tuple[Player, ...]:
+    teams = game.turn.teams
+    return tuple(
+        [Player(s.id, s.name, s.score, s.bot, s.away, teams.get(s.id)) for s in game.seats.values()]
     )
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from dixit_rules.presets import PRESETS
+from dixit_rules.presets import PRESETS, SOLO_PRESETS
 from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.errors import TooFewError, TournamentError
 
@@ -42,8 +42,8 @@ class TableSizes(Struct, frozen=True):
 
     @classmethod
     def of_preset(cls, preset: str, preferred: int = 5) -> "TableSizes":
-        if preset not in PRESETS:
-            raise TournamentError(f"The presets are {', '.join(PRESETS)}, not {preset!r}.")
+        if preset not in SOLO_PRESETS:
+            raise TournamentError(f"Tournaments play {', '.join(SOLO_PRESETS)}, not {preset!r}.")
         return cls(preferred, PRESETS[preset].min_players, PRESETS[preset].max_players)
 
     def split(self, entrants: int) -> tuple[int, ...]:
