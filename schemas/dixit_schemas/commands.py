@@ -62,7 +62,7 @@ class CreateTable(Command, frozen=True):
 
 
 class JoinGame(Command, frozen=True):
-    """Take the next seat in the lobby."""
+    """Take the next seat in the lobby or, with `late_join`, in a started game."""
 
     name: Name
     ref: Ref | None = None
@@ -138,7 +138,7 @@ class ChangeRules(Command, frozen=True):
 
 
 class AddBot(Command, frozen=True):
-    """Owner, in the lobby: give the next seat to a bot."""
+    """Owner: give the next seat to a bot, whenever a person could take it."""
 
     name: Name | None = None
 

@@ -42,12 +42,13 @@ class RulesChanged(PublicEvent, frozen=True):
 
 
 class PlayerJoined(PublicEvent, frozen=True):
-    """Someone took the next seat."""
+    """Someone took the next seat. In a started game they wait for the next deal, with `score`."""
 
     player: PlayerId
     name: str
     bot: bool
     owner: bool
+    score: int = 0
 
 
 class PlayerLeft(PublicEvent, frozen=True):

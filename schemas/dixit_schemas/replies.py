@@ -39,6 +39,7 @@ class Reason(StrEnum):
     SEAT_IN_USE = "seat_in_use"
     ALREADY_SEATED = "already_seated"
     ALREADY_STARTED = "already_started"
+    NO_LATE_JOIN = "no_late_join"
     TOO_FEW_PLAYERS = "too_few_players"
     TOO_MANY_PLAYERS = "too_many_players"
     UNEVEN_TEAMS = "uneven_teams"

@@ -21,6 +21,7 @@ class RuleChoices(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     submit_seconds: Seconds | None = None
     vote_seconds: Seconds | None = None
     lobby_seconds: Seconds | None = None
+    late_join: bool = False
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -51,6 +52,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     shuffle_version: int
     version: int = 1
     team_size: int = 1
+    late_join: bool = False
 
     @property
     def table_sizes(self) -> range:

@@ -18,6 +18,7 @@ class Player(Struct, frozen=True):
     """A seat. `bot` is a bot's own; `away` says why a bot stands in for its person.
 
     Partners have the same `team`, from 1, once the game has started, and `score` is the team's.
+    One who joined late is `waiting` until they are dealt in.
     """
 
     id: PlayerId
@@ -26,6 +27,7 @@ class Player(Struct, frozen=True):
     bot: bool = False
     away: str | None = None
     team: int | None = None
+    waiting: bool = False
 
 
 class View(Struct, frozen=True, tag=True, kw_only=True):

@@ -92,6 +92,7 @@ def table_options(command: Callback) -> Callback:
         preset: Any,
         target_score: int | None,
         turns_each: int | None,
+        late_join: bool,
         deadline: int | None,
         deck: str | None,
         create_key: str | None,
@@ -104,8 +105,9 @@ def table_options(command: Callback) -> Callback:
             clue_seconds=deadline,
             submit_seconds=deadline,
             vote_seconds=deadline,
+            late_join=late_join,
         )
-        chosen = preset or target_score or turns_each or deadline
+        chosen = preset or target_score or turns_each or late_join or deadline
         table = CreateGame(rules if chosen else None, deck, create_key=create_key)
         return command(table=table, **rest)
 
@@ -120,7 +122,7 @@ def table_options(command: Callback) -> Callback:
             "--target-score",
             type=click.IntRange(1, limits.HIGHEST_TARGET_SCORE),
             metavar="POINTS",
-            help="End at this score, not at 30.",
+            help="End at this score, not as the preset does.",
         ),
         click.option(
             "--turns-each",
@@ -128,6 +130,7 @@ def table_options(command: Callback) -> Callback:
             metavar="TURNS",
             help="End when everyone has been the storyteller this often.",
         ),
+        click.option("--late-join", is_flag=True, help="Deal in those who come after the start."),
         click.option(
             "--deadline",
             type=_duration,

@@ -97,7 +97,8 @@ def _changes(view: View, event: Event) -> dict[str, Any]:
         case p.PileShuffled(pile_size=size):
             return {"pile_size": size}
         case p.CardsDealt(pile_size=size, table_size=table_size, rounds_left=rounds_left):
-            return {"pile_size": size, "table_size": table_size, "rounds_left": rounds_left}
+            sizes = {"pile_size": size, "table_size": table_size, "rounds_left": rounds_left}
+            return sizes | {"players": tuple(replace(x, waiting=False) for x in view.players)}
         case (
             p.RoundStarted(round=round, storyteller=teller, tasks=tuple(tasks))
             | p.TurnPassed(round=round, storyteller=teller, tasks=tuple(tasks))
@@ -138,8 +139,8 @@ def _changes(view: View, event: Event) -> dict[str, Any]:
 
 def _seating(view: View, event: Event) -> dict[str, Any]:
     match event:
-        case p.PlayerJoined(player=id, name=name, bot=bot, owner=owns):
-            players = (*view.players, Player(id, name, bot=bot))
+        case p.PlayerJoined(player=id, name=name, bot=bot, owner=owns, score=score):
+            players = (*view.players, Player(id, name, score, bot, waiting=view.phase != "lobby"))
             return {"players": players, "owner": id if owns else view.owner}
         case p.PlayerLeft(player=id) if view.phase == "lobby":
             players = tuple(player for player in view.players if player.id != id)

@@ -22,7 +22,7 @@ def due(cards: Cards, deck: Sequence[CardId]) -> list[e.GameEvent]:
         return []
     if cards.turn.phase == "revealing":
         return _reveal(cards)
-    rules, players = cards.turn.rules, cards.turn.players
+    rules, players = cards.turn.rules, cards.turn.players + cards.turn.newcomers
     short = {p: rules.hand_for(len(players)) - len(cards.hands.get(p, ())) for p in players}
     reshuffle = rules.reshuffle and len(cards.pile) < sum(short.values())
     shuffle_in = deck if cards.needs_the_deck else cards.discards if reshuffle else ()

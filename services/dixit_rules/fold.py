@@ -33,17 +33,21 @@ def evolve(turn: Turn, event: e.GameEvent) -> Turn:
         case e.CardsRevealed(table):
             return _ask(replace(turn, phase="vote", table=table))
         case e.RoundScored():
-            return Turn(turn.rules, turn.players, "dealing", turn.round, turn.storyteller)
+            return _afresh(turn, "dealing", turn.round, turn.storyteller)
         case e.RoundStarted(round, storyteller):
-            return _ask(Turn(turn.rules, turn.players, "clue", round, storyteller))
+            return _ask(_afresh(turn, "clue", round, storyteller))
         case e.TurnPassed(storyteller):
-            return _ask(Turn(turn.rules, turn.players, "clue", turn.round, storyteller))
+            return _ask(_afresh(turn, "clue", turn.round, storyteller))
         case e.CardDrawn(player, card):
             return replace(turn, played=_with_card(turn, player, card))
         case e.DeadlinePassed(wait) if wait in _NEXT:
             return _ask_nobody(turn, _NEXT[wait])
-        case e.PlayerJoined(player):
+        case e.PlayerJoined(player) if turn.phase == "lobby":
             return replace(turn, players=(*turn.players, player))
+        case e.PlayerJoined(player):
+            return replace(turn, newcomers=(*turn.newcomers, player))
+        case e.CardsDealt() if turn.newcomers:
+            return replace(turn, players=turn.players + turn.newcomers, newcomers=())
         case e.PlayerLeft(player) if turn.phase == "lobby":
             return replace(turn, players=tuple(p for p in turn.players if p != player))
         case e.SeatsArranged(players):
@@ -51,11 +55,15 @@ def evolve(turn: Turn, event: e.GameEvent) -> Turn:
         case e.RulesChanged(rules):
             return replace(turn, rules=check_known(rules))
         case e.GameStarted(storyteller):
-            return Turn(turn.rules, turn.players, "dealing", 1, storyteller)
+            return _afresh(turn, "dealing", 1, storyteller)
         case e.GameEnded():
             return _ask_nobody(turn, "ended")
         case _:
             return turn
+
+
+def _afresh(turn: Turn, phase: Phase, round: int, storyteller: PlayerId) -> Turn:
+    return Turn(turn.rules, turn.players, phase, round, storyteller, turn.newcomers)
 
 
 def _with_card(turn: Turn, player: PlayerId, card: CardId) -> dict[PlayerId, tuple[CardId, ...]]:

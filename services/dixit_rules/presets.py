@@ -64,6 +64,7 @@ def complete(chosen: RuleChoices | None) -> Rules:
         vote_seconds=chosen.vote_seconds,
         reveal_seconds=min(preset.reveal_seconds, chosen.clue_seconds or preset.reveal_seconds),
         lobby_seconds=chosen.lobby_seconds or preset.lobby_seconds,
+        late_join=chosen.late_join,
     )
 
 

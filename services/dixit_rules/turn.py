@@ -9,13 +9,17 @@ from dixit_schemas.views import Phase
 
 
 class Turn(Struct, frozen=True):
-    """`players` are in seat order. `tasks` and `awaited` are what the way of playing asks now."""
+    """`players` are in seat order. `tasks` and `awaited` are what the way of playing asks now.
+
+    `newcomers` joined late, and become players at the next deal.
+    """
 
     rules: Rules
     players: tuple[PlayerId, ...] = ()
     phase: Phase = "lobby"
     round: int = 0
     storyteller: PlayerId = ""
+    newcomers: tuple[PlayerId, ...] = ()
     clue: str | None = None
     explanation: str | None = None
     played: dict[PlayerId, tuple[CardId, ...]] = {}

@@ -20,6 +20,8 @@ def evolve(tally: Tally | None, event: e.GameEvent) -> Tally:
         return Tally(fold.begin(event))
     assert tally is not None, "a log begins with GameCreated"
     totals = event.totals if isinstance(event, e.RoundScored) else tally.totals
+    if isinstance(event, e.PlayerJoined) and totals:
+        totals = totals | {event.player: min(totals.values())}
     return Tally(fold.evolve(tally.turn, event), totals)
 
 
@@ -35,4 +37,5 @@ def due(tally: Tally) -> list[e.GameEvent]:
     totals = {player: tally.totals.get(player, 0) for player in turn.players}
     for award in awards:
         totals[award.player] += award.points
+    totals |= dict.fromkeys(turn.newcomers, min(totals.values()))
     return [e.RoundScored(turn.round, tuple(awards), totals)]

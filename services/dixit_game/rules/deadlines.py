@@ -76,5 +76,5 @@ def end_wait(game: Game, wait: e.Wait, now: datetime, forced: bool) -> list[e.Ga
 def _nobody_plays(game: Game) -> bool:
     """With the bots down, a table of bots would pass the turn round for ever."""
     most = version_of(game.rules).misses_before_a_pause
-    idle = all(seat.missed >= most for seat in game.seats.values())
+    idle = all(game.seats[player].missed >= most for player in game.turn.players)
     return idle and game.phase != "ended" and game.rules.pause_when_deserted

@@ -43,7 +43,10 @@ def evolve(game: Game, event: e.GameEvent, time: datetime) -> Game:
     if turn is game.turn:
         return game
     deadline = game.deadline if turn.phase == game.phase else None
-    return replace(game, turn=turn, deadline=deadline, still_since=time)
+    # A newcomer does not move a game on that its owner holds up.
+    joins_late = isinstance(event, e.PlayerJoined) and turn.newcomers
+    since = game.still_since if joins_late else time
+    return replace(game, turn=turn, deadline=deadline, still_since=since)
 
 
 def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
@@ -80,7 +83,9 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
         case e.DeadlinePassed():
             return _too_late(game, event)
         case e.PlayerJoined(player, name, key, adapter, ref):
+            lowest = min((seat.score for seat in game.seats.values()), default=0)
             seat = SeatState(player, name, key, adapter, ref, bot=key is None)
+            seat = replace(seat, score=lowest, new=game.phase != "lobby")
             return replace(_seat(game, seat), seats_ever=game.seats_ever + 1)
         case e.PlayerLeft():
             return _left(game, event, time)
@@ -94,9 +99,8 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
             old = game.seats[player]
             game = replace(game, owner=key) if old.key and old.key == game.owner else game
             game = replace(game, removed=game.removed - {key})
-            return _seat(
-                game, SeatState(player, name, key, adapter, ref, score=old.score, hand=old.hand)
-            )
+            seat = SeatState(player, name, key, adapter, ref, score=old.score, hand=old.hand)
+            return _seat(game, replace(seat, turns=old.turns, new=old.new))
         case e.SeatsArranged(players):
             return replace(game, seats={player: game.seats[player] for player in players})
         case e.OwnerChanged(player):
@@ -158,8 +162,17 @@ def _scored(game: Game, event: e.RoundScored) -> Game:
         stand_ins,
         turn.red_card,
     )
-    seats = {p: replace(seat, score=event.totals[p]) for p, seat in game.seats.items()}
-    return replace(game, seats=seats, reveal=reveal, turns=game.turns + 1, stand_ins=frozenset())
+    seats = {
+        p: replace(seat, score=event.totals[p], new=p in turn.newcomers)
+        for p, seat in game.seats.items()
+    }
+    return _turn_over(replace(game, seats=seats, reveal=reveal, stand_ins=frozenset()))
+
+
+def _turn_over(game: Game) -> Game:
+    teller = game.seats[game.turn.storyteller]
+    seats = game.seats | {teller.id: replace(teller, turns=teller.turns + 1)}
+    return replace(game, seats=seats, turns=game.turns + 1)
 
 
 def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
@@ -167,7 +180,7 @@ def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
         seat = game.seats[player]
         seat = replace(seat, missed=seat.missed + 1, late_for=(game.round, event.phase))
         game = _seat(game, replace(seat, timed_out=not event.forced))
-    return replace(game, deadline=None, turns=game.turns + (event.phase == "clue"))
+    return replace(_turn_over(game) if event.phase == "clue" else game, deadline=None)
 
 
 def _left(game: Game, event: e.PlayerLeft, time: datetime) -> Game:

@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from dixit_game.rules.fold import begin, evolve
+from dixit_game.rules.late_join import check_room
 from dixit_game.rules.moves import Decision
 from dixit_game.rules.state import Caller, Game
 from dixit_game.rules.text import free_name
@@ -28,7 +29,7 @@ _STARTED = Refused(Reason.ALREADY_STARTED, "This game has started. You can still
 
 def create(caller: Caller, command: CreateGame, deck: DeckInfo, seed: str) -> Decision:
     rules = complete(command.rules)
-    return _check_deck(rules, deck, rules.min_players) or [
+    return _check_rules(rules, deck, rules.min_players) or [
         e.GameCreated(rules, deck, seed, caller.key, caller.adapter, command.ref)
     ]
 
@@ -37,7 +38,7 @@ def create_table(
     id: GameId, command: CreateTable, deck: DeckInfo, seed: str, now: datetime
 ) -> Decision:
     """A tournament's table has no owner, and bots play on whoever stays away."""
-    rules = replace(complete(command.rules), pause_when_deserted=False)
+    rules = replace(complete(command.rules), pause_when_deserted=False, late_join=False)
     created = e.GameCreated(rules, deck, seed, None, TOURNAMENT, None, command.tournament)
     game = begin(id, created, now)
     events: list[e.GameEvent] = [created]
@@ -69,12 +70,14 @@ def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
 def join(
     game: Game, typed: str, key: Key | None, adapter: str, ref: str | None, *, brought: bool = False
 ) -> Decision:
-    if game.phase != "lobby":
+    if game.phase != "lobby" and not game.rules.late_join:
         return _STARTED
     if game.seat_with(key):
         return Refused(Reason.ALREADY_SEATED, "You already have a seat at this table.")
     if len(game.seats) >= game.rules.max_players:
         return Refused(Reason.TABLE_FULL, f"All {len(game.seats)} seats are taken. You can watch.")
+    if game.phase != "lobby" and (refused := check_room(game)):
+        return refused
     name = free_name(game, typed, brought=brought)
     if isinstance(name, Refused):
         return name
@@ -103,7 +106,7 @@ def change_rules(game: Game, command: ChangeRules, deck: DeckInfo) -> Decision:
         message = f"The {rules.preset} rules seat at most {rules.max_players} players."
         return Refused(Reason.TOO_MANY_PLAYERS, message + _what_would_work(len(game.seats)))
     players = max(len(game.seats), rules.min_players)
-    return _check_deck(rules, deck, players) or [e.RulesChanged(rules, deck)]
+    return _check_rules(rules, deck, players) or [e.RulesChanged(rules, deck)]
 
 
 def start(game: Game) -> Decision:
@@ -129,6 +132,12 @@ def _what_would_work(players: int) -> str:
         return ""
     *others, last = presets
     return f" These {players} can play {', '.join(others)}{' or ' * bool(others)}{last}."
+
+
+def _check_rules(rules: Rules, deck: DeckInfo, players: int) -> Refused | None:
+    if rules.late_join and rules.team_size > 1:
+        return Refused(Reason.NO_LATE_JOIN, "Nobody can join teams late. Turn off late_join.")
+    return _check_deck(rules, deck, players)
 
 
 def _check_deck(rules: Rules, deck: DeckInfo, players: int) -> Refused | None:

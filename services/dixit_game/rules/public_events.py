@@ -20,12 +20,12 @@ def public_seed(game: Game) -> str | None:
 
 
 def table_size(game: Game) -> int:
-    return way_of(game.rules).table_size(game.rules, len(game.seats))
+    return way_of(game.rules).table_size(game.rules, len(game.turn.players))
 
 
 def rounds_left(game: Game) -> int | None:
     pile = 0 if game.ending else game.pile_size
-    return way_of(game.rules).rounds_in(game.rules, len(game.seats), pile)
+    return way_of(game.rules).rounds_in(game.rules, len(game.turn.players), pile)
 
 
 def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) -> p.KnownEvent:
@@ -68,7 +68,8 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
         case e.RulesChanged(rules, deck):
             return p.RulesChanged(*at, rules, deck)
         case e.PlayerJoined(player, name, key):
-            return p.PlayerJoined(*at, player, name, not key, bool(key) and key == game.owner)
+            owns = bool(key) and key == game.owner
+            return p.PlayerJoined(*at, player, name, not key, owns, game.seats[player].score)
         case e.PlayerLeft(player, reason):
             return p.PlayerLeft(*at, player, reason)
         case e.PlayerReturned(player):

@@ -40,6 +40,10 @@ class SeatState(Struct, frozen=True):
     ticket: Key | None = None
     score: int = 0
     hand: tuple[CardId, ...] = ()
+    # Its turns as storyteller that are over, whether scored or passed.
+    turns: int = 0
+    # It joined late, and has not yet been in a scored round.
+    new: bool = False
 
     @property
     def played_by_bot(self) -> bool:

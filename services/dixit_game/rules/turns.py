@@ -19,15 +19,18 @@ def pass_turn(game: Game) -> e.GameEvent:
 def _ending(game: Game) -> e.GameEnded | None:
     rules = game.rules
     best = max(seat.score for seat in game.seats.values())
+    # Going by the next seat keeps turns equal for the others when one has joined late.
+    next_up = game.seats[game.turn.after(game.turn.storyteller)]
     reason: e.Ending
     if rules.target_score is not None and best >= rules.target_score:
         reason = "target_score"
     elif not rules.reshuffle and game.pile_size == 0:
         reason = "last_card"
-    elif rules.turns_each is not None and game.turns >= rules.turns_each * len(game.seats):
+    elif rules.turns_each is not None and next_up.turns >= rules.turns_each:
         reason = "last_turn"
     elif game.last_round_called:
         reason = "called"
     else:
         return None
-    return e.GameEnded(reason, tuple(p for p, seat in game.seats.items() if seat.score == best))
+    winners = (seat.id for seat in game.seats.values() if seat.score == best and not seat.new)
+    return e.GameEnded(reason, tuple(winners))

@@ -74,9 +74,12 @@ def spectators_view(game: Game, number: int) -> View:
 
 
 def _players(game: Game) -> tuple[Player, ...]:
-    teams = game.turn.teams
+    teams, waiting = game.turn.teams, game.turn.newcomers
     return tuple(
-        [Player(s.id, s.name, s.score, s.bot, s.away, teams.get(s.id)) for s in game.seats.values()]
+        [
+            Player(id, seat.name, seat.score, seat.bot, seat.away, teams.get(id), id in waiting)
+            for id, seat in game.seats.items()
+        ]
     )
 
 
