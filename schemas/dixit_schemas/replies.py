@@ -49,6 +49,7 @@ class Reason(StrEnum):
     WRONG_MOVE = "wrong_move"
     NOT_STORYTELLER = "not_storyteller"
     IS_STORYTELLER = "is_storyteller"
+    NOT_DEALT_IN = "not_dealt_in"
     NOT_A_VOTER = "not_a_voter"
     NOT_IN_HAND = "not_in_hand"
     NOT_ON_TABLE = "not_on_table"
@@ -77,6 +78,7 @@ class Detail(StrEnum):
     TIME_WAS_UP = "time_was_up"
     COUNTED = "counted"
     PARTNER_PLAYED = "partner_played"
+    NO_CARDS_LEFT = "no_cards_left"
     DESERTED = "deserted"
     NEEDS_UPGRADE = "needs_upgrade"
 

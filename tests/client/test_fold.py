@@ -1,4 +1,5 @@
 from pathlib import Path
+from random import Random
 
 import pytest
 from msgspec import json
@@ -31,7 +32,8 @@ def test_events_that_were_stored_from_the_release_fold_to_todays_view(path):
     assert from_stored == table.view()
 
 
-def test_a_seats_view_is_either_asked_for_again_or_folds_to_the_hosts():
+@pytest.mark.parametrize(("preset", "players"), [("modern", 3), ("party", 6), ("team", 6)])
+def test_a_seats_view_is_either_asked_for_again_or_folds_to_the_hosts(preset, players):
     class Followed(Table):
         def after_event(self, event):
             for player, view in views.items():
@@ -41,15 +43,18 @@ def test_a_seats_view_is_either_asked_for_again_or_folds_to_the_hosts():
                     folded.append(player)
 
     views, folded = {}, []
-    table = Followed(3, preset="modern")
-    views |= {player: table.view(player) for player in table.scores}
-    table.play_round()
-    for _ in range(3):
-        table.do(OWNER, c.EndWait())
-        table.tell()
-        table.submit(table.game.awaited[0])
-        table.do(OWNER, c.EndWait())
-        table.do(OWNER, c.EndWait())
+    table, chance = (
+        Followed(players, preset=preset, turns_each=2, late_join=preset != "team"),
+        Random(1),
+    )
+    views |= {player: table.view(player) for player in [*table.scores, f"p{players + 1}"]}
+    while not table.game.ending:
+        view = table.view(player := chance.choice(table.game.awaited))
+        table.do(player, moves_for(view, view.choices[: view.task.cards], "a clue")[0])
+        if chance.random() < 0.2:
+            table.when(OWNER, c.EndWait())
+        if table.game.round == 2:
+            table.when(f"p{players + 1}", c.JoinGame("Newcomer"))
         for player in table.scores:
             table.when(player, c.ReturnToGame())
     assert set(folded) == set(views)

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dixit_client import moves_for
 from dixit_game.rules import public_events
 from dixit_rules.presets import PRESETS
 from dixit_schemas import commands as c
@@ -14,27 +15,23 @@ from tests.support import simulation, table
 @given(st.data())
 def test_in_any_game_cards_are_conserved_nothing_leaks_and_replay_gives_the_live_state(data):
     preset = data.draw(st.sampled_from(list(PRESETS.values())))
-    players = data.draw(st.integers(preset.min_players, preset.max_players))
+    players = data.draw(st.sampled_from(preset.table_sizes))
     seed = data.draw(st.integers(2**255, 2**256 - 1))
     game = simulation.Checked(players, seed=seed, preset=preset.preset)
     chance = data.draw(st.randoms(use_true_random=True))
     while not game.game.ending:
         player = chance.choice(game.game.awaited)
         view = game.view(player)
-        if view.phase == "clue":
-            game.do(player, c.GiveClue(view.round, chance.choice(view.hand), "a clue"))
-        elif view.phase == "submit":
-            game.do(player, c.SubmitCard(view.round, chance.choice(view.hand)))
-        else:
-            others = [card for card in view.table if card not in view.played]
-            game.do(player, c.CastVote(view.round, chance.choice(others)))
+        for move in moves_for(view, chance.sample(view.choices, view.task.cards), "a clue"):
+            game.do(player, move)
     best = max(game.scores.values())
     assert set(game.game.winners) == {seat for seat, score in game.scores.items() if score == best}
-    assert best >= 30 or game.game.pile_size == 0
+    assert game.game.round == players if preset.turns_each else best >= 30 or not game.cards.pile
 
 
 def test_among_people_who_stall_leave_and_return_every_game_ends_or_is_deserted():
-    assert set(map(simulation.play, range(120))) == {"target_score", "last_card", "deserted"}
+    endings = set(map(simulation.play, range(120)))
+    assert endings == {"target_score", "last_card", "last_turn", "deserted"}
 
 
 def test_the_checks_notice_a_leak(monkeypatch):

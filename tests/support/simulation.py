@@ -65,7 +65,7 @@ class Checked(Table):
         assert self.game.ending or self.game.seed not in public
         assert not self.unexplained or self.unexplained not in public
         assert not any(seat.key and seat.key in public for seat in self.game.seats.values())
-        if isinstance(event, e.CardSubmitted | e.VoteCast | e.ClueGiven | e.CardDrawn):
+        if isinstance(event, e.Move | e.CardDrawn):
             assert not CARD.search(json.encode(self.public[-1]).decode()), "a move shows its card"
         for player in self.game.seats:
             view = self.view(bot(player))
@@ -76,7 +76,7 @@ def play(seed):
     """One game. Returns how it ended, or why it is paused."""
     chance = random.Random(seed)
     preset = PRESETS[chance.choice(list(PRESETS))]
-    seats = chance.randint(preset.min_players, preset.max_players)
+    seats = chance.choice(preset.table_sizes)
     people = chance.randint(0, seats)
     table = Checked(
         people,
@@ -84,7 +84,8 @@ def play(seed):
         seed=chance.getrandbits(255) | 1 << 255,
         owner=chance.choice([OWNER, person("p1")]),
         preset=preset.preset,
-        target_score=chance.choice([8, 30]),
+        target_score=chance.choice([None, 8, 30]),
+        late_join=preset.team_size == 1 and chance.random() < 0.5,
         random_first_storyteller=chance.random() < 0.5,
         **{
             f"{wait}_seconds": chance.choice([1, 90, 604_800])
@@ -93,6 +94,7 @@ def play(seed):
     )
     for _ in range(seats - people):
         table.do(table.owner, c.AddBot())
+    table.do(table.owner, c.ArrangeSeats(tuple(chance.sample(list(table.scores), seats))))
     table.do(table.owner, c.StartGame())
     crowd = _Crowd(table, chance)
     for _ in range(STEPS):
@@ -118,7 +120,8 @@ class _Crowd:
             if isinstance(self.table.when(self._owner(), c.ResumeGame()), Refused):
                 self._come_or_go()
         elif game.paused or self.chance.random() < self.flaky:
-            self.chance.choice([self._stall, self._come_or_go, self._direct, self._misbehave])()
+            acts = self._stall, self._come_or_go, self._direct, self._misbehave, self._join_late
+            self.chance.choice(acts)()
         else:
             self._move(self.chance.choice(game.awaited))
 
@@ -132,8 +135,9 @@ class _Crowd:
             bot(player) if table.game.seats[player].played_by_bot else person(self.tokens[player])
         )
         view = table.view(caller)
-        assert view.hand == table.cards.hands[player]
-        count = 1 + pick([0, view.task.optional_cards])
+        task = view.task
+        assert view.hand == (() if task.move == "GiveTheme" else table.cards.hands[player])
+        count = 1 if task.move == "SubmitCard" else task.cards + pick([0, task.optional_cards])
         why = pick([None, f"why {len(table.events)}."])
         [move] = moves_for(view, self.chance.sample(view.choices, count), "a clue", why)
         table.do(caller, move)
@@ -149,6 +153,11 @@ class _Crowd:
         if self.tokens:
             token = self.chance.choice(list(self.tokens.values()))
             self.table.when(token, self.chance.choice([c.LeaveGame(), c.ReturnToGame()]))
+
+    def _join_late(self):
+        token = f"latecomer {len(self.table.events)}"
+        if not isinstance(joined := self.table.when(token, c.JoinGame(token)), Refused):
+            self.tokens[joined[0].player] = token
 
     def _direct(self):
         table, player = self.table, self.chance.choice(list(self.table.game.seats))
@@ -166,6 +175,7 @@ class _Crowd:
         round, card = table.game.round + pick([0, 0, -1]), pick(table.deck)
         caller = pick([*map(person, self.tokens.values()), *map(bot, table.game.seats)])
         moves = [c.GiveClue(round, card, "x"), c.SubmitCard(round, card), c.CastVote(round, card)]
+        moves += [c.GiveTheme(round, "x"), c.CastVote(round, card, red_card=pick(table.deck))]
         table.when(caller, pick(moves))
 
 

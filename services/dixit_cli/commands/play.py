@@ -101,7 +101,7 @@ async def _stay(host: Host, seat: SavedSeat) -> GameId | None:
     with keyboard() as keys:
         screen = Screen(Console(highlight=False), gallery)
         screen.say(f"Game {seat.game}. You are {you}. Type /help for help.", "bold")
-        if view.phase == "lobby":
+        if view.phase == "lobby" or view.rules.late_join:
             screen.say_whole(f"Others join at {host.url}/g/{seat.game}")
             screen.say_whole(f"or with: {command} --name NAME")
         sitting = Sitting(host.client, seat, screen, view)

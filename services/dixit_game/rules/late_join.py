@@ -3,10 +3,14 @@
 from dixit_game.rules.public_events import table_size
 from dixit_game.rules.state import Game
 from dixit_rules.versions import way_of
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Detail, Reason, Refused
 
 _LAST_ROUND = Refused(Reason.ALREADY_STARTED, "This is the last round. You can still watch it.")
-_NO_CARDS = Refused(Reason.DECK_TOO_SMALL, "Too few cards are left to deal you in. You can watch.")
+_NO_CARDS = Refused(
+    Reason.DECK_TOO_SMALL,
+    "Too few cards are left to deal you in. You can still watch.",
+    detail=Detail.NO_CARDS_LEFT,
+)
 
 
 def check_room(game: Game) -> Refused | None:

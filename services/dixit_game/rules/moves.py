@@ -32,6 +32,8 @@ def make_move(game: Game, seat: SeatState, move: Move, by_bot: bool) -> Decision
         return not_now(game)
     if move.round != game.round:
         return Refused(Reason.WRONG_ROUND, f"That move is not for this round, round {game.round}.")
+    if seat.id in game.turn.newcomers:
+        return Refused(Reason.NOT_DEALT_IN, "You will be dealt in next round.")
     match move:
         case GiveClue() | GiveTheme():
             return _give_clue(game, seat, move, by_bot)
@@ -88,9 +90,7 @@ def _cast_vote(game: Game, seat: SeatState, move: CastVote, by_bot: bool) -> Dec
     if move.card == move.second_card:
         return Refused(Reason.SAME_CARD, "A second vote must be for another card.")
     if task.red_card and move.red_card is None:
-        return Refused(
-            Reason.RED_CARD_NEEDED, "As the storyteller, mark a red card with your vote."
-        )
+        return Refused(Reason.RED_CARD_NEEDED, "As storyteller, mark a red card with your vote.")
     if move.red_card is not None and not task.red_card:
         return Refused(Reason.NO_RED_CARD, "Only a Party's storyteller marks a red card.")
     if any(card not in (*game.turn.table, None) for card in (*cards, move.red_card)):
