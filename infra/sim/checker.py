@@ -45,6 +45,8 @@ class Checker:
         self._answers: dict[tuple[str, str], Json] = {}
         # For each game, the cards that a key or (under "") anyone has been shown in any history.
         self._known: dict[str, dict[str, set[str]]] = {}
+        # Likewise the cards that a key has played, or marked red.
+        self._did: dict[tuple[str, str], set[tuple[str, str]]] = {}
         self._ever_ended: set[str] = set()
 
     def appended(self, subject: str, data: bytes) -> None:
@@ -110,9 +112,13 @@ class Checker:
             self._violated(f"log: in {id}, {broken}")
         if isinstance(log, Game):
             known = self._known.setdefault(id, {})
-            known.setdefault("", set()).update(log.table)
+            known.setdefault("", set()).update(log.now.table)
             for player, key in log.keys.items():
-                known.setdefault(key, set()).update(log.hands[player])
+                known.setdefault(key, set()).update(log.may_see(player))
+                did = self._did.setdefault((id, key), set())
+                did.update(("played", card) for card in log.now.played.get(player, ()))
+                if log.now.red_card and player == log.now.storyteller:
+                    did.add(("red_card", log.now.red_card))
             self._ever_ended |= {id} if log.ended else set()
         return log
 
@@ -140,6 +146,7 @@ class Checker:
             self._check_answer(asked, command, answer)
         elif asked.log:
             self._check_secrets(asked.log.id, asked.key, data)
+            self._check_own_part(asked.log.id, asked.key, answer)
             shown = answer.get("number", answer.get("latest", 0))
             if shown < asked.number and not asked.read_stale:
                 self._violated(f"behind: {asked.log.id} was shown at {shown}, after {asked.number}")
@@ -162,6 +169,13 @@ class Checker:
                 self._violated(f"retry: {said} has a receipt, yet got {answer['code']}")
         elif asked.legal:
             self._violated(f"refused: {said} was legal, yet got {answer['code']}")
+
+    def _check_own_part(self, id: str, key: str, view: Json) -> None:
+        """The cards on the table are no secret, but what was done with them is."""
+        shown = {("played", card) for card in view.get("played", ())}
+        shown |= {("red_card", red)} if (red := view.get("red_card")) else set()
+        for field, _ in sorted(shown - self._did.get((id, key), set())):
+            self._violated(f"secret: a view of {id} shows another's card in `{field}`")
 
     def _check_secrets(self, id: str, key: str, data: bytes) -> None:
         if (game := self.games.get(id)) is None:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from infra.sim.ways import ROUNDS, PartyRound, Round
+
 Json = dict[str, Any]
 
 
@@ -39,9 +41,11 @@ class Log:
 
 
 class Game(Log):
+    """`keys` and `scores` have every seat, and `now.seats` those that have been dealt in."""
+
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self.phase, self.round, self.storyteller = "lobby", 0, ""
+        self.phase, self.round, self.now = "lobby", 0, Round()
         self.keys: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.away: list[str] = []
@@ -50,50 +54,66 @@ class Game(Log):
         self.pile: list[str] = []
         self.discards: list[str] = []
         self.hands: dict[str, list[str]] = {}
-        self.played: dict[str, list[str]] = {}
-        self.table: list[str] = []
-        self.votes: dict[str, str] = {}
+
+    @property
+    def is_party(self) -> bool:
+        return isinstance(self.now, PartyRound)
 
     @property
     def awaited(self) -> list[str]:
-        others = [player for player in self.keys if player != self.storyteller]
-        decoys = 2 if len(self.keys) == 3 else 1
-        return {
-            "clue": [self.storyteller],
-            "submit": [player for player in others if len(self.played.get(player, ())) < decoys],
-            "vote": [player for player in others if player not in self.votes],
-        }.get(self.phase, [])
+        now = self.now
+        if self.phase == "submit":
+            return list(filter(now.owes_a_card, now.seats))
+        if self.phase == "vote":
+            return [seat for seat in now.seats if now.has_a_vote(seat) and seat not in now.votes]
+        return [now.storyteller] if self.phase == "clue" else []
 
     @property
     def awaits_a_service(self) -> bool:
-        return self.phase in ("dealing", "dealt", "revealing", "scoring")
+        return self.phase in ("dealing", "passing", "dealt", "revealing", "scoring")
 
-    def choices(self, player: str) -> list[str]:
-        """The cards with which that player may move now."""
+    def may_see(self, player: str) -> list[str]:
+        """The cards of that player's hand."""
+        blind = self.phase in ("dealing", "dealt") or (self.phase, self.awaited) == (
+            "clue",
+            [player],
+        )
+        return [] if blind and self.is_party else self.hands[player]
+
+    def moves(self, player: str) -> list[Json]:
+        """Every move that the player may make now, but for a clue's words."""
         if player not in self.awaited:
             return []
         if self.phase == "vote":
-            return [card for card in self.table if card not in self.played[player]]
-        return self.hands[player]
+            votes = [{"type": "CastVote", "card": card} for card in self.now.may_vote_for(player)]
+            if self.is_party and player == self.now.storyteller:
+                return [vote | {"red_card": red} for vote in votes for red in self.now.table]
+            return votes
+        if self.phase == "clue" and self.is_party:
+            return [{"type": "GiveTheme"}]
+        kind = "GiveClue" if self.phase == "clue" else "SubmitCard"
+        return [{"type": kind, "card": card} for card in self.hands[player]]
 
     def allows(self, key: str, command: Json) -> bool:
         """True only for a move that is certainly legal."""
-        phase = {"GiveClue": "clue", "SubmitCard": "submit", "CastVote": "vote"}.get(
-            command["type"]
-        )
         player = next((player for player, its in self.keys.items() if its == key), "")
-        now = phase == self.phase and command["round"] == self.round and not self.paused
-        return now and command["card"] in self.choices(player)
+        now = command.get("round") == self.round and not self.paused
+        return now and _move_in(command) in self.moves(player)
 
     def apply(self, event: Json) -> None:
         match event:
-            case {"type": "GameCreated"}:
-                self.created = event
+            case {"type": "GameCreated", "rules": rules}:
+                self.created, self.now = event, ROUNDS[rules["preset"]]()
             case {"type": "PlayerJoined", "player": player}:
-                require(self.phase == "lobby", "someone joins a started game")
+                in_time = self.phase == "lobby" or self.created["rules"]["late_join"]
+                require(in_time and not self.ended, "someone joins a started game")
                 require(event["key"] not in self.keys.values(), "one token has two seats")
                 self.keys[player], self.names[player] = event["key"], event["name"]
-                self.hands[player], self.scores[player] = [], 0
+                self.hands[player], self.scores[player] = [], min(self.scores.values(), default=0)
+            case {"type": "SeatsArranged", "players": players}:
+                self._enter("lobby", after="lobby")
+                require(sorted(players) == sorted(self.keys), "the seats are not the players'")
+                self.keys = {player: self.keys[player] for player in players}
             case {"type": "PlayerLeft", "player": player}:
                 self.away.append(player)
             case {"type": "PlayerReturned", "player": player}:
@@ -107,41 +127,52 @@ class Game(Log):
                 self.phase, self.ended = "ended", True
             case _:
                 self._apply_to_round(event)
-        held = [card for cards in (*self.hands.values(), *self.played.values()) for card in cards]
+        held = [c for cards in (*self.hands.values(), *self.now.played.values()) for c in cards]
         everywhere = sorted(self.pile + self.discards + held)
         require(everywhere == self.deck, "a card is in two places, or in none")
 
     def _apply_to_round(self, event: Json) -> None:
+        now = self.now
         match event:
             case {"type": "PileShuffled", "cards": cards}:
                 self.deck = self.deck or sorted(set(cards))
                 self.pile, self.discards = self.pile + cards, []
             case {"type": "CardsDealt", "cards": dealt}:
-                self._enter("dealt", after="dealing")
+                self._enter("passing" if self.is_party and self.round else "dealt", after="dealing")
+                now.seats = list(self.keys)
                 for player, cards in dealt.items():
                     self.hands[player] = self.hands[player] + cards
                     del self.pile[: len(cards)]
+            case {"type": "HandsPassed"}:
+                self._enter("dealt", after="passing")
+                hands = [self.hands[player] for player in now.seats]
+                self.hands = dict(zip(now.seats[1:] + now.seats[:1], hands, strict=True))
             case {"type": "RoundStarted", "round": round}:
                 require(round == self.round + 1, f"round {round} follows {self.round}")
+                full = all(len(self.hands[player]) == now.hand_size for player in now.seats)
+                require(full, "a round begins with a hand of the wrong size")
                 self._enter("clue", after="dealt")
-                self.round, self.storyteller = round, event["storyteller"]
+                self.round, now.storyteller = round, event["storyteller"]
             case {"type": "TurnPassed", "storyteller": player}:
-                self.storyteller = player
-            case {"type": "ClueGiven", "storyteller": player, "card": card}:
-                self._move("clue", player, card)
+                require(player in now.seats, "the turn passes to someone who has no cards")
+                now.storyteller = player
+            case {"type": "ClueGiven" | "ThemeGiven", "storyteller": player}:
+                self._move(player, event | {"type": "GiveClue" if "card" in event else "GiveTheme"})
                 self.phase = "submit"
-            case {"type": "CardSubmitted", "player": player, "card": card}:
-                self._move("submit", player, card)
+            case {"type": "CardSubmitted", "player": player}:
+                self._move(player, event | {"type": "SubmitCard"})
                 self.phase = "submit" if self.awaited else "revealing"
             case {"type": "CardDrawn", "player": player, "card": card}:
+                first_to_owe = next(filter(now.owes_a_card, now.seats), None)
+                require(player == first_to_owe, f"no card is due from {player}")
                 self._play(player, card)
             case {"type": "CardsRevealed", "table": table}:
                 self._enter("vote", after="revealing")
-                played = [card for cards in self.played.values() for card in cards]
+                played = [card for cards in now.played.values() for card in cards]
                 require(sorted(table) == sorted(played), "the table is not the cards played")
-                self.table = table
+                now.table = table
             case {"type": "VoteCast", "voter": player, "cards": [card]}:
-                self._move("vote", player, card)
+                self._move(player, event | {"type": "CastVote", "card": card})
                 self.phase = "vote" if self.awaited else "scoring"
             case {"type": "DeadlinePassed", "phase": phase}:
                 self._enter({"submit": "revealing", "vote": "scoring"}.get(phase, phase), phase)
@@ -154,27 +185,29 @@ class Game(Log):
         require(self.phase == after, f"{self.events[-1][0]} comes in phase {self.phase}")
         self.phase = phase
 
-    def _move(self, phase: str, player: str, card: str) -> None:
-        require(self.phase == phase and card in self.choices(player), f"{player} may not move so")
-        if phase == "vote":
-            self.votes[player] = card
-        else:
-            self._play(player, card)
+    def _move(self, player: str, command: Json) -> None:
+        move = _move_in(command)
+        require(move in self.moves(player), f"{player} may not move so")
+        if move["type"] == "CastVote":
+            self.now.votes[player] = move["card"]
+            self.now.red_card = move.get("red_card", self.now.red_card)
+        elif "card" in move:
+            self._play(player, move["card"])
 
     def _play(self, player: str, card: str) -> None:
         self.hands[player] = [kept for kept in self.hands[player] if kept != card]
-        self.played.setdefault(player, []).append(card)
+        self.now.played.setdefault(player, []).append(card)
 
     def _score(self) -> None:
-        told = self.played[self.storyteller][0]
-        finders = [voter for voter, card in self.votes.items() if card == told]
-        good_clue = 0 < len(finders) < len(self.votes)
-        for player in [self.storyteller, *finders] if good_clue else self.votes:
-            self.scores[player] += 3 if good_clue else 2
-        for player, cards in self.played.items():
-            self.scores[player] += sum(c in cards and c != told for c in self.votes.values())
-            self.discards += cards
-        self.played, self.table, self.votes = {}, [], {}
+        now = self.now
+        totals = {player: self.scores[player] + now.points(player) for player in now.seats}
+        self.scores = {player: totals.get(player, min(totals.values())) for player in self.keys}
+        self.discards += [card for cards in now.played.values() for card in cards]
+        self.now = type(now)(now.seats, now.storyteller)
+
+
+def _move_in(command: Json) -> Json:
+    return {field: command[field] for field in ("type", "card", "red_card") if field in command}
 
 
 class Tournament(Log):

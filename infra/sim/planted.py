@@ -17,7 +17,7 @@ from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.store.log import Log
 from dixit_deck import service as deck_service
 from dixit_game.referee import Referee
-from dixit_game.rules import record
+from dixit_game.rules import record, views
 from dixit_schemas import events as e
 
 Plant = Callable[[], AbstractContextManager[Any]]
@@ -82,6 +82,17 @@ def _leak(public_event: Any, game: Any, event: e.GameEvent, *rest: Any) -> Any:
     return replace(public, clue=event.card) if isinstance(event, e.ClueGiven) else public
 
 
+def _show_red_card(own_part: Any, game: Any, seat: Any) -> Any:
+    return replace(own_part(game, seat), red_card=game.turn.red_card)
+
+
+def _show_partners_card(own_part: Any, game: Any, seat: Any) -> Any:
+    own, turn = own_part(game, seat), game.turn
+    if not (turn.teams and turn.table):
+        return own
+    return replace(own, played=own.played or turn.played[turn.partner(seat.id)])
+
+
 PLANTED: dict[str, Plant] = {
     "no guard on appends": _instead(Stream, "append", _no_guard),
     "the guard is read at sending, not at deciding": _instead(Log, "store", _late_guard),
@@ -96,4 +107,6 @@ PLANTED: dict[str, Plant] = {
     "a gateway's outage goes unnoticed": _instead(Gateways, "back_since", lambda *_, **__: 0.0),
     "one card is dealt to two": _instead(deck_service, "due", _deal_twice),
     "a clue's event shows its card": _instead(record, "public_event", _leak),
+    "every seat sees the red card": _instead(views, "own_part", _show_red_card),
+    "a voter sees their partner's card": _instead(views, "own_part", _show_partners_card),
 }

@@ -23,7 +23,6 @@ from infra.sim.network import Connection
 _TABLES = 4
 _ENTRANTS = 6
 _SECONDS_TO_MOVE = 4
-_MOVES = {"clue": "GiveClue", "submit": "SubmitCard", "vote": "CastVote"}
 
 
 class Players:
@@ -65,7 +64,9 @@ class Players:
 
     def _new_table(self) -> tuple[str, Json]:
         seconds = self._chance.choice([None, _SECONDS_TO_MOVE])
-        rules = {"preset": "modern", "target_score": self._chance.randint(6, 16)}
+        preset = self._chance.choice(["modern", "modern", "party", "team"])
+        rules = {"preset": preset, "target_score": self._chance.randint(6, 16)}
+        rules["late_join"] = preset != "team" and self._chance.random() < 0.5
         rules |= dict.fromkeys(("clue_seconds", "submit_seconds", "vote_seconds"), seconds)
         return self._token(), {"type": "CreateGame", "rules": rules, "id": self._id()}
 
@@ -79,6 +80,10 @@ class Players:
             self._fill_lobby(game, cast(str, owner))
         elif owner and (game.paused or self._now_and_then(0.02)):
             self._command(game, owner, {"type": "ResumeGame" if game.paused else "PauseGame"})
+        elif owner and self._now_and_then(0.02):
+            self._command(
+                game, self._token(f"{game.id}-late"), {"type": "JoinGame", "name": "Late"}
+            )
         for player, key in game.keys.items():
             token = self._tokens[key]
             if player in game.away or self._now_and_then(0.01):
@@ -86,12 +91,11 @@ class Players:
                 self._command(game, token, {"type": "JoinGame", "name": game.names[player]})
             elif self._stays_silent(game, player):
                 continue
-            elif (cards := game.choices(player)) and self._chance.random() < 0.6:
-                move = {"type": _MOVES[game.phase], "round": game.round}
-                move |= {"clue": "a clue"} if game.phase == "clue" else {}
-                self._command(game, token, move | {"card": self._chance.choice(cards)})
+            elif (moves := game.moves(player)) and self._chance.random() < 0.6:
+                said = {"round": game.round} | ({"clue": "a clue"} if game.phase == "clue" else {})
+                self._command(game, token, self._chance.choice(moves) | said)
                 if self._now_and_then(0.1):
-                    self._command(game, token, move | {"card": cards[0]}, device=2)
+                    self._command(game, token, moves[0] | said, device=2)
             elif self._now_and_then(0.05):
                 self._do(next(self._ids), partial(self._ask, f"view.{game.id}", {"token": token}))
 
@@ -101,12 +105,18 @@ class Players:
         return timed and game.phase == "vote" and player == "p2" and game.round % 2 == 1
 
     def _fill_lobby(self, game: Game, owner: str) -> None:
-        wanted = 3 + ord(game.id[0]) % 3
+        sizes = {"modern": (3, 4, 5), "party": (6, 7), "team": (6, 8)}[
+            game.created["rules"]["preset"]
+        ]
+        wanted = sizes[ord(game.id[0]) % len(sizes)]
         for seat in range(wanted):
             token = self._token(f"{game.id}-{seat}")
             if key_of(token) not in game.keys.values() or self._now_and_then(0.1):
                 self._command(game, token, {"type": "JoinGame", "name": f"Player {seat}"})
-        if len(game.keys) == wanted:
+        if len(game.keys) == wanted and self._now_and_then(0.3):
+            order = self._chance.sample(list(game.keys), wanted)
+            self._command(game, owner, {"type": "ArrangeSeats", "players": order})
+        elif len(game.keys) == wanted:
             self._command(game, owner, {"type": "StartGame"})
 
     def _organise(self, t: Tournament | None) -> None:
