@@ -11,21 +11,16 @@ const TOLD = "hedgehog-balloon";
 const TABLE = /** @type {const} */ (["thaw-kiss", TOLD, "diver-waltz", "ghost-suitor"]);
 const VOTES = [1, 2, 0, 0];
 
+/** @type {Record<string, () => Child>} */
+const GUIDES = { party };
+
 /** @param {Rules} [rules] the table's, to add what is particular to them */
 export function showHowToPlay(rules) {
   openDialog(() => ({
     title: t("how.title"),
     props: { class: "wide" },
     body: [
-      steps(),
-      h("h3", null, t("how.points")),
-      h(
-        "dl.scoring",
-        null,
-        points("+3", t("how.points.some")),
-        points("+2", t("how.points.all")),
-        points("+1", t("how.points.decoy")),
-      ),
+      (GUIDES[rules?.preset ?? ""] ?? classic)(),
       h(
         "ul.particulars",
         null,
@@ -36,8 +31,46 @@ export function showHowToPlay(rules) {
   }));
 }
 
+function classic() {
+  return [
+    steps(),
+    scoring(
+      points("+3", t("how.points.some")),
+      points("+2", t("how.points.all")),
+      points("+1", t("how.points.decoy")),
+    ),
+  ];
+}
+
+function party() {
+  const back = h("div.example", null, h("img.picture", { src: "/static/art/back.svg", alt: "" }));
+  const [crowd, red, lone, none] = TABLE;
+  return [
+    h(
+      "ol.steps.plain",
+      null,
+      step("party.tell", [back, h("q.bubble", null, t("how.example"))]),
+      step(
+        "party.match",
+        TABLE.map((name) => example(name, false, false)),
+      ),
+      step("party.vote", [
+        example(crowd, votes(3), "told"),
+        example(red, t("party.red"), "red"),
+        example(lone, votes(1), false),
+        example(none, false, false),
+      ]),
+    ),
+    scoring(
+      points("2–5", t("how.party.points.same")),
+      points("0", t("how.party.points.lone")),
+      points("0", t("how.party.points.red")),
+    ),
+    h("p", null, t("how.party.pass")),
+  ];
+}
+
 export function steps() {
-  const votes = (/** @type {number} */ count) => count > 0 && t("how.votes", { count });
   return h(
     "ol.steps.plain",
     null,
@@ -68,7 +101,10 @@ function particulars(rules) {
   ].filter(Boolean);
 }
 
-/** @type {(name: "tell" | "match" | "vote", scene: Child) => Child} */
+/** @type {(count: number) => Child} */
+const votes = (count) => count > 0 && t("how.votes", { count });
+
+/** @type {(name: `${"" | "party."}${"tell" | "match" | "vote"}`, scene: Child) => Child} */
 const step = (name, scene) =>
   h(
     "li",
@@ -78,14 +114,17 @@ const step = (name, scene) =>
     h("p.muted", null, t(`how.${name}.text`)),
   );
 
-/** @type {(name: (typeof TABLE)[number], label?: Child) => Child} */
-const example = (name, label) =>
+/** @type {(name: (typeof TABLE)[number], label?: Child, tone?: string | false) => Child} */
+const example = (name, label, tone = name === TOLD && "told") =>
   h(
     "div.example",
-    { class: name === TOLD && "told" },
+    { class: tone },
     h("img.picture", { src: art(name), alt: t(`art.${name}`) }),
     label && h("span", null, label),
   );
+
+/** @type {(...lines: Child[]) => Child} */
+const scoring = (...lines) => [h("h3", null, t("how.points")), h("dl.scoring", null, lines)];
 
 /** @type {(worth: string, text: string) => Child} */
 const points = (worth, text) => h("div", null, h("dt", null, worth), h("dd", null, text));

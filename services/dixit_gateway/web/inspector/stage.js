@@ -23,6 +23,9 @@ export function stage({ view, seats }, sight) {
   const between = view.phase === "dealing" || (view.phase === "ended" && !view.clue);
   const scored = between ? view.reveal : null;
   const storyteller = scored?.storyteller ?? view.storyteller;
+  // In Party the storyteller's card is like any other.
+  const hider = view.rules.preset === "party" ? null : storyteller;
+  const red = scored?.red_card ?? known.get(view.storyteller ?? "")?.red_card;
   const clue = scored?.clue ?? view.clue;
   const phase = scored && view.phase === "dealing" ? t("scored") : t(`phase.${view.phase}`);
   const laid = scored?.cards ?? view.table.map((card) => asKnown(card, known));
@@ -43,7 +46,7 @@ export function stage({ view, seats }, sight) {
         "ol.plain.laid",
         null,
         laid.length
-          ? laid.map((card, place) => laidCard(view, card, place + 1, storyteller, sight))
+          ? laid.map((card, place) => laidCard(view, card, place + 1, { hider, red }, sight))
           : view.players.map((player) => place(view, player, known, sight)),
       ),
       h(
@@ -84,16 +87,17 @@ function asKnown(card, known) {
  * @param {View} view
  * @param {Laid} laid
  * @param {number} number
- * @param {string | null} storyteller
+ * @param {{hider: string | null, red?: string | null}} marked whose card is sought; the red card
  * @param {Sight} sight
  */
-function laidCard(view, { card, owner, voters }, number, storyteller, sight) {
+function laidCard(view, { card, owner, voters }, number, { hider, red }, sight) {
   const names = listed(voters.map((voter) => nameOf(view, voter)));
   return h(
     "li",
-    { key: card, class: owner === storyteller && "told" },
+    { key: card, class: card === red ? "red" : owner === hider && "told" },
     h("div.face", null, sight.picture(card), h("span.place", null, number)),
     h("b", null, owner && nameOf(view, owner)),
+    card === red && h("span.votes", null, t("red")),
     voters.length > 0 && h("span.votes", null, t("votes", { count: voters.length, names })),
   );
 }

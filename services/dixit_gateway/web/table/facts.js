@@ -5,11 +5,11 @@ import { recall } from "../memory.js";
 import { t } from "../words.js";
 import { game, state } from "./state.js";
 
-/** @typedef {Extract<GameCommand, {card: string}>} Move */
+/** @typedef {Extract<GameCommand, {type: "GiveClue" | "GiveTheme" | "SubmitCard" | "CastVote"}>} Move */
 
 /** @type {(command: GameCommand) => command is Move} */
 export function isMove(command) {
-  return ["GiveClue", "SubmitCard", "CastVote"].includes(command.type);
+  return ["GiveClue", "GiveTheme", "SubmitCard", "CastVote"].includes(command.type);
 }
 
 export function pendingMove() {

@@ -8,7 +8,7 @@ import { t } from "../words.js";
 import { picture } from "./cards.js";
 import { asNamedIn, nameOf } from "./facts.js";
 import { clueText } from "./prompt.js";
-import { explainForm, explanation, outcome, pointsList, revealedCards } from "./reveal.js";
+import { explainForm, explanation, highlight, outcome, pointsList, revealedCards } from "./reveal.js";
 import { currentView, state } from "./state.js";
 
 export function showHistory() {
@@ -32,8 +32,10 @@ export function album(view) {
 }
 
 /** @type {(view: View, reveal: Reveal) => Child} */
-function entry(view, { round, cards, storyteller, clue }) {
-  const told = cards.find(({ owner }) => owner === storyteller);
+function entry(view, reveal) {
+  const { round, cards, storyteller, clue } = reveal;
+  const byVotes = [...cards].sort((one, other) => other.voters.length - one.voters.length);
+  const told = byVotes.find((shown) => highlight(view, reveal, shown)) ?? byVotes[0];
   return h(
     "button.card",
     { onclick: () => showRound(round) },

@@ -1,6 +1,6 @@
 // What a player can do with an enlarged card: tell, play a decoy, or vote.
 
-/** @import { CastVote, GiveClue, SubmitCard, View } from "../wire.js" */
+/** @import { CastVote, GiveClue, GiveTheme, SubmitCard, View } from "../wire.js" */
 import { closeDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { focusHeading, redraw } from "../drawing.js";
@@ -13,6 +13,7 @@ import { putAway } from "./looking.js";
 import { send } from "./outbox.js";
 import { clueText } from "./prompt.js";
 import { currentView } from "./state.js";
+import { wayOf } from "./ways.js";
 
 /** @type {{round: number, card: string} | null} Chosen, and sent with the second. */
 let firstOfTwo = null;
@@ -20,6 +21,11 @@ let firstOfTwo = null;
 /** @param {View} view */
 export function firstVote(view) {
   return firstOfTwo?.round === view.round && isYourMove(view) ? firstOfTwo.card : null;
+}
+
+/** @type {(view: View, card: string) => void} */
+export function chooseFirst(view, card) {
+  firstOfTwo = { round: view.round, card };
 }
 
 export function forgetFirstVote() {
@@ -43,20 +49,36 @@ function offer(view, card) {
   const move = view.choices.includes(card) && yourTask(view)?.move;
   if (move === "GiveClue") return clueForm(view, card);
   if (move === "SubmitCard") return [decoy(view, card), back];
-  if (move === "CastVote") return [vote(view, card), back];
+  if (move === "CastVote") return [wayOf(view).vote?.(view, card) ?? vote(view, card), back];
   return [h("p.note", null, view.table.includes(card) ? t("vote.own") : t("your_move")), back];
 }
 
 /**
  * @param {View} view
- * @param {Omit<GiveClue, "round"> | Omit<SubmitCard, "round"> | Omit<CastVote, "round">} command
+ * @param {Omit<GiveClue, "round"> | Omit<GiveTheme, "round"> | Omit<SubmitCard, "round"> |
+ *   Omit<CastVote, "round">} command
  */
-function move(view, command) {
+export function move(view, command) {
   closeDialog();
   putAway(view.round - 1);
   send({ ...command, round: view.round });
   focusHeading();
   scrollTo(0, 0);
+}
+
+/**
+ * @param {string} label
+ * @param {string} kept the name of its draft
+ */
+export function clueField(label, kept) {
+  return textField(label, {
+    name: "clue",
+    required: true,
+    pattern: ".*\\S.*",
+    title: t("refused.blank"),
+    placeholder: t("tell.clue.hint"),
+    ...drafted(kept),
+  });
 }
 
 /**
@@ -75,14 +97,7 @@ function clueForm(view, card) {
   return h(
     "form.stack",
     { onsubmit, key: card },
-    textField(t("tell.clue"), {
-      name: "clue",
-      required: true,
-      pattern: ".*\\S.*",
-      title: t("refused.blank"),
-      placeholder: t("tell.clue.hint"),
-      ...drafted(clueDraft),
-    }),
+    clueField(t("tell.clue"), clueDraft),
     h(
       "details",
       {
@@ -121,7 +136,7 @@ function vote(view, card) {
   const onclick = () => move(view, { type: "CastVote", card });
   if (!hasSecondVote(view)) return h("button.primary", { onclick }, t("vote.confirm", { number }));
   const addAnother = () => {
-    firstOfTwo = { round: view.round, card };
+    chooseFirst(view, card);
     closeDialog();
   };
   return [

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { listOf, t } from "../words.js";
 import { hasSecondVote, isYourMove, nameOf, pendingMove, yourDecoys } from "./facts.js";
 import { state } from "./state.js";
+import { wayOf } from "./ways.js";
 
 const LONG_CLUE = 70;
 const MOST_NAMES = 4;
@@ -26,6 +27,8 @@ export function prompt(view, secondVote) {
   if (view.paused) return [t("paused"), t.maybe(`paused.${view.paused}`)];
   if (pendingMove())
     return state.offline ? [t("move.kept"), t("move.kept.text")] : [t("move.sending")];
+  const particular = wayOf(view).prompt?.(view, secondVote);
+  if (particular) return particular;
   if (isYourMove(view)) {
     if (view.phase === "clue") return [t("tell.title"), t("tell.text")];
     if (view.phase === "submit") {

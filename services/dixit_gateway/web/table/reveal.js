@@ -15,6 +15,7 @@ import { send } from "./outbox.js";
 import { clueText, prompt } from "./prompt.js";
 import { avatar, chip } from "./seats.js";
 import { bigScreen } from "./state.js";
+import { wayOf } from "./ways.js";
 import { enlarge } from "./zoom.js";
 
 const MOST_NAMES = 3;
@@ -51,6 +52,11 @@ export function revealScreen(view, reveal) {
 
 /** @type {(view: View, reveal: Reveal) => string} */
 export function outcome(view, reveal) {
+  return (wayOf(view).outcome ?? whoFoundIt)(view, reveal);
+}
+
+/** @type {(view: View, reveal: Reveal) => string} */
+function whoFoundIt(view, reveal) {
   const finders = reveal.cards.find(({ owner }) => owner === reveal.storyteller)?.voters ?? [];
   const name = nameOf(view, reveal.storyteller);
   const count = finders.length;
@@ -97,22 +103,26 @@ export function revealedCards(view, reveal) {
   /** @type {[string, Child][]} */
   const items = reveal.cards.map((shown, index) => {
     const open = () => enlarge(cards, shown.card, beside);
-    const told = shown.owner === reveal.storyteller && {
-      tone: "chosen",
-      label: [icon("star"), t("reveal.told")],
-    };
-    const button = cardButton(shown.card, { open, number: index + 1, ...told });
+    const look = highlight(view, reveal, shown);
+    const button = cardButton(shown.card, { open, number: index + 1, ...look });
     return [shown.card, [button, provenance(view, reveal, shown)]];
   });
   return spread(t("table"), items, "revealed");
 }
 
+/** @type {(view: View, reveal: Reveal, shown: TableCard) => import("./ways.js").Highlight} */
+export function highlight(view, reveal, shown) {
+  const told = { tone: "chosen", label: [icon("star"), t("reveal.told")] };
+  return wayOf(view).highlight?.(reveal, shown) ?? (shown.owner === reveal.storyteller && told);
+}
+
 /** @type {(view: View, reveal: Reveal, shown: TableCard) => Child} */
-function provenance(view, reveal, { owner, voters }) {
+function provenance(view, reveal, shown) {
+  const { owner, voters } = shown;
   const whose = owner === view.you ? t("card.yours") : t("card.of", { name: nameOf(view, owner) });
   return h(
     "div.provenance",
-    { class: owner === reveal.storyteller && "told" },
+    { class: highlight(view, reveal, shown) && "told" },
     h("p.whose", null, whose),
     h(
       "p.voters",
@@ -157,6 +167,12 @@ export function pointsList(view, reveal) {
 
 /** @type {(view: View, reveal: Reveal, player: string) => string[]} */
 function reasons(view, reveal, player) {
+  const lines = (wayOf(view).reasons ?? classicReasons)(view, reveal, player);
+  return reveal.stand_ins.includes(player) ? [...lines, t("why.stand_in")] : lines;
+}
+
+/** @type {(view: View, reveal: Reveal, player: string) => string[]} */
+export function classicReasons(view, reveal, player) {
   const votes = reveal.cards.flatMap(({ owner, voters }) =>
     owner === player ? voters : [],
   ).length;
@@ -174,7 +190,7 @@ function reasons(view, reveal, player) {
     else if (!lines.length) lines.push(t("why.missed"));
   } else if (!voters.size) lines.push(t("reveal.no_voters"));
   else if (!lines.length) lines.push(votes ? t("why.too_easy") : t("why.too_hard"));
-  return reveal.stand_ins.includes(player) ? [...lines, t("why.stand_in")] : lines;
+  return lines;
 }
 
 /** @type {(view: View, reveal: Reveal) => Child} */

@@ -12,6 +12,7 @@ import { isYourMove, nameOf, pendingMove, yourTask } from "./facts.js";
 import { choices, firstVote, forgetFirstVote } from "./moves.js";
 import { send } from "./outbox.js";
 import { clueText, prompt } from "./prompt.js";
+import { wayOf } from "./ways.js";
 import { enlarge } from "./zoom.js";
 
 let scrolledPast = false;
@@ -50,7 +51,7 @@ export function round(view) {
   return [
     heading(view),
     scrolledPast && cue(view),
-    !handFirst && (view.table.length ? table(view) : faceDown(view)),
+    wayOf(view).aside?.(view) ?? (!handFirst && (view.table.length ? table(view) : faceDown(view))),
     // While voting, a second row of cards would only be mistaken for the table.
     view.hand.length > 0 &&
       !(view.phase === "vote" && isYourMove(view)) &&
@@ -105,7 +106,8 @@ function heading(view) {
  * @param {string} [kind]
  */
 function hand(view, kind) {
-  const sent = pendingMove()?.card;
+  const pending = pendingMove();
+  const sent = pending && "card" in pending && pending.card;
   const items = view.hand.map((card) => {
     const open = () => enlarge(view.hand, card, choices);
     const chosen = card === sent && { label: t("card.chosen"), tone: "chosen" };
@@ -116,9 +118,9 @@ function hand(view, kind) {
 
 /** @param {View} view */
 function table(view) {
-  const sent = pendingMove();
-  const second = sent?.type === "CastVote" ? sent.second_card : undefined;
-  const votes = [...view.voted, sent?.card, second];
+  const pending = pendingMove();
+  const sent = pending?.type === "CastVote" ? pending : undefined;
+  const votes = [...view.voted, sent?.card, sent?.second_card];
   const items = view.table.map((card, index) => {
     const open = () => enlarge(view.table, card, choices);
     const own = view.played.includes(card) && {
@@ -127,7 +129,12 @@ function table(view) {
     };
     const voted = votes.includes(card) && { label: t("card.voted"), tone: "chosen" };
     const unsent = card === firstVote(view) && { label: t("card.unsent"), tone: "chosen" };
-    return item(card, cardButton(card, { open, number: index + 1, ...own, ...unsent, ...voted }));
+    const red = card === (view.red_card ?? sent?.red_card) && {
+      label: voted ? t("party.red.voted") : t("party.red"),
+      tone: "red",
+    };
+    const look = { ...own, ...unsent, ...voted, ...red };
+    return item(card, cardButton(card, { open, number: index + 1, ...look }));
   });
   return spread(t("table"), items);
 }

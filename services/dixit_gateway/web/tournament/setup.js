@@ -12,7 +12,7 @@ const range = (/** @type {number} */ from, /** @type {number} */ to) =>
   Array.from({ length: to - from + 1 }, (_, index) => from + index);
 
 /** @type {Record<string, [number, number]>} */
-export const SEATS = { classic: [4, 6], modern: [3, 8], odyssey: [3, 12] };
+export const SEATS = { classic: [4, 6], modern: [3, 8], odyssey: [3, 12], party: [6, 12] };
 
 /** @type {Record<string, (string | number | null)[]>} */
 const CHOICES = {
