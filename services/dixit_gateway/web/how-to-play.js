@@ -7,12 +7,14 @@ import { h } from "./dom.js";
 import { art } from "./fan.js";
 import { t } from "./words.js";
 
+/** @typedef {"tell" | "party.tell" | `${"" | "party." | "team."}${"match" | "vote"}`} Step */
+
 const TOLD = "hedgehog-balloon";
 const TABLE = /** @type {const} */ (["thaw-kiss", TOLD, "diver-waltz", "ghost-suitor"]);
 const VOTES = [1, 2, 0, 0];
 
 /** @type {Record<string, () => Child>} */
-const GUIDES = { party };
+const GUIDES = { party, team };
 
 /** @param {Rules} [rules] the table's, to add what is particular to them */
 export function showHowToPlay(rules) {
@@ -70,17 +72,30 @@ function party() {
   ];
 }
 
-export function steps() {
+function team() {
+  return [
+    h("p", null, t("how.team")),
+    steps("team."),
+    scoring(
+      points("+3", t("how.team.points.some")),
+      points("+2", t("how.team.points.all")),
+      points("+1", t("how.team.points.decoy")),
+    ),
+  ];
+}
+
+/** @param {"" | "team."} [way] whose words go with the pictures */
+export function steps(way = "") {
   return h(
     "ol.steps.plain",
     null,
     step("tell", [example(TOLD), h("q.bubble", null, t("how.example"))]),
     step(
-      "match",
+      `${way}match`,
       TABLE.filter((name) => name !== TOLD).map((name) => example(name)),
     ),
     step(
-      "vote",
+      `${way}vote`,
       TABLE.map((name, index) => example(name, votes(VOTES[index]))),
     ),
   );
@@ -104,7 +119,7 @@ function particulars(rules) {
 /** @type {(count: number) => Child} */
 const votes = (count) => count > 0 && t("how.votes", { count });
 
-/** @type {(name: `${"" | "party."}${"tell" | "match" | "vote"}`, scene: Child) => Child} */
+/** @type {(name: Step, scene: Child) => Child} */
 const step = (name, scene) =>
   h(
     "li",

@@ -138,6 +138,7 @@ function score(view, player, storyteller, awards) {
     winner && t("winner"),
     player.id === storyteller && t("storyteller"),
     view.awaited.includes(player.id) && t("awaited"),
+    player.team && t("team", { number: player.team }),
     player.bot && t("bot"),
     player.away && t("away"),
   ];

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { clearErrors, notify } from "../notices.js";
 import { listOf, refusalText, t } from "../words.js";
-import { isPending, nameOf, yourSeat } from "./facts.js";
+import { isPending, nameOf, sidesOf, yourSeat } from "./facts.js";
 import { album } from "./history.js";
 import { send } from "./outbox.js";
 import { choicesIn } from "./rules.js";
@@ -54,22 +54,25 @@ function verdict(view) {
   const count = view.winners.length;
   if (count === 0) return t("end.over");
   if (count === 1 && view.winners[0] === view.you) return t("end.you_win");
-  return t("end.winners", { count, names: listOf(view.winners.map((id) => nameOf(view, id))) });
+  const names = listOf(view.winners.map((id) => nameOf(view, id)));
+  const oneTeam = count === view.rules.team_size && count > 1;
+  return oneTeam ? t("team.winners", { names }) : t("end.winners", { count, names });
 }
 
 /** @param {View} view */
 function standings(view) {
-  const ranked = [...view.players].sort((one, other) => other.score - one.score);
-  const rows = ranked.map(({ id, name, score }) =>
-    h(
+  const ranked = sidesOf(view).sort(([one], [other]) => other.score - one.score);
+  const rows = ranked.map((side) => {
+    const [{ id, score }] = side;
+    return h(
       "li",
       { key: id, class: view.winners.includes(id) && "winner" },
-      h("span.muted", null, 1 + ranked.findIndex((other) => other.score === score)),
-      avatar(view, id),
-      h("bdi", null, name),
+      h("span.muted", null, 1 + ranked.findIndex(([other]) => other.score === score)),
+      side.map((player) => avatar(view, player.id)),
+      h("bdi", null, listOf(side.map(({ name }) => name))),
       h("span.sum", null, score),
-    ),
-  );
+    );
+  });
   return h("ol.standings.plain", { "aria-label": t("end.standings") }, rows);
 }
 

@@ -1,6 +1,6 @@
 // What follows from a view.
 
-/** @import { GameCommand, Reveal, View } from "../wire.js" */
+/** @import { GameCommand, Player, Reveal, View } from "../wire.js" */
 import { recall } from "../memory.js";
 import { t } from "../words.js";
 import { game, state } from "./state.js";
@@ -37,6 +37,16 @@ export function yourSeat(view) {
  */
 export function nameOf(view, id) {
   return view.players.find((player) => player.id === id)?.name ?? t("someone");
+}
+
+/**
+ * Those who share a score: each team, or else each player alone.
+ * @param {View} view
+ * @returns {Player[][]}
+ */
+export function sidesOf({ players }) {
+  const sides = new Set(players.map(({ id, team }) => team ?? id));
+  return [...sides].map((side) => players.filter(({ id, team }) => (team ?? id) === side));
 }
 
 /**

@@ -1,7 +1,7 @@
 // A scored round: whose card was whose, who voted for what, and why each point was won.
 
 /** @import { Child } from "../dom.js" */
-/** @import { Reveal, TableCard, View } from "../wire.js" */
+/** @import { Player, Reveal, TableCard, View } from "../wire.js" */
 import { h } from "../dom.js";
 import { submitted, textField } from "../forms.js";
 import { icon } from "../icons.js";
@@ -9,7 +9,7 @@ import { listOf, t } from "../words.js";
 import { cardButton, spread } from "./cards.js";
 import { countdown } from "./countdown.js";
 import { drafted } from "./drafts.js";
-import { isPending, isYourMove, nameOf, pointsWon } from "./facts.js";
+import { isPending, isYourMove, nameOf, pointsWon, sidesOf, yourSeat } from "./facts.js";
 import { putAway } from "./looking.js";
 import { send } from "./outbox.js";
 import { clueText, prompt } from "./prompt.js";
@@ -23,7 +23,7 @@ const MOST_NAMES = 3;
 /** @param {Reveal} reveal */
 const votersIn = (reveal) => new Set(reveal.cards.flatMap(({ voters }) => voters));
 /** @type {(view: View, reveal: Reveal) => boolean} */
-const allVoted = (view, reveal) => votersIn(reveal).size === view.players.length - 1;
+const allVoted = (view, reveal) => votersIn(reveal).size === sidesOf(view).length - 1;
 
 /**
  * @param {View} view
@@ -139,26 +139,32 @@ function provenance(view, reveal, shown) {
 
 /** @type {(view: View, reveal: Reveal) => Child} */
 export function pointsList(view, reveal) {
-  const won = (/** @type {{id: string}} */ { id }) => pointsWon(reveal, id);
-  const rows = [...view.players]
+  const won = (/** @type {Player[]} */ [{ id }]) => pointsWon(reveal, id);
+  const rows = sidesOf(view)
     .sort((one, other) => won(other) - won(one))
-    .map((player) =>
+    .map((side) =>
       h(
         "li",
-        { key: player.id, class: player.id === view.you && "you" },
-        avatar(view, player.id),
+        { key: side[0].id, class: side.some(({ id }) => id === view.you) && "you" },
         h(
-          "div",
+          "div.side",
           null,
-          h("bdi.whose", null, player.name),
-          reasons(view, reveal, player.id).map((reason) => h("p.muted.small", null, reason)),
+          side.map(({ id, name }) => [
+            avatar(view, id),
+            h(
+              "div",
+              null,
+              h("bdi.whose", null, name),
+              reasons(view, reveal, id).map((reason) => h("p.muted.small", null, reason)),
+            ),
+          ]),
         ),
         h(
           "span.tally",
           null,
-          h("span.sum", { class: !won(player) && "none" }, `+${won(player)}`),
+          h("span.sum", { class: !won(side) && "none" }, `+${won(side)}`),
           reveal.round === view.reveal?.round &&
-            h("span.muted", null, t("reveal.total", { count: player.score })),
+            h("span.muted", null, t("reveal.total", { count: side[0].score })),
         ),
       ),
     );
@@ -171,8 +177,8 @@ function reasons(view, reveal, player) {
   return reveal.stand_ins.includes(player) ? [...lines, t("why.stand_in")] : lines;
 }
 
-/** @type {(view: View, reveal: Reveal, player: string) => string[]} */
-export function classicReasons(view, reveal, player) {
+/** @type {(view: View, reveal: Reveal, player: string, mayVote?: boolean) => string[]} */
+export function classicReasons(view, reveal, player, mayVote = true) {
   const votes = reveal.cards.flatMap(({ owner, voters }) =>
     owner === player ? voters : [],
   ).length;
@@ -184,6 +190,7 @@ export function classicReasons(view, reveal, player) {
         return t("why.every_voter", { count });
       return t.maybe(`why.${reason}`, { count }) ?? `+${count}`;
     });
+  if (!mayVote) return lines;
   const voters = votersIn(reveal);
   if (player !== reveal.storyteller) {
     if (!voters.has(player)) lines.push(t("why.no_vote"));
@@ -200,13 +207,16 @@ function onward(view, reveal) {
     return !over && h("div.onward", null, h("p", null, prompt(view, false)[0]), countdown(view));
   }
   const count = pointsWon(reveal, view.you);
+  const [some, none] = yourSeat(view)?.team
+    ? [t("team.you_won", { count }), t("team.you_none")]
+    : [t("reveal.you_won", { count }), t("reveal.you_none")];
   return h(
     "div.onward",
     null,
     h(
       "div",
       null,
-      view.you && h("p.whose", null, count ? t("reveal.you_won", { count }) : t("reveal.you_none")),
+      view.you && h("p.whose", null, count ? some : none),
       isYourMove(view) && h("p.call.small", { role: "status" }, t("reveal.your_move")),
       isYourMove(view) && countdown(view),
     ),

@@ -9,7 +9,7 @@ import { duration, t } from "../words.js";
 import { send } from "./outbox.js";
 import { state } from "./state.js";
 
-const PRESETS = /** @type {const} */ (["classic", "modern", "odyssey", "party"]);
+const PRESETS = /** @type {const} */ (["classic", "modern", "odyssey", "party", "team"]);
 const WAITS = /** @type {const} */ (["clue_seconds", "submit_seconds", "vote_seconds"]);
 const [MINUTE, HOUR, DAY, WEEK] = [60, 3600, 86400, 604800];
 const TIMES = [0, 15, 30, 45, MINUTE, 90, 2 * MINUTE, 3 * MINUTE, 5 * MINUTE, 10 * MINUTE]

@@ -4,7 +4,7 @@
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { firstCharacter, t } from "../words.js";
-import { isExpected, nameOf, pointsWon } from "./facts.js";
+import { isExpected, nameOf, pointsWon, sidesOf } from "./facts.js";
 
 const COLOURS = 12;
 
@@ -17,7 +17,8 @@ const awayText = ({ away }) => (away === "removed" ? t("seat.removed") : t("seat
  */
 export function avatar(view, id) {
   const place = view.players.findIndex((player) => player.id === id);
-  const style = { "--colour": `var(--seat-${Math.max(place, 0) % COLOURS})` };
+  const colour = (view.players[place]?.team ?? Math.max(place, 0) + 1) - 1;
+  const style = { "--colour": `var(--seat-${colour % COLOURS})` };
   const initial = firstCharacter(nameOf(view, id)).toUpperCase();
   const face = view.players[place]?.bot ? icon("bot") : initial;
   return h("span.avatar", { style, "aria-hidden": true }, face);
@@ -50,7 +51,7 @@ export function badges(view, player) {
  * @param {Reveal | null} reveal the round on show, if it is not the present one
  */
 export function seats(view, reveal) {
-  const drawn = view.players.map((player) => {
+  const drawn = sidesOf(view).flat().map((player) => {
     const status = reveal ? reveal.storyteller === player.id && "telling" : statusOf(view, player);
     const won = reveal ? pointsWon(reveal, player.id) : 0;
     const mark =
@@ -60,7 +61,7 @@ export function seats(view, reveal) {
       "li.seat",
       {
         key: player.id,
-        class: [status, player.id === view.you && "you"].filter(Boolean).join(" "),
+        class: [status, player.id === view.you && "you", player.team && "paired"].filter(Boolean).join(" "),
       },
       h(
         "span.seat-face",
@@ -79,6 +80,7 @@ export function seats(view, reveal) {
         player.away && h("span.away", null, awayText(player)),
         player.id === view.owner && !player.away && h("span.away", null, t("seat.owner")),
       ),
+      player.team && h("span.unseen", null, t("team.number", { number: player.team })),
       status && h("span.unseen", null, t(`seat.${status}`)),
     );
   });

@@ -3,6 +3,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Reveal, TableCard, View } from "../wire.js" */
 import * as party from "./ways/party.js";
+import * as team from "./ways/team.js";
 
 /**
  * Whatever is left out, or gives undefined, is shown as in classic.
@@ -19,6 +20,6 @@ import * as party from "./ways/party.js";
 /** @param {View} view */
 export function wayOf(view) {
   /** @type {Record<string, Way>} */
-  const ways = { party };
+  const ways = { party, team };
   return ways[view.rules.preset] ?? {};
 }
