@@ -1,19 +1,21 @@
 // Before the game: inviting, taking seats and starting.
 
-/** @import { Player, View } from "../wire.js" */
+/** @import { View } from "../wire.js" */
 import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
 import { fan, SHOWPIECES } from "../fan.js";
-import { icon, iconButton } from "../icons.js";
+import { icon } from "../icons.js";
 import { listOf, spelled, t } from "../words.js";
-import { remove } from "./directing.js";
 import { isExpected, isPending, nameOf, wereYouRemoved } from "./facts.js";
 import { send } from "./outbox.js";
+import { whatWouldWork } from "./presets.js";
+import { roster } from "./roster.js";
 import { deckNote, rulesPanel } from "./rules.js";
-import { avatar, badges } from "./seats.js";
 import { shareable } from "./sharing.js";
 import { joinForm } from "./sitting.js";
 import { bigScreen, game } from "./state.js";
+
+const MOST_SEATS = 12;
 
 /** @param {View} view */
 export function lobby(view) {
@@ -91,30 +93,19 @@ function welcome(view, full) {
   return full ? [t("lobby.full"), t("lobby.full.text")] : [t("lobby.guest"), t("lobby.guest.text")];
 }
 
-/** @param {View} view */
-function roster(view) {
-  const row = (/** @type {Player} */ player) =>
-    h(
-      "li",
-      { key: player.id },
-      avatar(view, player.id),
-      h("div.row", null, h("bdi.whose", null, player.name), badges(view, player)),
-      view.you_own &&
-        player.id !== view.you &&
-        iconButton("close", t("direct.remove.name", { name: player.name }), () => remove(player)),
-    );
-  const vacant = Array.from({ length: view.rules.min_players - view.players.length }, () =>
-    h("li.vacant", null, h("span.avatar"), h("span.muted", null, t("lobby.vacant"))),
-  );
-  return h("ul.roster.plain", { "aria-label": t("players") }, view.players.map(row), vacant);
-}
-
 /**
  * @param {View} view
  * @param {boolean} full
  */
 function controls(view, full) {
   const count = view.rules.min_players - view.players.length;
+  const uneven = view.players.length % (view.rules.team_size ?? 1) > 0;
+  const lack = count > 0 ? t("lobby.too_few", { count }) : uneven && t("refused.uneven_teams");
+  const advice = [
+    lack,
+    lack && whatWouldWork(view.players.length),
+    full && view.rules.max_players < MOST_SEATS && t("lobby.more_seats"),
+  ];
   const begin = () => send({ type: "StartGame" });
   const question = doubtAboutStarting(view);
   const start = () => (question ? confirmFirst(question, begin) : begin());
@@ -126,10 +117,8 @@ function controls(view, full) {
       icon("plus"),
       t("lobby.add_bot"),
     ),
-    h("button.primary", { onclick: start, disabled: count > 0 }, t("lobby.start")),
-    count > 0 && h("p.muted.small", null, t("lobby.too_few", { count })),
-    count > 0 && view.players.length === 3 && h("p.muted.small", null, t("lobby.three")),
-    full && view.rules.preset !== "odyssey" && h("p.muted.small", null, t("lobby.more_seats")),
+    h("button.primary", { onclick: start, disabled: Boolean(lack) }, t("lobby.start")),
+    advice.map((text) => text && h("p.muted.small", null, text)),
   ];
 }
 

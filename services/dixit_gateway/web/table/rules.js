@@ -5,11 +5,12 @@ import { ask, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { checkField, selectField } from "../forms.js";
+import { notify } from "../notices.js";
 import { duration, t } from "../words.js";
 import { send } from "./outbox.js";
+import { PRESET_NAMES, PRESETS, whatWouldWork } from "./presets.js";
 import { state } from "./state.js";
 
-const PRESETS = /** @type {const} */ (["classic", "modern", "odyssey", "party", "team"]);
 const WAITS = /** @type {const} */ (["clue_seconds", "submit_seconds", "vote_seconds"]);
 const [MINUTE, HOUR, DAY, WEEK] = [60, 3600, 86400, 604800];
 const TIMES = [0, 15, 30, 45, MINUTE, 90, 2 * MINUTE, 3 * MINUTE, 5 * MINUTE, 10 * MINUTE]
@@ -54,7 +55,8 @@ function cardsUsed({ rules, players }) {
   const count = Math.max(players.length, rules.min_players);
   const [hand, decoys] =
     count === 3 ? [rules.hand_size_for_three, rules.decoys_for_three] : [rules.hand_size, 1];
-  return { count, dealt: count * hand, round: 1 + (count - 1) * decoys };
+  const others = rules.team_size === 2 ? Math.ceil(count / 2) : count - 1;
+  return { count, dealt: count * hand, round: 1 + others * decoys };
 }
 
 /**
@@ -143,7 +145,7 @@ function form(view) {
     .at(-1);
   const chosen = /** @type {Choices} */ (sent?.rules ?? choicesIn(view.rules));
   const deck = String(sent?.deck ?? view.deck);
-  /** @type {(changes: Partial<Choices>, other?: string) => unknown} */
+  /** @type {(changes: Partial<Choices>, other?: string) => ReturnType<typeof send>} */
   const change = (changes, other = deck) =>
     send({
       type: "ChangeRules",
@@ -152,6 +154,15 @@ function form(view) {
     });
 
   const length = written([chosen.target_score, chosen.turns_each]);
+  /** @param {import("./presets.js").Preset} preset */
+  const choose = async (preset) => {
+    // A length that the owner chose stays. One that came with a preset goes with it.
+    const usual = PRESETS[/** @type {typeof preset} */ (chosen.preset)]?.length;
+    const own = length !== written([usual?.target_score, usual?.turns_each]);
+    const answer = await change({ preset, ...(!own && PRESETS[preset].length) });
+    const crowded = isRefused(answer) && answer.code === "too_many_players";
+    if (crowded) notify(whatWouldWork(view.players.length) || "");
+  };
   const pace = written(WAITS.map((wait) => chosen[wait]));
   const allDecks = new Map(
     [view.deck_info, ...decks].map((info) => [info.id, deckOption(view, info)]),
@@ -161,7 +172,7 @@ function form(view) {
       "fieldset.presets",
       { onmount: watchDecks },
       h("legend.unseen", null, t("rules.edition")),
-      PRESETS.map((preset) => presetOption(preset, chosen.preset, () => change({ preset }))),
+      PRESET_NAMES.map((preset) => presetOption(preset, chosen.preset, () => choose(preset))),
     ),
     selectField(
       t("rules.length"),
@@ -201,7 +212,7 @@ function form(view) {
 }
 
 /**
- * @param {(typeof PRESETS)[number]} preset
+ * @param {import("./presets.js").Preset} preset
  * @param {string} chosen
  * @param {() => void} onchange
  */
