@@ -113,6 +113,7 @@ function particulars(rules) {
     rules.min_players <= 3 && rules.decoys_for_three > 1 && t("how.three"),
     rules.second_vote_from && t("how.second_vote", { count: rules.second_vote_from }),
     rules.max_decoy_bonus && t("how.cap", { count: rules.max_decoy_bonus }),
+    rules.late_join && t("late.how"),
   ].filter(Boolean);
 }
 

@@ -84,12 +84,15 @@ export function roundsLeft(view) {
  * @param {View} view
  */
 export function turnsLeft(view) {
-  const { turns_each } = view.rules;
-  const bounds = [
-    turns_each ? turns_each * view.players.length - state.turnsPassed - view.round + 1 : null,
-    view.last_round_called ? 1 : null,
-  ].filter((bound) => bound !== null);
-  return bounds.length ? Math.max(1, Math.min(...bounds)) : null;
+  const { players, rules, storyteller } = view;
+  if (view.last_round_called) return 1;
+  if (!rules.turns_each) return null;
+  // The game ends when the turn would pass to someone who has had all of theirs.
+  const now = players.findIndex(({ id }) => id === storyteller);
+  const begun = players.map(({ id }, at) => state.turnsBegun.get(id) ?? Number(at === now));
+  let left = 1;
+  while (begun[(now + left) % players.length]++ < rules.turns_each) left += 1;
+  return left;
 }
 
 /**
@@ -101,12 +104,15 @@ export function pointsWon(reveal, player) {
 }
 
 /**
- * The view with the names that the seats had in that round, before any substitute came.
+ * The view with the seats and names of that round, before any substitute or newcomer came.
  * @type {(view: View, round: number) => View}
  */
 export function asNamedIn(view, round) {
   const names = state.namesIn.get(round);
-  const players = view.players.map((seat) => ({ ...seat, name: names?.[seat.id] ?? seat.name }));
+  const laid = state.history.get(round)?.cards.map(({ owner }) => owner);
+  const players = view.players
+    .filter(({ id }) => !view.rules.late_join || !laid || laid.includes(id))
+    .map((seat) => ({ ...seat, name: names?.[seat.id] ?? seat.name }));
   return { ...view, players };
 }
 

@@ -19,6 +19,7 @@ export function showMenu() {
 function menu(view) {
   const live = view.phase !== "ended";
   const seat = yourSeat(view);
+  const invitation = view.rules.late_join ? "late.share.text" : "menu.share.text";
   const privateLink = `/g/${game}#token=${state.token}`;
   return [
     h(
@@ -26,7 +27,7 @@ function menu(view) {
       null,
       view.phase !== "lobby" && action(t("history"), showHistory),
       action(t("menu.share"), () =>
-        showLink(t("menu.share"), t("menu.share.text", { code: spelled(game) }), `/g/${game}`),
+        showLink(t("menu.share"), t(invitation, { code: spelled(game) }), `/g/${game}`),
       ),
       (seat || view.you_own) &&
         action(t("menu.device"), () =>

@@ -44,7 +44,8 @@ export function takeUpdate({ events, view }) {
 function record(event) {
   state.heard = event.number;
   if (event.type === "RoundScored") state.history.set(event.round, event.reveal);
-  if (event.type === "DeadlinePassed" && event.phase === "clue") state.turnsPassed += 1;
+  if (event.type === "RoundStarted" || event.type === "TurnPassed")
+    state.turnsBegun.set(event.storyteller, (state.turnsBegun.get(event.storyteller) ?? 0) + 1);
   const explained = event.type === "ExplanationGiven" && state.history.get(event.round);
   if (explained) explained.explanation = event.explanation;
 }
@@ -85,6 +86,8 @@ function worthSaying(event, view, before) {
   switch (event.type) {
     case "PlayerLeft":
       return yours ? undefined : t.maybe(`news.${event.reason}`, { name });
+    case "PlayerJoined":
+      return event.player === view.you ? undefined : t("late.news", { name });
     case "PlayerReturned":
       return yours ? undefined : t("news.returned", { name });
     case "SeatTaken":

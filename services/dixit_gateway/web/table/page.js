@@ -22,7 +22,7 @@ import { send } from "./outbox.js";
 import { revealScreen } from "./reveal.js";
 import { round } from "./round.js";
 import { seats, track } from "./seats.js";
-import { offerScreen } from "./sitting.js";
+import { lateInvitation, offerScreen } from "./sitting.js";
 import { bigScreen, game, state } from "./state.js";
 import { tournamentHeading } from "./tournament.js";
 
@@ -45,6 +45,7 @@ export function page() {
         { class: `at-${name}${view.players.length > 6 ? " crowded" : ""}` },
         tournamentHeading(view),
         banner(view, reveal),
+        atPlay && view.phase !== "ended" && lateInvitation(view),
         atPlay && seats(view, reveal),
         h("div.stage", { key: `${name} ${reveal?.round}`, onmount: () => scrollTo(0, 0) }, content),
         name === "round" && track(view),

@@ -3,7 +3,7 @@
 /** @import { View } from "../wire.js" */
 import { h } from "../dom.js";
 import { listOf, t } from "../words.js";
-import { hasSecondVote, isYourMove, nameOf, pendingMove, yourDecoys } from "./facts.js";
+import { hasSecondVote, isYourMove, nameOf, pendingMove, yourDecoys, yourSeat } from "./facts.js";
 import { state } from "./state.js";
 import { wayOf } from "./ways.js";
 
@@ -27,6 +27,7 @@ export function prompt(view, secondVote) {
   if (view.paused) return [t("paused"), t.maybe(`paused.${view.paused}`)];
   if (pendingMove())
     return state.offline ? [t("move.kept"), t("move.kept.text")] : [t("move.sending")];
+  if (yourSeat(view)?.waiting) return [t("late.waiting"), t("late.waiting.text")];
   const particular = wayOf(view).prompt?.(view, secondVote);
   if (particular) return particular;
   if (isYourMove(view)) {

@@ -216,7 +216,7 @@ function onward(view, reveal) {
     h(
       "div",
       null,
-      view.you && h("p.whose", null, count ? some : none),
+      yourSeat(view) && h("p.whose", null, count ? some : none),
       isYourMove(view) && h("p.call.small", { role: "status" }, t("reveal.your_move")),
       isYourMove(view) && countdown(view),
     ),

@@ -84,10 +84,10 @@ function deckOption(view, deck) {
 
 /** @param {Rules} rules */
 export function choicesIn(rules) {
-  const { preset, target_score, turns_each, random_first_storyteller } = rules;
+  const { preset, target_score, turns_each, random_first_storyteller, late_join } = rules;
   const { clue_seconds, submit_seconds, vote_seconds, lobby_seconds } = rules;
   const waits = { clue_seconds, submit_seconds, vote_seconds, lobby_seconds };
-  return { preset, target_score, turns_each, random_first_storyteller, ...waits };
+  return { preset, target_score, turns_each, random_first_storyteller, late_join, ...waits };
 }
 
 /** @type {(values: (number | null)[]) => string} */
@@ -126,6 +126,7 @@ function summary({ rules, deck_info }) {
       ? WAITS.map((wait) => [t(`rules.${wait}`), timeText(rules[wait])])
       : [[t("rules.pace"), t("pace.none")]]),
     [t("rules.deck"), deckText(deck_info)],
+    ...(rules.late_join ? [[t("late.rule"), t("late.how")]] : []),
   ];
   return h(
     "dl.stack",
@@ -159,7 +160,8 @@ function form(view) {
     // A length that the owner chose stays. One that came with a preset goes with it.
     const usual = PRESETS[/** @type {typeof preset} */ (chosen.preset)]?.length;
     const own = length !== written([usual?.target_score, usual?.turns_each]);
-    const answer = await change({ preset, ...(!own && PRESETS[preset].length) });
+    const late_join = chosen.late_join && preset !== "team";
+    const answer = await change({ preset, late_join, ...(!own && PRESETS[preset].length) });
     const crowded = isRefused(answer) && answer.code === "too_many_players";
     if (crowded) notify(whatWouldWork(view.players.length) || "");
   };
@@ -193,6 +195,8 @@ function form(view) {
       },
     ),
     allDecks.size > 1 && selectField(t("rules.deck"), deck, [...allDecks], (id) => change({}, id)),
+    chosen.preset !== "team" &&
+      checkField(t("late.rule"), Boolean(chosen.late_join), (on) => change({ late_join: on })),
     h(
       "details",
       null,

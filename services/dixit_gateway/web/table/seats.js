@@ -77,6 +77,7 @@ export function seats(view, reveal) {
         h("span", { "aria-hidden": true }, player.score),
         h("span.unseen", null, t("points", { count: player.score })),
 
+        player.waiting && h("span.away", null, t("late.seat")),
         player.away && h("span.away", null, awayText(player)),
         player.id === view.owner && !player.away && h("span.away", null, t("seat.owner")),
       ),
@@ -91,7 +92,8 @@ export function seats(view, reveal) {
  * @param {View} view
  * @param {Player} player
  */
-function statusOf(view, { id }) {
+function statusOf(view, { id, waiting }) {
+  if (waiting) return false;
   if (view.clue !== null && view.awaited.includes(id)) return "awaited";
   if (id === view.storyteller) return "telling";
   return view.clue !== null && "done";

@@ -8,9 +8,9 @@ import { fan, SHOWPIECES } from "../fan.js";
 import { nameField, submitted } from "../forms.js";
 import { prefer, preferences, recall, remember } from "../memory.js";
 import { t } from "../words.js";
-import { isPending, nameOf } from "./facts.js";
+import { isPending, nameOf, wereYouRemoved } from "./facts.js";
 import { send } from "./outbox.js";
-import { game, state } from "./state.js";
+import { bigScreen, game, state } from "./state.js";
 
 const usualName = preferences().name;
 
@@ -25,6 +25,19 @@ export function joinForm() {
     { onsubmit },
     nameField(t("your_name"), { value: usualName }),
     h("button.primary", null, t("lobby.join")),
+  );
+}
+
+/** @param {View} view of a game that is being played */
+export function lateInvitation(view) {
+  const { late_join, max_players } = view.rules;
+  const room = late_join && view.players.length < max_players && !view.last_round_called;
+  return (
+    room &&
+    !view.you &&
+    !bigScreen &&
+    !wereYouRemoved(view) &&
+    h("section.panel.stack.late", null, h("p", null, t("late.invite")), joinForm())
   );
 }
 

@@ -30,7 +30,8 @@ export const state = {
   expected: new Set(),
   /** The number of the last event that has come. A long history comes in parts. */
   heard: 0,
-  turnsPassed: 0,
+  /** @type {Map<string, number>} How often each seat has become the storyteller. */
+  turnsBegun: new Map(),
   /** @type {ChatMessage[]} */
   chat: [],
   /** @type {{command: GameCommand, number?: number}[]} Commands whose effect the view lacks. */
