@@ -71,3 +71,17 @@ def test_a_pace_that_is_no_sensible_number_is_refused_by_name(monkeypatch, given
     monkeypatch.setenv("DIXIT_BOT_PACE", given)
     with pytest.raises(SetupError, match="DIXIT_BOT_PACE"):
         settings.pace()
+
+
+def test_in_odd_rounds_a_bot_lets_its_human_partner_play_first():
+    table = Table(6, preset="team")
+    table.do(OWNER, c.MarkAway("p6"))
+    waits = []
+    for _ in range(2):
+        table.tell()
+        waits.append(delay(table.view(), table.now, Random(1), seat="p6"))
+        table.do(OWNER, c.EndWait())
+        for voter in table.game.awaited:
+            table.vote(voter, CHRIS)
+        table.do(OWNER, c.MarkAway("p6"))
+    assert waits[0] > 30 > 4 > waits[1]

@@ -1,14 +1,16 @@
 import asyncio
 import re
+import runpy
 import sys
 from pathlib import Path
 
 import pytest
 
 from dixit_client import NotNowError, RefusedError, Seat
+from dixit_rules.presets import PRESETS
 from dixit_schemas import commands as c
 from dixit_schemas.rules import RuleChoices
-from tests.support.party import Party
+from tests.support.party import NAMES, Party
 from tests.support.waiting import eventually
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -89,6 +91,22 @@ async def test_the_example_bot_plays_a_whole_game(host, client):
     end, _, (printed, _) = await asyncio.gather(*map(play, seats), bot.communicate())
     assert printed.decode().splitlines() == [f"{p.name}: {p.score}" for p in end.players]
     assert bot.returncode == 0
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+async def test_a_table_of_example_bots_plays_every_preset(preset, host, client):
+    example, players = runpy.run_path(str(BOT))["play"], PRESETS[preset].min_players
+    table = await client.open_table(RuleChoices(preset, turns_each=1))
+    bots = asyncio.gather(*(example(host.url, table.game, name) for name in NAMES[:players]))
+
+    async def seated():
+        return bots.done() or len((await client.view(table.game)).players) == players
+
+    await eventually(seated, "the bots")
+    await table.start()
+    await bots
+    end = await client.view(table.game)
+    assert (end.ending, end.round) == ("last_turn", players)
 
 
 def test_the_manual_shows_the_example_as_it_is():

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from dixit_client import new_token
+from dixit_client import moves_for, new_token
 from dixit_schemas import commands as c
 from dixit_schemas.rules import RuleChoices
 from tests.support.waiting import eventually
@@ -48,12 +48,7 @@ class Party:
     async def move(self, player):
         """One legal move for an awaited player."""
         view = await self.view(player)
-        if view.phase == "clue":
-            move = c.GiveClue(view.round, view.hand[0], f"clue {view.round}")
-        elif view.phase == "submit":
-            move = c.SubmitCard(view.round, view.hand[0])
-        else:
-            move = c.CastVote(view.round, view.choices[0])
+        move, *_ = moves_for(view, view.choices[: view.task.cards], f"clue {view.round}")
         return await self.send(player, move)
 
     async def play_until(self, phase, round=None):
@@ -62,7 +57,9 @@ class Party:
             view = await self.reach("clue", "submit", "vote", "ended")
             if view.ending or (view.phase == phase and round in (None, view.round)):
                 return view
-            await asyncio.gather(*map(self.move, view.awaited))
+            # Of two partners who could play, the later one does.
+            movers = {p.team or p.id: p.id for p in view.players if p.id in view.awaited}
+            await asyncio.gather(*map(self.move, movers.values()))
 
     async def finish(self):
         return await self.play_until("ended")

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from dixit_cli.commands.tournament import tournament
-from dixit_rules.presets import PRESETS
+from dixit_rules.presets import PRESETS, SOLO_PRESETS
 
 NAMES = ["Ann", "[bold]Bob[/]", ":smile:", "=1+1", "山田太郎", "Zoë", "W" * 40]
 
@@ -42,7 +42,7 @@ def test_the_sheet_fits_a_page_and_shows_each_name_as_typed(plan):
     assert "Estimated length: 18 min a round, 4 h 02 min with breaks." in sheet
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", SOLO_PRESETS)
 def test_a_preset_allows_its_largest_table(plan, preset):
     largest = PRESETS[preset].max_players
     names = [f"Player {number}" for number in range(largest)]

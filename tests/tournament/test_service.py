@@ -449,3 +449,14 @@ async def test_the_client_gives_the_same_answers_through_the_gateway(service, ho
             assert page.rows == (await service.read_all(event.id, kind, query)).rows
         assert (await client.tournaments.read(event.id, v.TournamentView, query)).organiser
         assert await refusal(client.tournaments.read("*", v.TournamentView)) == "not_found"
+
+
+async def test_bots_play_a_party_tournament_but_teams_are_refused(event, client):
+    with pytest.raises(RefusedError, match="Tournaments play classic, modern, odyssey, party, not"):
+        await event.create(preset="team", table_size=6)
+    await event.create(people=0, bots=6, preset="party", table_size=6)
+    await event.send(c.StartRound())
+    rows, [table] = await event.ended(), await event.tables(lambda table: table.game)
+    end = await client.view(table.game)
+    assert (end.rules.preset, end.round) == ("party", 6)
+    assert all(rows[p.name].games[0].game_points == p.score for p in end.players)
