@@ -11,7 +11,9 @@ from dixit_schemas import commands as c
 from dixit_schemas.public import KnownEvent
 from tests.support.table import CHRIS, DAN, OWNER, RUBY, Table
 
-LOGS = sorted((Path(__file__).parents[1] / "fixtures" / "logs").glob("*.jsonl"))
+KEPT = sorted((Path(__file__).parents[1] / "fixtures" / "logs").glob("*.jsonl"))
+# The release wrote no `version`.
+LOGS = [path for path in KEPT if b'"version"' not in path.read_bytes()]
 
 
 def as_the_release_sent_it(event):

@@ -109,4 +109,4 @@ def test_the_comparison_notices_a_leak(kind, preset, leak, monkeypatch):
         views, "own_part", lambda game, seat: replace(honest(game, seat), **leak(game.turn, seat))
     )
     with pytest.raises(AssertionError, match="the secret shows"):
-        kind(preset, 6, Random(1)).play(rounds=1)
+        kind(preset, 6, Random(1)).play(rounds=3)

@@ -69,7 +69,8 @@ async def test_a_seat_is_shown_just_as_the_host_showed_it(offline):
     file = exported(RUNNING)
     seen = (await offline.json("replay", "-", "--as", "Dan", "--secrets", input=file))["table"]
     own = RUNNING.view(DAN)
-    assert seen["seats"] == {DAN: {x: list(getattr(own, x)) for x in ("hand", "played", "voted")}}
+    assert list(seen["seats"]) == [DAN]
+    assert all(seen["seats"][DAN][x] == list(getattr(own, x)) for x in ("hand", "played", "voted"))
     assert "--secrets" in await offline.error("replay", "-", "--as", "Dan", input=file)
     assert "Ruby (p2)" in await offline.error("replay", "-", "--as", "Nemo", input=file)
 

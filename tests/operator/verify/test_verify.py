@@ -4,6 +4,7 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
+from dixit_client import moves_for
 from dixit_operator.inspect.public_record import public_commits
 from dixit_operator.verify.check import verify
 from dixit_rules.versions import VERSIONS
@@ -78,6 +79,12 @@ DOCTORINGS = {
     e.GameEnded: lambda x: replace(x, winners=(*x.winners, "p9")),
     e.RematchCreated: lambda x: replace(x, game=GAME),
 }
+PARTY_DOCTORINGS = {
+    e.SeatsArranged: lambda x: replace(x, players=x.players[1:]),
+    e.ThemeGiven: lambda x: replace(x, clue="another theme"),
+    e.VoteCast: lambda x: replace(x, red_card=x.cards[0]),
+    e.HandsPassed: lambda x: e.PileShuffled(()),
+}
 COPIES = {
     "log": TABLE.commits,
     "log without causes": [replace(commit, cause=None) for commit in TABLE.commits],
@@ -93,7 +100,21 @@ def test_a_true_game_passes_at_every_commit(copy):
 
 def test_every_kind_of_event_is_doctored_here():
     # The other two have tests of their own.
-    assert {*DOCTORINGS, e.GameForked, e.NothingChanged} == set(get_args(e.GameEvent))
+    doctored = {*DOCTORINGS, *PARTY_DOCTORINGS, e.GameForked, e.NothingChanged}
+    assert doctored == set(get_args(e.GameEvent))
+
+
+@pytest.mark.parametrize("kind", PARTY_DOCTORINGS, ids=lambda kind: kind.__name__)
+def test_a_doctored_party_fails_at_that_event(kind):
+    table = Logged(6, start=False, preset="party")
+    table.do(table.owner, c.ArrangeSeats(tuple(reversed(table.scores))))
+    table.do(table.owner, c.StartGame())
+    while table.game.round == 1:
+        view = table.view(player := table.game.awaited[-1])
+        table.do(player, *moves_for(view, view.choices[: view.task.cards], "a theme"))
+    assert verify(GAME, table.commits) is None
+    number = table.number_of(kind)
+    assert verify(GAME, doctored(table.commits, number, PARTY_DOCTORINGS[kind])).number == number
 
 
 def test_a_receipt_passes_unless_it_carries_a_move_or_another_service_wrote_it():

@@ -8,7 +8,14 @@ import { t } from "../words.js";
 import { picture } from "./cards.js";
 import { asNamedIn, nameOf } from "./facts.js";
 import { clueText } from "./prompt.js";
-import { explainForm, explanation, highlight, outcome, pointsList, revealedCards } from "./reveal.js";
+import {
+  explainForm,
+  explanation,
+  highlight,
+  outcome,
+  pointsList,
+  revealedCards,
+} from "./reveal.js";
 import { currentView, state } from "./state.js";
 
 export function showHistory() {

@@ -38,14 +38,19 @@ export function roster(view) {
   };
   return [
     paired ? h("div.teams", null, upTo(teams).map(team)) : list(t("players"), upTo(count)),
-    h("p.note.small.swapping", { role: "status" }, moving && t("lobby.swap.text", { name: moving.name })),
+    h(
+      "p.note.small.swapping",
+      { role: "status" },
+      moving && t("lobby.swap.text", { name: moving.name }),
+    ),
   ];
 }
 
 /** @param {number} count */
 const upTo = (count) => [...Array(count).keys()];
 
-const vacant = () => h("li.vacant", null, h("span.avatar"), h("span.muted", null, t("lobby.vacant")));
+const vacant = () =>
+  h("li.vacant", null, h("span.avatar"), h("span.muted", null, t("lobby.vacant")));
 
 /** @type {(view: View, player: Player, moving?: Player) => Child} */
 function row(view, player, moving) {

@@ -51,40 +51,46 @@ export function badges(view, player) {
  * @param {Reveal | null} reveal the round on show, if it is not the present one
  */
 export function seats(view, reveal) {
-  const drawn = sidesOf(view).flat().map((player) => {
-    const status = reveal ? reveal.storyteller === player.id && "telling" : statusOf(view, player);
-    const won = reveal ? pointsWon(reveal, player.id) : 0;
-    const mark =
-      status &&
-      icon(/** @type {const} */ ({ telling: "star", awaited: "dots", done: "done" })[status]);
-    return h(
-      "li.seat",
-      {
-        key: player.id,
-        class: [status, player.id === view.you && "you", player.team && "paired"].filter(Boolean).join(" "),
-      },
-      h(
-        "span.seat-face",
-        null,
-        avatar(view, player.id),
-        mark && h("span.mark", null, mark),
-        won > 0 && h("span.won", { "aria-hidden": true }, `+${won}`),
-      ),
-      h("bdi.seat-name", { title: player.name }, player.name),
-      h(
-        "span.seat-score",
-        null,
-        h("span", { "aria-hidden": true }, player.score),
-        h("span.unseen", null, t("points", { count: player.score })),
+  const drawn = sidesOf(view)
+    .flat()
+    .map((player) => {
+      const status = reveal
+        ? reveal.storyteller === player.id && "telling"
+        : statusOf(view, player);
+      const won = reveal ? pointsWon(reveal, player.id) : 0;
+      const mark =
+        status &&
+        icon(/** @type {const} */ ({ telling: "star", awaited: "dots", done: "done" })[status]);
+      return h(
+        "li.seat",
+        {
+          key: player.id,
+          class: [status, player.id === view.you && "you", player.team && "paired"]
+            .filter(Boolean)
+            .join(" "),
+        },
+        h(
+          "span.seat-face",
+          null,
+          avatar(view, player.id),
+          mark && h("span.mark", null, mark),
+          won > 0 && h("span.won", { "aria-hidden": true }, `+${won}`),
+        ),
+        h("bdi.seat-name", { title: player.name }, player.name),
+        h(
+          "span.seat-score",
+          null,
+          h("span", { "aria-hidden": true }, player.score),
+          h("span.unseen", null, t("points", { count: player.score })),
 
-        player.waiting && h("span.away", null, t("late.seat")),
-        player.away && h("span.away", null, awayText(player)),
-        player.id === view.owner && !player.away && h("span.away", null, t("seat.owner")),
-      ),
-      player.team && h("span.unseen", null, t("team.number", { number: player.team })),
-      status && h("span.unseen", null, t(`seat.${status}`)),
-    );
-  });
+          player.waiting && h("span.away", null, t("late.seat")),
+          player.away && h("span.away", null, awayText(player)),
+          player.id === view.owner && !player.away && h("span.away", null, t("seat.owner")),
+        ),
+        player.team && h("span.unseen", null, t("team.number", { number: player.team })),
+        status && h("span.unseen", null, t(`seat.${status}`)),
+      );
+    });
   return h("ul.seats.plain", { "aria-label": t("players") }, drawn);
 }
 

@@ -92,7 +92,8 @@ export function highlight(reveal, { card, voters }) {
 /** @type {(view: View, reveal: Reveal, player: string) => string[]} */
 export function reasons(_, { awards, cards, red_card, storyteller }, player) {
   const award = awards.find((award) => award.player === player);
-  if (!award) return [player === storyteller && !red_card ? t("party.why.no_red") : t("why.no_vote")];
+  if (!award)
+    return [player === storyteller && !red_card ? t("party.why.no_red") : t("why.no_vote")];
   const number = cards.findIndex(({ voters }) => voters.includes(player)) + 1;
   const { points, reason } = award;
   const count = cards[number - 1].voters.length;
