@@ -3,6 +3,7 @@
 
 from playwright.async_api import expect
 
+from dixit_client import new_token
 from dixit_schemas import commands as c
 from tests.browser.playing import (
     button,
@@ -61,7 +62,7 @@ async def test_an_owner_makes_teams_and_votes_for_a_partners_card(host, client, 
     page = await visit(link(host, party, "p2"), phone=True)
     await press(page.get_by_role("radio", name="Team"))
     await expect(page.get_by_text("For 5 players, choose Classic, Modern, or")).to_be_visible()
-    party.tokens["p6"] = "a token that is long enough"
+    party.tokens["p6"] = new_token()
     await party.send("p6", c.JoinGame("Fay"))
     await expect(page.get_by_role("list", name="Team 3")).to_contain_text("Fay")
     await press(button(page, "Change Eva’s place"))
