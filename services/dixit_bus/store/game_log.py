@@ -28,8 +28,8 @@ ARCHIVED = 2**62
 # A game is slow when its commits are spread among this many of other games.
 SLOW_SPREAD = 20_000
 
-_ARCHIVE_PREFIX = "dixit.archive.game"
-_FENCE = f"{_ARCHIVE_PREFIX}.fence.fence"
+ARCHIVE_PREFIX = "dixit.archive.game"
+_FENCE = f"{ARCHIVE_PREFIX}.fence.fence"
 
 
 class GameLog(Log[GameEvent]):
@@ -160,7 +160,7 @@ class GameLog(Log[GameEvent]):
 
 
 def archive_subject(id: GameId) -> str:
-    return f"{_ARCHIVE_PREFIX}.{partition(id)}.{id}"
+    return f"{ARCHIVE_PREFIX}.{partition(id)}.{id}"
 
 
 def packed(lines: bytes) -> bytes:

@@ -16,12 +16,14 @@ from dixit_schemas.commit import FORMAT
 
 GAMES = "DIXIT_GAMES"
 TOURNAMENTS = "DIXIT_TOURNAMENTS"
+CLUBS = "DIXIT_CLUBS"
 LIVE = "DIXIT_INDEX_LIVE"
 OVER = "DIXIT_INDEX_OVER"
 CHAT = "DIXIT_CHAT"
 ARCHIVE = "DIXIT_ARCHIVE"
 SETTINGS = "DIXIT_SETTINGS"
 SNAPSHOTS = "DIXIT_SNAPSHOTS"
+PROJECTIONS = "DIXIT_PROJECTIONS"
 ROLL = "DIXIT_ROLL"
 DECKS = "OBJ_DIXIT_DECKS"
 
@@ -42,6 +44,8 @@ STREAMS: dict[str, dict[str, Any]] = {
         "storage": StorageType.MEMORY,
     },
     TOURNAMENTS: {"subjects": ["dixit.log.tournament.*.*"]},
+    CLUBS: {"subjects": ["dixit.log.club.*.*"]},
+    PROJECTIONS: {"subjects": ["dixit.projection.>"], "max_msgs_per_subject": 1},
     LIVE: {"subjects": ["dixit.index.live.*.*"], "max_msgs_per_subject": 1},
     OVER: {"subjects": ["dixit.index.over.*.*"], "max_msgs_per_subject": 1},
     CHAT: {"subjects": ["dixit.chat.*"]},

@@ -28,7 +28,7 @@ _FRESH_SECONDS = 1
 _ENTRIES_READ_A_SECOND = 1_000
 _STORES = (
     *(layout.GAMES, layout.ARCHIVE, layout.TOURNAMENTS, layout.LIVE, layout.OVER, layout.CHAT),
-    *(layout.SNAPSHOTS, layout.DECKS),
+    *(layout.SNAPSHOTS, layout.DECKS, layout.CLUBS, layout.PROJECTIONS),
 )
 _KEY_NEEDED = Refused(Reason.KEY_NEEDED, "This host needs a key to create games. Ask its operator.")
 _WRONG_KEY = Refused(Reason.KEY_NEEDED, "That is not this host's key. Ask its operator.")

@@ -14,6 +14,7 @@ from nats.aio.client import Client as Nats
 from dixit_bus.clock import now
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_bus.jetstream.pull import id_in
+from dixit_bus.projection import rows as projections
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.game_log import ARCHIVED, GameLog
 from dixit_bus.store.index import Index, entry_in
@@ -56,6 +57,7 @@ async def rebuild(nc: Nats) -> Rebuilt:
             await reindex(nc, id, start, report)
     await _remove_strays(nc, seen, report)
     await tournaments.reindex(nc)
+    await projections.discard(nc)
     await forget_places(Settings(nc))
     await nc.flush()
     return report

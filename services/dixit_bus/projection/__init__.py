@@ -1,0 +1,1 @@
+"""Projections: many streams, folded into something to look up."""
