@@ -288,6 +288,12 @@ def test_a_large_webp_gives_the_same_card_as_a_small_one(monkeypatch, lossless):
     assert as_card(original) == as_small
 
 
+def test_what_a_phone_or_scanner_makes_never_needs_too_much_memory():
+    largest = dict.fromkeys(("HEIF", "TIFF", "PNG"), 9_280 * 6_944) | {"AVIF": 8_192 * 6_144}
+    for format, pixels in largest.items():
+        assert pixels * decoding._BYTES_A_PIXEL[format] <= decoding._MOST_FOR_ONE, format
+
+
 def test_a_picture_that_needs_too_much_memory_is_named_with_the_cure():
     small = saved(Image.new("RGB", (16, 16)), "JPEG", progressive=True, subsampling=0)
     huge = small.replace(b"\x08\0\x10\0\x10", b"\x08" + struct.pack(">HH", 12_000, 16_000))

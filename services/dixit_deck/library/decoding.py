@@ -22,11 +22,12 @@ _TOO_MANY_PIXELS = "It is over the limit of 200 megapixels for JPEG, or 64 for o
 # What each format's decoder holds at its peak. MPO is a phone's JPEG with a second picture in it.
 _BYTES_A_PIXEL = {
     **dict.fromkeys(("JPEG", "MPO", "PNG", "GIF", "BMP", "PPM"), 5),
-    **dict.fromkeys(("TIFF", "AVIF", "HEIF"), 11),
+    **dict.fromkeys(("TIFF", "HEIF"), 8),
+    "AVIF": 10,
     **dict.fromkeys(("WEBP", "JPEG2000"), 20),
 }
 _FORMATS = [format for format in _BYTES_A_PIXEL if format != "MPO"]
-_MEMORY, _MOST_FOR_ONE = 300 * 2**20, 470 * 2**20
+_MEMORY, _MOST_FOR_ONE = 300 * 2**20, 500 * 2**20
 _REDUCED_FROM, _REDUCED_TO = 13_000_000, 4_000_000
 _MOST_FRAMES, _MOST_FRAME_PIXELS = 200, 200_000_000
 _TURNS = {
