@@ -13,6 +13,8 @@ from dixit_schemas.socket import ToHost
 # Its value is `NAME:SECRET`. `Authorization` stays free for the token of the person acted for.
 CREDENTIALS_HEADER = "Dixit-Adapter"
 FOLLOW_BYTES = 4 * 2**20
+# How often an adapter says that it is present.
+PRESENT_SECONDS = 1
 
 BAD_CREDENTIALS = Refused(
     Reason.BAD_CREDENTIALS,
@@ -31,6 +33,10 @@ class Adapter(Struct, frozen=True, tag=True):
 
     name: str
     all_games: bool
+
+
+class Present(Struct, frozen=True, tag=True):
+    """The host has heard that the adapter is there. If it falls silent, deadlines wait for it."""
 
 
 class Follow(ToHost, frozen=True):

@@ -14,7 +14,7 @@ RESERVED = frozenset({WEB, BOTS, TOURNAMENT, OPERATOR, ALL})
 # Rates are kept by address, or by this and an adapter's name. No address begins like this.
 ADAPTER = "adapter "
 
-AboutHost = Literal["create", "games", "decks", "deck", "picture"]
+AboutHost = Literal["create", "games", "decks", "deck", "picture", "present"]
 AboutGame = Literal["command", "view", "events", "say", "chat"]
 
 

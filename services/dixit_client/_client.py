@@ -60,10 +60,19 @@ class Client(Feeding):
 
     @classmethod
     def on(
-        cls, nc: Nats, adapter: str, *, all_games: bool = False, patience: float = _PATIENCE
+        cls,
+        nc: Nats,
+        adapter: str,
+        *,
+        all_games: bool = False,
+        patience: float = _PATIENCE,
+        awaited: bool = True,
     ) -> Self:
-        """A client on a NATS connection of your own. `all_games` needs the operator's grant."""
-        return cls(NatsTransport(nc, _checked(adapter), all_games), patience)
+        """A client on a NATS connection of your own. `all_games` needs the operator's grant.
+
+        Unless it is `awaited`, no deadline waits for it when it stops following its games.
+        """
+        return cls(NatsTransport(nc, _checked(adapter), all_games, awaited), patience)
 
     @property
     def tournaments(self) -> Tournaments:

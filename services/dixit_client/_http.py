@@ -9,6 +9,7 @@ from msgspec import DecodeError, json, to_builtins
 from dixit_client._wire import CLOSED, RefusedError
 from dixit_schemas import requests as r
 from dixit_schemas import tournament_commands as t
+from dixit_schemas.adapters import CREDENTIALS_HEADER
 from dixit_schemas.decks import Decks, Picture
 from dixit_schemas.ids import GameId
 from dixit_schemas.replies import TOO_LARGE, Reason, Refused, try_again
@@ -31,6 +32,7 @@ class Http:
         self._session = session
         self._url = url.rstrip("/")
         self.all_games = all_games
+        self.has_credentials = CREDENTIALS_HEADER in session.headers
 
     async def ask(self, game: GameId | None, request: r.Request) -> bytes:
         path = f"/api/games/{game}"

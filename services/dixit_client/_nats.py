@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import cast
 
 import nats.errors
@@ -12,6 +13,7 @@ from nats.aio.subscription import Subscription
 
 from dixit_client import nats_requests
 from dixit_client._nats_connection import forbids, lost_for_good
+from dixit_client._presence import Presence
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read
 from dixit_client.missed_news import ConnectionWatch
@@ -51,8 +53,10 @@ class _Readers(Readers):
 class NatsTransport:
     """Readers of the same game share one subscription."""
 
-    def __init__(self, nc: Nats, adapter: str, all_games: bool) -> None:
+    def __init__(self, nc: Nats, adapter: str, all_games: bool, awaited: bool) -> None:
         self.hears_every_game = all_games
+        say = partial(self._request, subjects.ask_host(adapter, "present"), b"")
+        self._presence = Presence(say if awaited and adapter not in subjects.RESERVED else None)
         self._nc = nc
         self._adapter = adapter
         self._feed = subjects.ALL if all_games else adapter
@@ -97,7 +101,7 @@ class NatsTransport:
         first = game not in self._readers
         readers = self._readers.setdefault(game, _Readers())
         try:
-            with readers.inbox(game) as inbox, self._watch.needed():
+            with readers.inbox(game) as inbox, self._watch.needed(), self._presence.following():
                 if first:
                     subject = subjects.whole_feed(self._feed, game or "*")
                     # The reader's first request says why, if the connection is closed.

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from dixit_client._bookmark import Bookmark
 from dixit_client._http import NETWORK_ERRORS, Http
+from dixit_client._presence import Presence
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import Page, RefusedError, now, read, read_event
 from dixit_client.retry import retry
@@ -48,6 +49,8 @@ class GatewayTransport:
 
     def __init__(self, http: Http) -> None:
         self._http = http
+        say = partial(http.call, "/api/adapter/present", body={})
+        self._presence = Presence(say if http.has_credentials else None)
         self._games: dict[GameId, tuple[Readers, asyncio.Task[None]]] = {}
 
     async def ask(
@@ -76,7 +79,7 @@ class GatewayTransport:
             self._games[game] = readers, relay
         readers, relay = self._games[game]
         try:
-            with readers.inbox(game) as inbox:
+            with readers.inbox(game) as inbox, self._presence.following():
                 yield inbox
         finally:
             if not readers:
@@ -107,16 +110,17 @@ class GatewayTransport:
         while True:
             message, messages = await retry(follow)
             async with aclosing(messages):
-                while message:
-                    tagged, data = message
-                    if tagged.type == "EventPage":
-                        yield read(data, EventPage)
-                    elif tagged.type == "CaughtUp":
-                        yield read(data, CaughtUp)
-                    message = None
-                    # A refusal that lasts is met again by the next socket.
-                    with suppress(RefusedError):
-                        message = await anext(messages, None)
+                with self._presence.following():
+                    while message:
+                        tagged, data = message
+                        if tagged.type == "EventPage":
+                            yield read(data, EventPage)
+                        elif tagged.type == "CaughtUp":
+                            yield read(data, CaughtUp)
+                        message = None
+                        # A refusal that lasts is met again by the next socket.
+                        with suppress(RefusedError):
+                            message = await anext(messages, None)
 
     async def _relay(self, game: GameId, readers: Readers) -> None:
         """One socket's news, until it breaks."""

@@ -77,6 +77,7 @@ class CommandHandler:
         )
 
     async def command(self, adapter: str, id: GameId, request: CommandRequest) -> Reply:
+        self._referee.adapters.asked(adapter)
         command = request.command
         needs_token = request.token is None and isinstance(command, c.JoinGame | c.TakeSeat)
         made = new_token() if needs_token else None

@@ -41,6 +41,7 @@ class Reader:
         self._referee = referee
 
     async def view(self, adapter: str, id: GameId, request: ViewRequest) -> View | Refused:
+        self._referee.adapters.asked(adapter)
         caller = identify(adapter, request.token, request.seat)
         if isinstance(caller, Refused):
             return caller
@@ -52,6 +53,7 @@ class Reader:
     async def events(
         self, adapter: str, id: GameId, request: EventsRequest
     ) -> EventPage[Raw] | Refused:
+        self._referee.adapters.asked(adapter)
         table = await current(self._referee, id)
         return table if isinstance(table, Refused) else feed.page(table, request.after, adapter)
 

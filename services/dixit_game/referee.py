@@ -12,6 +12,7 @@ from dixit_bus.runtime.game_runtime import GameRuntime
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_game import feed
+from dixit_game.adapter_outages import AdapterOutages
 from dixit_game.index_entries import describes, entry_for, needs_a_service
 from dixit_game.rules.deadlines import move_deadline
 from dixit_game.rules.decide import due
@@ -19,7 +20,7 @@ from dixit_game.rules.fold import begin, evolve_all
 from dixit_game.rules.record import Record, answer
 from dixit_game.rules.state import Game
 from dixit_schemas.commit import Cause, Commit
-from dixit_schemas.events import DeadlinePassed, GameCreated, GameEvent, NothingChanged
+from dixit_schemas.events import DeadlinePassed, DeadlineSet, GameCreated, GameEvent, NothingChanged
 from dixit_schemas.listing import IndexEntry
 from dixit_schemas.replies import Accepted
 from dixit_schemas.subjects import WEB
@@ -32,11 +33,12 @@ _GATHER_SECONDS = 0.5
 class LiveGame(Record):
     """A record, and how much of it the feed and the index have been told."""
 
-    __slots__ = ("clock_reached", "entry", "gathering", "last_commit", "published")
+    __slots__ = ("clock_reached", "entry", "first_due", "gathering", "last_commit", "published")
 
     def __init__(self, id: str, first: Commit[GameEvent]) -> None:
         super().__init__(id, first)
         self.last_commit = first.number
+        self.first_due: datetime | None = None
         # The latest time in a commit since the deadline was set. Later ones may have earlier times.
         self.clock_reached = first.time
         self.published = 0
@@ -55,6 +57,7 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
         super().__init__(nc, neighbours)
         self.nc = self.neighbours.game_connection = nc
         self.gateways = Gateways(nc)
+        self.adapters = AdapterOutages()
 
     def fold(self, id: str, state: LiveGame | None, commit: Commit[GameEvent]) -> LiveGame:
         if state is None:
@@ -64,6 +67,9 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
         same = state.game.deadline == deadline
         state.clock_reached = max(state.clock_reached, commit.time) if same else commit.time
         state.last_commit = commit.number
+        for event in commit.events:
+            if isinstance(event, DeadlineSet) and not event.grace:
+                state.first_due = event.at
         return state
 
     def answer(
@@ -102,16 +108,16 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
             self._feed_is_behind(state)
             or self.alarms.when(state.game.id) != state.game.deadline
             or self._index_is_behind(state)
-            or self._unasked(state.game, now())
+            or self._unasked(state, now())
         )
 
     async def work(self, loaded: Held, state: LiveGame) -> None:
         game = state.game
-        if events := self._unasked(game, time := now()):
+        if events := self._unasked(state, time := now()):
             if isinstance(events[0], DeadlinePassed):
                 # The gateway may have frozen since it was last asked.
                 await self.gateways.ask()
-                events = self._unasked(game, time := now())
+                events = self._unasked(state, time := now())
             if events:
                 await self.commit(loaded, events, time)
         elif self._feed_is_behind(state):
@@ -146,7 +152,7 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
             assert isinstance(first, GameCreated)
             after = begin(loaded.id, first, time)
         after = evolve_all(after, events[1:], time)
-        events = [*events, *self._due(after, time)]
+        events = [*events, *self._due(after, table and table.first_due, time)]
 
         # After a crash, only the index can say that this game needs looking at, and by whom.
         entry = table.entry if table else None
@@ -166,24 +172,33 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
         if self.alarms.when(table.game.id) != table.game.deadline:
             self.alarms.set(table.game.id, table.game.deadline, table.clock_reached)
 
-    def _unasked(self, game: Game, time: datetime) -> list[GameEvent]:
+    def _unasked(self, table: LiveGame, time: datetime) -> list[GameEvent]:
         """What to write although no command has come."""
+        game = table.game
         if game.deadline:
             if self.alarms.when(game.id) == game.deadline and (by := self.alarms.set_back(game.id)):
                 return move_deadline(game, game.deadline - by)
-            if time < game.deadline or self._since_outage(game) is None:
+            if time < game.deadline or self._since_outage(game, table.first_due, sure=True) is None:
                 return []
-        return self._due(game, time)
+        return self._due(game, table.first_due, time)
 
-    def _due(self, game: Game, time: datetime) -> list[GameEvent]:
-        return due(game, time, time - (self._since_outage(game) or timedelta()))
+    def _due(self, game: Game, first_due: datetime | None, time: datetime) -> list[GameEvent]:
+        overdue = game.deadline is not None and game.deadline <= time
+        since = self._since_outage(game, first_due) if overdue else None
+        return due(game, time, time - (since or timedelta()))
 
-    def _since_outage(self, game: Game) -> timedelta | None:
+    def _since_outage(
+        self, game: Game, first_due: datetime | None, sure: bool = False
+    ) -> timedelta | None:
         """How long its players have been able to move, or None while they cannot."""
         gateways_back = self.gateways.back_since(needed=WEB in game.adapters)
         if gateways_back is None or not self.following:
             return None
-        return timedelta(seconds=elapsed() - max(self.back_since, gateways_back))
+        host_back = max(self.back_since, gateways_back)
+        adapters_back = self.adapters.back_since(game, first_due, host_back, sure)
+        if adapters_back is None:
+            return None
+        return timedelta(seconds=elapsed() - max(host_back, adapters_back))
 
     def _index_is_behind(self, table: LiveGame) -> bool:
         entry = table.entry

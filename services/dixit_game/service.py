@@ -20,6 +20,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
     handler, reader, chat = CommandHandler(referee), Reader(referee), Chat(referee)
     service.answer(ask_host("*", "create"), r.CreateRequest, handler.create)
     service.answer(ask_host("*", "games"), r.GamesRequest, reader.games)
+    service.answer(ask_host("*", "present"), r.EmptyRequest, referee.adapters.present, every=True)
     share = partial(service.answer_shared, sharing=referee.sharing)
     await share(ask_game("*", "command", "*"), r.CommandRequest, handler.command)
     await share(ask_game("*", "view", "*"), r.ViewRequest, reader.view)

@@ -36,7 +36,8 @@ async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         else:
             if request.path.startswith("/api/") and CREDENTIALS_HEADER in request.headers:
                 await recognise(request, request.headers[CREDENTIALS_HEADER])
-                stack.enter_context(request[KNOWN].holding(request.transport))
+                is_socket = "Upgrade" in request.headers
+                stack.enter_context(request[KNOWN].holding(request.transport, is_socket))
             # A proxy that asks for a password of its own sends that along to the pages.
             token = token_of(request) if request.path.startswith("/api/") else None
             enforce(gateway.rates.request(address_of(request), token))

@@ -47,6 +47,7 @@ _SEND_BUFFER_BYTES = 128 * 1024
 async def _follow_the_host(app: web.Application) -> AsyncIterator[None]:
     async with aclosing(Tasks()) as tasks:
         tasks.see_through(app[GATEWAY].credentials.follow)
+        tasks.see_through(app[GATEWAY].credentials.vouch)
         yield
 
 

@@ -105,6 +105,7 @@ async def test_a_whole_game_and_a_tournament_over_nats_fit_the_asyncapi_document
             await ask("deck", deck=view["deck"]),
             await ask("picture", deck=view["deck"], card=view["hand"][0]),
             await ask("health.game"),
+            await ask("present"),
             *await hold_a_tournament(ask),
         ]
         await eventually(lambda: any(message["type"] == "ChatMessage" for _, message in heard))
@@ -138,6 +139,7 @@ async def test_a_whole_game_and_a_tournament_over_http_fit_the_openapi_document(
     await http.get(f"{deck}/sheet", cards=view["hand"][0], numbers="7")
     for part in ("events", "chat", "record"):
         await http.get(f"{path}/{part}")
+    await http.post("/api/adapter/present", None)
     await http.get(deck)
     await http.get(f"{deck}/cards/{view['hand'][0]}")
     await hold_a_tournament_over_http(http)

@@ -3,9 +3,10 @@
 import asyncio
 import hmac
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+import nats.errors
 import structlog
 from msgspec import DecodeError, json
 from nats.aio.client import Client as Nats
@@ -15,33 +16,42 @@ from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
 from dixit_client import Client, RefusedError
-from dixit_schemas.adapters import BAD_CREDENTIALS
+from dixit_schemas.adapters import BAD_CREDENTIALS, PRESENT_SECONDS
 from dixit_schemas.credentials import SUBJECT, Registration
 from dixit_schemas.ids import ADAPTER_NAME, key_of
 from dixit_schemas.replies import try_again
-from dixit_schemas.subjects import RESERVED
+from dixit_schemas.subjects import RESERVED, ask_host
 
 _log = structlog.get_logger()
 
 
 @dataclass
 class Known:
-    """One adapter, for as long as its credentials hold."""
+    """One adapter, for as long as its credentials hold.
+
+    An open socket may outlive its adapter by many seconds. So it stands for the adapter's presence
+    only until the adapter `speaks_for_itself`.
+    """
 
     registration: Registration
     client: Client
-    sockets: set[asyncio.Transport] = field(default_factory=set)
+    connections: set[asyncio.Transport] = field(default_factory=set)
+    sockets: int = 0
+    speaks_for_itself: bool = False
 
     @contextmanager
-    def holding(self, socket: asyncio.Transport | None) -> Iterator[None]:
+    def holding(self, connection: asyncio.Transport | None, is_socket: bool) -> Iterator[None]:
         """Revoking the credentials cuts this connection."""
-        if socket is None:
+        if connection is None:
             raise ConnectionResetError
-        self.sockets.add(socket)
+        self.connections.add(connection)
+        self.sockets += is_socket
         try:
             yield
         finally:
-            self.sockets.discard(socket)
+            self.connections.discard(connection)
+            self.sockets -= is_socket
+            self.speaks_for_itself &= bool(self.sockets)
 
 
 class Credentials:
@@ -55,6 +65,20 @@ class Credentials:
         async for batch in self._stream.follow([SUBJECT.format("*")], 1):
             for stored in batch:
                 self._learn(stored)
+
+    async def vouch(self) -> None:
+        """Tell the game service, again and again, which adapters have a socket here."""
+        while True:
+            await asyncio.sleep(PRESENT_SECONDS)
+            for name, known in list(self._known.items()):
+                if known.sockets and not known.speaks_for_itself:
+                    await self.say_present(name)
+
+    async def say_present(self, name: str) -> None:
+        # Held back until NATS is there again, it would no longer be true.
+        if self._nc.is_connected:
+            with suppress(nats.errors.Error):
+                await self._nc.publish(ask_host(name, "present"))
 
     def recall(self, credentials: str) -> Known | None:
         name, _, secret = credentials.partition(":")
@@ -81,8 +105,8 @@ class Credentials:
             return
         self._sequences[name] = stored.sequence
         if replaced := self._known.pop(name, None):
-            for socket in list(replaced.sockets):
-                socket.abort()
+            for connection in list(replaced.connections):
+                connection.abort()
         try:
             registration = json.decode(stored.data, type=Registration)
         except DecodeError as error:
@@ -90,5 +114,5 @@ class Credentials:
             return
         if not registration.revoked and name not in RESERVED:
             # As for `web`, the feed of all games lets an adapter watch any game whose id it has.
-            client = Client.on(self._nc, name, all_games=True, patience=0)
+            client = Client.on(self._nc, name, all_games=True, patience=0, awaited=False)
             self._known[name] = Known(registration, client)

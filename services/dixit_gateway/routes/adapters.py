@@ -18,6 +18,7 @@ from dixit_schemas.adapters import (
     NO_GRANT,
     Adapter,
     Follow,
+    Present,
 )
 from dixit_schemas.replies import Reason, Refused, malformed
 from dixit_schemas.requests import GamesRequest
@@ -40,6 +41,14 @@ async def adapter(request: web.Request) -> web.Response:
     if found is None:
         return answer(Adapter(WEB, all_games=False))
     return answer(Adapter(found.registration.name, found.registration.all_games))
+
+
+@routes.post("/api/adapter/present")
+async def present(request: web.Request) -> web.Response:
+    known = _needed(adapter_of(request))
+    known.speaks_for_itself = bool(known.sockets)
+    await request.config_dict[GATEWAY].credentials.say_present(known.registration.name)
+    return answer(Present())
 
 
 @routes.get("/api/games")
@@ -76,7 +85,7 @@ async def _follow(socket: BoundedSocket) -> None:
             async for news in stream:
                 await socket.send(news)
 
-    with known.holding(request.transport):
+    with known.holding(request.transport, is_socket=True):
         async with socket.pushing(push):
             while (data := await socket.next()) is not None:
                 parse(data, _PING)
@@ -94,4 +103,4 @@ def _lister(request: web.Request, known: Known, all_games: bool) -> Client:
     if all_games and not known.registration.all_games:
         raise RefusedError(NO_GRANT)
     nc = request.config_dict[GATEWAY].nc
-    return Client.on(nc, known.registration.name, all_games=all_games, patience=0)
+    return Client.on(nc, known.registration.name, all_games=all_games, patience=0, awaited=False)

@@ -10,6 +10,7 @@ from dixit_gateway.specs.shapes import Json, Shapes, description_of
 from dixit_schemas import requests as r
 from dixit_schemas import tournament_commands as tc
 from dixit_schemas import tournament_views as tv
+from dixit_schemas.adapters import Present
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.decks import Deck, Decks, Picture
 from dixit_schemas.listing import GameDeleted, GamesPage, Health
@@ -49,6 +50,7 @@ REQUESTS = (
     Channel("decks", ask_host(_A, "decks"), "List the decks", r.EmptyRequest, Decks),
     Channel("deck", ask_host(_A, "deck"), "List a deck's cards", r.DeckRequest, Deck),
     Channel("picture", ask_host(_A, "picture"), "Fetch a picture", r.PictureRequest, Picture),
+    Channel("present", ask_host(_A, "present"), "Say, each second, that the adapter is there", r.EmptyRequest, Present),
     Channel("health", health(_A, "{service}"), "Ask a service's health", r.EmptyRequest, Health),
     Channel(
         "tournamentCreate",

@@ -7,7 +7,7 @@ from msgspec import Struct
 from dixit_gateway.specs.published import Page
 from dixit_gateway.specs.route import Query, Route
 from dixit_gateway.specs.tournament_routes import TOURNAMENT_ROUTES
-from dixit_schemas.adapters import Adapter
+from dixit_schemas.adapters import Adapter, Present
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.commands import CreateGame, GameCommand
 from dixit_schemas.decks import Deck, Decks
@@ -86,6 +86,13 @@ ROUTES = (
         ),
     ),
     Route("getAdapter", "GET /api/adapter", "Who the host takes the caller for", Adapter),
+    Route(
+        "sayPresent",
+        "POST /api/adapter/present",
+        "Say, each second, that the adapter is there",
+        Present,
+        caller="adapter",
+    ),
     Route(
         "listGames",
         "GET /api/games",
