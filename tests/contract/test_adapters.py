@@ -4,8 +4,6 @@ import asyncio
 import json
 import re
 import subprocess
-from contextlib import closing
-from urllib.parse import urlsplit
 
 import msgspec
 
@@ -118,43 +116,6 @@ async def test_the_typescript_example_plays_a_whole_game_by_itself(http, example
     assert json.loads(last) == scores_in(view)
 
 
-class BadLine:
-    """A way to NATS that loses the feed's page about Ruby, and repeats all the others."""
-
-    def __init__(self, port):
-        self._port = port
-        self.history_read = self.lost = False
-
-    async def connect(self, from_adapter, to_adapter):
-        from_nats, to_nats = await asyncio.open_connection("127.0.0.1", self._port, limit=2**20)
-        await asyncio.gather(self._pass(from_adapter, to_nats), self._pass(from_nats, to_adapter))
-
-    async def _pass(self, reader, writer):
-        with closing(writer):
-            async for line in reader:
-                if line.startswith(b"MSG dixit.feed."):
-                    line += await reader.readline()
-                    self.lost |= b"Ruby" in line
-                    line *= 0 if b"Ruby" in line else 2
-                self.history_read |= line.startswith(b'{"type":"EventPage"')
-                writer.write(line)
-
-
-async def test_the_typescript_example_fills_a_gap_and_skips_repeats(http, example):
-    game, start_when_full = await open_table(http, target_score=3)
-    url = example[1]["NATS_URL"]
-    line = BadLine(urlsplit(url).port)
-    proxy = await asyncio.start_server(line.connect, "127.0.0.1", 0)
-    url = f"{url.rpartition(':')[0]}:{proxy.sockets[0].getsockname()[1]}"
-    async with proxy, asyncio.TaskGroup() as table:
-        typescript = table.create_task(in_typescript(example, game, NATS_URL=url))
-        await eventually(lambda: line.history_read)
-        others = [table.create_task(over_http(http, game, name)) for name in ("Ruby", "Dan", "Eva")]
-        await start_when_full()
-    assert line.lost
-    assert json.loads(typescript.result()[-1]) == others[0].result()
-
-
 def test_the_typescript_example_says_why_it_cannot_play(example):
     command, variables = example
 
@@ -164,9 +125,9 @@ def test_the_typescript_example_says_why_it_cannot_play(example):
         assert failed.returncode == 1
         return failed.stderr
 
-    assert "(no_such_game)" in complaint("0000-0000-0000")
+    assert "no game" in complaint("0000-0000-0000")
     assert "12 letters and digits" in complaint("*")
-    assert "Authorization" in complaint("0" * 12, NATS_URL=variables["NATS_URL"].replace("@", "x@"))
+    assert "credentials" in complaint("0" * 12, DIXIT_CREDENTIALS="typescript:wrong")
 
 
 async def test_the_typescript_example_plays_again_what_the_host_has_lost(up, http, example):

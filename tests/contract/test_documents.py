@@ -142,12 +142,19 @@ def test_two_types_cannot_be_published_under_one_name():
 
 
 @pytest.mark.parametrize(
-    "project", ["docs/examples/typescript", "infra/web", "tests/contract/asyncapi"]
+    "project",
+    [
+        "docs/examples/typescript",
+        "infra/web",
+        "services/typescript_client",
+        "tests/contract/asyncapi",
+    ],
 )
 def test_lock_files_pin_content_and_name_no_registry(project):
     packages = json.loads((ROOT / project / "package-lock.json").read_text())["packages"]
-    del packages[""]
-    assert all("integrity" in p and "resolved" not in p for p in packages.values())
+    fetched = [p for name, p in packages.items() if "node_modules" in name and not p.get("link")]
+    assert fetched
+    assert all("integrity" in p and "resolved" not in p for p in fetched)
 
 
 def test_an_installed_wheel_serves_the_committed_documents(up, tmp_path):
