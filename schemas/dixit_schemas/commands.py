@@ -59,6 +59,8 @@ class CreateTable(Command, frozen=True):
     seats: tuple[AssignedSeat, ...]
     rules: RuleChoices | None = None
     deck: str | None = None
+    adapter: str | None = None
+    ref: Ref | None = None
 
 
 class JoinGame(Command, frozen=True):

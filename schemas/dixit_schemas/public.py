@@ -56,6 +56,7 @@ class PlayerLeft(PublicEvent, frozen=True):
 
     player: PlayerId
     reason: str
+    name: str = ""
 
 
 class PlayerReturned(PublicEvent, frozen=True):

@@ -20,12 +20,16 @@ PenaltyPoints = Annotated[
 
 
 class CreateTournament(Command, frozen=True):
-    """The creator's token becomes the organiser's. `create_key` is as for a game."""
+    """The creator's token becomes the organiser's. `create_key` is as for a game.
+
+    With a `ref`, each table is on the creating adapter's feed, and has that `ref`.
+    """
 
     name: str
     setup: Setup = field(default_factory=Setup)
     deck: Annotated[str, Meta(max_length=100)] | None = None
     create_key: Annotated[str, Meta(max_length=limits.LONGEST_TOKEN)] | None = None
+    ref: Ref | None = None
 
 
 class SignUp(Command, frozen=True):

@@ -22,6 +22,8 @@ class TournamentCreated(Event, frozen=True):
     secret: str
     organiser: Key
     version: int = 1
+    adapter: str | None = None
+    ref: str | None = None
 
 
 class SetupChanged(Event, frozen=True):

@@ -36,7 +36,7 @@ class Host:
 
 @asynccontextmanager
 async def host_at(
-    target: Target, url: str | None, credentials: str | None, adapter: str
+    target: Target, url: str | None, credentials: str | None, adapter: str, awaited: bool = True
 ) -> AsyncIterator[Host]:
     if url:
         if not _ADDRESS.fullmatch(url):
@@ -46,7 +46,9 @@ async def host_at(
         return
     running = target.folder.running()
     async with connected(target.server()) as nc:
-        yield Host(Client.on(nc, adapter), running.url if running else _USUAL_GATEWAY)
+        yield Host(
+            Client.on(nc, adapter, awaited=awaited), running.url if running else _USUAL_GATEWAY
+        )
 
 
 def address(text: str) -> str:

@@ -26,7 +26,7 @@ from dixit_schemas.commands import (
 from dixit_schemas.decks import Deck, DeckInfo, Decks, Picture
 from dixit_schemas.ids import CardId, DeckId, GameId, PlayerId, read_game_id
 from dixit_schemas.listing import GamesPage, GameSummary
-from dixit_schemas.public import EventPage
+from dixit_schemas.public import EventPage, PlayerJoined, SeatTaken
 from dixit_schemas.replies import NO_SUCH_GAME, Accepted, Reason, Refused
 from dixit_schemas.subjects import AboutGame, AboutHost
 from dixit_schemas.tournament_commands import CreateTournament, TournamentCommand
@@ -144,6 +144,11 @@ class Calls:
                 return await self.history(game, after)
             events += page.events
         return events
+
+    async def names(self, game: GameId) -> dict[PlayerId, str]:
+        """The latest name of each player, also of those who have left the lobby and the view."""
+        events = await self.history(game)
+        return {e.player: e.name for e in events if isinstance(e, PlayerJoined | SeatTaken)}
 
     async def games(self, ended_since: datetime | None = None) -> AsyncIterator[GameSummary]:
         """This adapter's unfinished games, and those that ended since that time."""

@@ -7,6 +7,7 @@ from typing import Any, Self
 from nats.aio.client import Client as Nats
 
 from dixit_client._calls import new_token
+from dixit_client._entrants import Entrant, Tournament
 from dixit_client._feed import Feeding
 from dixit_client._nats import NatsTransport
 from dixit_client._nats_connection import check_rights, connected, without_login
@@ -15,6 +16,8 @@ from dixit_client._tournaments import Tournaments
 from dixit_schemas.commands import CreateGame, JoinGame
 from dixit_schemas.ids import ADAPTER_NAME, GameId
 from dixit_schemas.rules import RuleChoices
+from dixit_schemas.tournament_commands import CreateTournament, SignUp
+from dixit_schemas.tournament_setup import Setup
 
 _PATIENCE = 30.0
 
@@ -99,6 +102,29 @@ class Client(Feeding):
         token = new_token() if token is None else token
         joined = await self.send(game, JoinGame(name, ref), token)
         return Seat(self, joined.game, token)
+
+    async def open_tournament(
+        self,
+        name: str,
+        setup: Setup | None = None,
+        *,
+        deck: str | None = None,
+        ref: str | None = None,
+        create_key: str | None = None,
+        token: str | None = None,
+    ) -> Tournament:
+        """With a `ref`, each of its tables comes on this adapter's feed with that `ref`."""
+        token = new_token() if token is None else token
+        command = CreateTournament(name, setup or Setup(), deck, create_key, ref=ref)
+        return Tournament(self, (await self.tournaments.create(command, token)).tournament, token)
+
+    async def sign_up(
+        self, tournament: str, name: str, *, ref: str | None = None, token: str | None = None
+    ) -> Entrant:
+        """Enter a tournament whose sign-up is open."""
+        token = new_token() if token is None else token
+        entered = await self.tournaments.send(tournament, SignUp(name, ref), token)
+        return Entrant(self, entered.tournament, token)
 
 
 def _checked(adapter: str) -> str:

@@ -76,8 +76,8 @@ class Http:
                 return await self.call("/api/tournaments", token, command)
             case t.TournamentCommandRequest(command, token):
                 return await self.call(f"{path}/commands", token, command)
-            case t.TournamentQuery(token) if what == "view":
-                return await self.call(path, token)
+            case t.TournamentQuery(token, at_least) if what == "view":
+                return await self.call(path, token, after=0 if at_least == 0 else None)
             case _:
                 query = {name: str(value) for name, value in to_builtins(request).items()}
                 return await self.call(f"{path}/{what}", query.pop("token", None), **query)

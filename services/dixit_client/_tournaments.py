@@ -1,6 +1,7 @@
 """The calls about tournaments."""
 
-from collections.abc import Iterable, Iterator
+import asyncio
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,12 +11,14 @@ from msgspec.structs import replace
 from dixit_client._calls import answer_to, with_id
 from dixit_client._transport import Transport
 from dixit_client._wire import RefusedError
+from dixit_client.retry import retry
 from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.replies import try_again
 from dixit_schemas.requests import Request
+from dixit_schemas.views import View
 
 T = TypeVar("T", bound=Struct)
 P = TypeVar("P", v.StandingsPage, v.TablesPage, v.EntrantsPage, v.LinksPage)
@@ -28,6 +31,8 @@ _ABOUT: dict[type, c.AboutTournament] = {
     v.LinksPage: "links",
 }
 _READINGS = 20
+# A tournament has no feed.
+_POLL_SECONDS = 1
 
 
 class Tournaments:
@@ -82,6 +87,25 @@ class Tournaments:
             if kind is not v.StandingsPage or page.number == first.number:
                 return replace(first, rows=tuple(rows))
         raise RefusedError(try_again("The standings are changing too fast to be read."))
+
+    async def views(
+        self, id: str, token: str | None = None
+    ) -> AsyncGenerator[v.TournamentView, None]:
+        """The token's view now and soon after each change, through any outage, to the end."""
+        look = partial(self.read, id, v.TournamentView)
+        view = await retry(partial(look, c.TournamentQuery(token)))
+        yield view
+        while view.phase != "ended":
+            await asyncio.sleep(_POLL_SECONDS)
+            last, view = view, await retry(partial(look, c.TournamentQuery(token, at_least=0)))
+            if replace(view, time=last.time) != last:
+                yield view
+
+    async def table(self, view: View) -> tuple[int, int]:
+        """The round and the number of the table whose game this is."""
+        query = c.TournamentQuery(game=view.game)
+        found = await self.read(view.tournament or "", v.TablesPage, query)
+        return found.round, found.rows[0].table
 
     async def _ask(
         self, what: c.AboutTournament, typed: str | None, request: Request, kind: type[T]

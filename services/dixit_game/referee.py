@@ -152,7 +152,7 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
             assert isinstance(first, GameCreated)
             after = begin(loaded.id, first, time)
         after = evolve_all(after, events[1:], time)
-        events = [*events, *self._due(after, table and table.first_due, time)]
+        events = [*events, *self._due(after, table.first_due if table else None, time)]
 
         # After a crash, only the index can say that this game needs looking at, and by whom.
         entry = table.entry if table else None

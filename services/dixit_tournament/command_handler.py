@@ -58,7 +58,7 @@ class CommandHandler:
             if refused := await self._gate.check(adapter == WEB, command.create_key):
                 return refused
             deck = (await self._games.deck(command.deck)).info
-            return decide.create(command, key, deck, random_hex(32), random_hex(16))
+            return decide.create(command, key, deck, random_hex(32), random_hex(16), adapter)
 
         id = derived_id("tournament", key, command.id or random_hex(32))
         return _with_token(await self._carry_out(id, caller, command, create), made)

@@ -63,7 +63,8 @@ def _calls(
         case c.Announce() if t.rounds and t.announcements:
             said = t.announcements[-1]
             for table in t.rounds[-1].tables:
-                if table.game and table.scores and any(seat.adapter for seat in table.seats):
+                heard = t.adapter or any(seat.adapter for seat in table.seats)
+                if table.game and table.scores and heard:
                     yield partial(announce, games, table.game, said)
 
 

@@ -49,7 +49,8 @@ async def test_a_deadline_waits_for_an_adapter_over_nats_http_or_a_bare_socket(h
         await party.direct(StartGame())
 
         async def events(kind):
-            return [event for event in await client.history(party.game) if isinstance(event, kind)]
+            history = await client.history(party.game)
+            return [event for event in history if isinstance(event, kind) and event.phase == "clue"]
 
         [due] = await eventually(lambda: events(p.DeadlineSet))
         await eventually(lambda: datetime.now(UTC) > due.at + timedelta(seconds=2.5))

@@ -60,7 +60,8 @@ def play(
             url, credentials = linked, None
 
     seats = Seats(target.folder.path / "seats", url)
-    connect = partial(host_at, target, url, credentials, "terminal")
+    # One person who closes their terminal is no outage.
+    connect = partial(host_at, target, url, credentials, "terminal", awaited=False)
 
     async def earlier_seat() -> SavedSeat | None:
         async with connect() as host:

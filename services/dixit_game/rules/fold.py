@@ -12,7 +12,7 @@ from dixit_rules.versions import version_of
 from dixit_schemas import events as e
 from dixit_schemas.ids import CardId, GameId, PlayerId
 from dixit_schemas.scores import Reveal, TableCard
-from dixit_schemas.subjects import BOTS, OPERATOR
+from dixit_schemas.subjects import BOTS, OPERATOR, TOURNAMENT
 
 
 def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
@@ -26,7 +26,7 @@ def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
         adapter=event.adapter,
         ref=event.ref,
         tournament=event.tournament,
-        adapters=frozenset({event.adapter}),
+        adapters=frozenset({event.adapter, TOURNAMENT if event.tournament else event.adapter}),
         removed=frozenset(event.removed),
     )
 
@@ -185,6 +185,7 @@ def _too_late(game: Game, event: e.DeadlinePassed) -> Game:
 
 def _left(game: Game, event: e.PlayerLeft, time: datetime) -> Game:
     seat = game.seats[event.player]
+    game = replace(game, last_to_leave=seat.name)
     if seat.key and seat.key == game.owner:
         game = replace(game, owner_left=True)
     if event.reason == "removed" and seat.key:

@@ -39,7 +39,8 @@ def create_table(
 ) -> Decision:
     """A tournament's table has no owner, and bots play on whoever stays away."""
     rules = replace(complete(command.rules), pause_when_deserted=False, late_join=False)
-    created = e.GameCreated(rules, deck, seed, None, TOURNAMENT, None, command.tournament)
+    adapter = command.adapter or TOURNAMENT
+    created = e.GameCreated(rules, deck, seed, None, adapter, command.ref, command.tournament)
     game = begin(id, created, now)
     events: list[e.GameEvent] = [created]
     for seat in command.seats:

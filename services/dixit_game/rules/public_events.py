@@ -71,7 +71,7 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
             owns = bool(key) and key == game.owner
             return p.PlayerJoined(*at, player, name, not key, owns, game.seats[player].score)
         case e.PlayerLeft(player, reason):
-            return p.PlayerLeft(*at, player, reason)
+            return p.PlayerLeft(*at, player, reason, game.last_to_leave)
         case e.PlayerReturned(player):
             return p.PlayerReturned(*at, player)
         case e.SeatOffered(player):

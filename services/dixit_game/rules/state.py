@@ -66,6 +66,8 @@ class Game(Struct, frozen=True, kw_only=True):
 
     seats: dict[PlayerId, SeatState] = {}
     seats_ever: int = 0
+    # A name, since in the lobby the seat goes too.
+    last_to_leave: str = ""
     removed: frozenset[Key] = frozenset()
 
     paused: Pause | None = None

@@ -50,7 +50,13 @@ REQUESTS = (
     Channel("decks", ask_host(_A, "decks"), "List the decks", r.EmptyRequest, Decks),
     Channel("deck", ask_host(_A, "deck"), "List a deck's cards", r.DeckRequest, Deck),
     Channel("picture", ask_host(_A, "picture"), "Fetch a picture", r.PictureRequest, Picture),
-    Channel("present", ask_host(_A, "present"), "Say, each second, that the adapter is there", r.EmptyRequest, Present),
+    Channel(
+        "present",
+        ask_host(_A, "present"),
+        "Say, each second, that the adapter is there",
+        r.EmptyRequest,
+        Present,
+    ),
     Channel("health", health(_A, "{service}"), "Ask a service's health", r.EmptyRequest, Health),
     Channel(
         "tournamentCreate",

@@ -13,7 +13,7 @@ from dixit_schemas.commands import CreateGame, GameCommand
 from dixit_schemas.decks import Deck, Decks
 from dixit_schemas.listing import GamesPage
 from dixit_schemas.replies import Accepted
-from dixit_schemas.requests import Count, SayRequest
+from dixit_schemas.requests import Count, EmptyRequest, SayRequest
 from dixit_schemas.views import View
 
 
@@ -91,6 +91,7 @@ ROUTES = (
         "POST /api/adapter/present",
         "Say, each second, that the adapter is there",
         Present,
+        EmptyRequest,
         caller="adapter",
     ),
     Route(

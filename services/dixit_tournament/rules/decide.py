@@ -13,6 +13,7 @@ from dixit_schemas import tournament_events as e
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import Key
 from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
 from dixit_text.names import looks_blank
 from dixit_tournament.errors import TournamentError
@@ -34,7 +35,12 @@ _AboutEntrant = (
 
 
 def create(
-    command: c.CreateTournament, organiser: Key, deck: DeckInfo, secret: str, seed: str
+    command: c.CreateTournament,
+    organiser: Key,
+    deck: DeckInfo,
+    secret: str,
+    seed: str,
+    adapter: str | None = None,
 ) -> Decision:
     name, setup = " ".join(command.name.split()), command.setup
     try:
@@ -42,8 +48,11 @@ def create(
     except TournamentError as error:
         return Refused(Reason.MALFORMED, str(error))
     setup = replace(setup, seed=seed) if setup.seed is None else setup
+    adapter, ref = (
+        (adapter, command.ref) if command.ref and adapter not in RESERVED else (None, None)
+    )
     return _check_text("name", name, TITLE_CHARACTERS) or [
-        e.TournamentCreated(name, setup, deck, secret, organiser, max(CURVES))
+        e.TournamentCreated(name, setup, deck, secret, organiser, max(CURVES), adapter, ref)
     ]
 
 

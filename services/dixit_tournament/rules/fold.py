@@ -38,6 +38,7 @@ def fold(id: str, t: Tournament | None, commit: Commit[e.TournamentEvent]) -> To
                 raise NeedsUpgrade(f"version {event.version} of the tournament rules")
             chosen = event.name, event.setup, event.deck, event.secret, event.organiser
             t = Tournament(id, *chosen, commit.time, event.version)
+            t.adapter, t.ref = event.adapter, event.ref
             continue
         t.number = number
         _evolve(t, event, commit.time)

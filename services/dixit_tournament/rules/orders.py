@@ -19,7 +19,7 @@ def opening(t: Tournament, table: SeatedTable) -> c.CreateTable:
     seats = [f"{id}={seat.key}" for id, seat in zip(table.entrants, table.seats, strict=True)]
     which = " ".join([str(table.round), str(table.number), *seats])
     id = hmac.digest(t.secret.encode(), which.encode(), "sha256").hex()
-    return c.CreateTable(t.id, table.seats, table.rules, t.deck.id, id=id)
+    return c.CreateTable(t.id, table.seats, table.rules, t.deck.id, t.adapter, t.ref, id=id)
 
 
 def must_stop(t: Tournament, table: SeatedTable) -> bool:

@@ -123,6 +123,8 @@ class Tournament:
     directed: int = 1
     directed_all: int = 1
     scored: int = 1
+    adapter: str | None = None
+    ref: str | None = None
 
     entrants: dict[EntrantId, Entrant] = field(default_factory=dict)
     by_name: dict[str, Entrant] = field(default_factory=dict)
