@@ -15,7 +15,7 @@ from tests.support.hosts import Up, environment
 @pytest.fixture(scope="session")
 def up(tmp_path_factory):
     """Only the embedded server holds adapters to their credentials."""
-    with Up(tmp_path_factory.mktemp("up"), DIXIT_BOT_PACE=0) as host:
+    with Up(tmp_path_factory.mktemp("up"), DIXIT_BOT_PACE="0") as host:
         yield host
 
 
