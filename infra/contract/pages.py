@@ -11,6 +11,7 @@ from dixit_operator.inspect.inspector import Inspection
 from dixit_operator.inspect.search import Found
 from dixit_schemas import tournament_views as v
 from dixit_schemas.commands import GameCommand
+from dixit_schemas.decks import Deck
 from dixit_schemas.public import KnownEvent
 from dixit_schemas.tournament_commands import TournamentCommand
 from dixit_tournament.preview import Preview
@@ -27,6 +28,6 @@ for kind in (GameCommand, TournamentCommand):
     shapes.taken(kind)
 for answer in (published.FromSocket, v.TournamentAccepted, v.TournamentView, _LISTS):
     shapes.sent(answer)
-for data in (Found, Inspection, Preview):
+for data in (Found, Inspection, Preview, Deck):
     shapes.sent(data)
 print(json.encode({"$schema": DIALECT, "type": "object", "$defs": shapes.definitions}).decode())

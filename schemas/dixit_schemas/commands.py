@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from dixit_schemas import limits
 from dixit_schemas.ids import CardId, Key, PlayerId
+from dixit_schemas.languages import Language
 from dixit_schemas.rules import RuleChoices
 
 # These two are checked by the rules, whose refusals a player can act on.
@@ -34,13 +35,15 @@ class Command(
 class CreateGame(Command, frozen=True):
     """Open a table. The creator owns it, and has no seat until they join.
 
-    `create_key` is the secret that a host may ask of those who create games.
+    `create_key` is the secret that a host may ask of those who create games. `language` is that of
+    what the whole table reads, such as a forum's posts; pages follow each reader's own.
     """
 
     rules: RuleChoices | None = None
     deck: Annotated[str, Meta(max_length=100, description="A deck's name or id.")] | None = None
     ref: Ref | None = None
     create_key: Annotated[str, Meta(max_length=limits.LONGEST_TOKEN)] | None = None
+    language: Language = "en"
 
 
 class AssignedSeat(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -133,10 +136,11 @@ class Rematch(Command, frozen=True):
 
 
 class ChangeRules(Command, frozen=True):
-    """Owner, in the lobby: replace the rules, the deck, or both."""
+    """Owner, in the lobby: replace the rules, the deck or the language."""
 
     rules: RuleChoices | None = None
     deck: Annotated[str, Meta(max_length=100)] | None = None
+    language: Language | None = None
 
 
 class AddBot(Command, frozen=True):

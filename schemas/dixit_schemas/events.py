@@ -31,11 +31,13 @@ class GameCreated(Event, frozen=True):
     ref: str | None = None
     tournament: str | None = None
     removed: tuple[Key, ...] = ()
+    language: str = "en"
 
 
 class RulesChanged(Event, frozen=True):
     rules: Rules
     deck: DeckInfo
+    language: str = "en"
 
 
 class PlayerJoined(Event, frozen=True):

@@ -32,13 +32,15 @@ class GameCreated(PublicEvent, frozen=True):
     deck: DeckInfo
     seed_hash: str
     tournament: str | None
+    language: str = "en"
 
 
 class RulesChanged(PublicEvent, frozen=True):
-    """The owner chose other rules or another deck."""
+    """The owner chose other rules, another deck or another language."""
 
     rules: Rules
     deck: DeckInfo
+    language: str = "en"
 
 
 class PlayerJoined(PublicEvent, frozen=True):

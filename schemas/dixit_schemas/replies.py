@@ -7,6 +7,8 @@ from msgspec import Struct
 from dixit_schemas import limits
 from dixit_schemas.ids import GameId, PlayerId
 
+Values = dict[str, int | str]
+
 
 class Reason(StrEnum):
     """The refusal codes of this release. Later ones may add others."""
@@ -101,13 +103,38 @@ class Refused(Struct, frozen=True, tag=True, omit_defaults=True):
     """With `retry_after`, send the same command again, under its id, after that many seconds.
 
     Without it nothing was written, unless the code is `internal`. `detail` tells cases of one code
-    apart, for those who show their own words.
+    apart, and `values` are the numbers and names in the message, for those who show their own
+    words.
     """
 
     code: str
     message: str
     retry_after: float | None = None
     detail: str | None = None
+    values: Values = {}
+
+
+class Note(Struct, frozen=True):
+    """A remark for a person. `detail` and `values` are as in a refusal."""
+
+    message: str
+    detail: str
+    values: Values
+
+
+class WordedError(ValueError):
+    """A mistake that can be told in any language, from its `detail` and `values`."""
+
+    def __init__(self, message: str, detail: str | None = None, /, **values: int | str) -> None:
+        super().__init__(message)
+        self.detail, self.values = detail, values
+
+    def refused(self, code: str) -> Refused:
+        return Refused(code, str(self), detail=self.detail, values=self.values)
+
+
+def refuse(code: str, message: str, detail: str | None = None, /, **values: int | str) -> Refused:
+    return Refused(code, message, detail=detail, values=values)
 
 
 def try_again(what: str) -> Refused:

@@ -71,11 +71,15 @@ class ChatRequest(Request, frozen=True):
 
 
 class DeckRequest(Request, frozen=True):
-    """A deck by name or id, or the default one, with a page of its cards unless `brief`."""
+    """A deck by name or id, or the default one, with a page of its cards unless `brief`.
+
+    The built-in cards' captions come in `language`, or in English if the host lacks it.
+    """
 
     deck: str | None = None
     offset: Count = 0
     brief: bool = False
+    language: str = "en"
 
 
 class PictureRequest(Request, frozen=True):

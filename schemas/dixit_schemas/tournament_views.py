@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from dixit_schemas.ids import GameId, PlayerId
-from dixit_schemas.replies import Refused
+from dixit_schemas.replies import Note, Refused
 from dixit_schemas.tournament_results import Stage, Standing
 from dixit_schemas.tournament_setup import Setup
 
@@ -16,6 +16,7 @@ class TournamentAccepted(Struct, frozen=True, tag=True, omit_defaults=True):
     """The command is stored. `added` counts new entrants; `token` is for a caller who had none.
 
     `differences` name the rows of a roster that disagree with those who are in already.
+    `notes` are the same, for those who show their own words.
     """
 
     tournament: str
@@ -23,6 +24,7 @@ class TournamentAccepted(Struct, frozen=True, tag=True, omit_defaults=True):
     added: int = 0
     token: str | None = None
     differences: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 class Announcement(Struct, frozen=True):
@@ -109,6 +111,7 @@ class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
     time_called: bool
     next_round_at: datetime | None
     obstacle: str | None
+    smallest_table: int = 3
     announcements: tuple[Announcement, ...]
     champion: str | None = None
     champion_by: str | None = None

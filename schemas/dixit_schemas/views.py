@@ -45,6 +45,7 @@ class View(Struct, frozen=True, tag=True, kw_only=True):
     deck_info: DeckInfo
     seed_hash: str
     tournament: str | None = None
+    language: str = "en"
     phase: Phase = "lobby"
     paused: str | None = None
     players: tuple[Player, ...] = ()

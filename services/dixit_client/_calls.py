@@ -198,12 +198,15 @@ class Calls:
         """The decks that a new game may use, the default first."""
         return (await self._ask("decks", None, r.EmptyRequest(), Decks)).decks
 
-    async def deck(self, deck: str | None = None) -> Deck:
+    async def deck(self, deck: str | None = None, *, language: str = "en") -> Deck:
         """A deck with all its cards, by name or id; by default the built-in one."""
-        whole = await self._ask("deck", None, r.DeckRequest(deck), Deck)
+        whole = await self._ask("deck", None, r.DeckRequest(deck, language=language), Deck)
         while len(whole.cards) < whole.info.size:
             more = await self._ask(
-                "deck", None, r.DeckRequest(whole.info.id, len(whole.cards)), Deck
+                "deck",
+                None,
+                r.DeckRequest(whole.info.id, len(whole.cards), language=language),
+                Deck,
             )
             whole = replace(whole, cards=whole.cards + more.cards)
         return whole

@@ -38,6 +38,7 @@ def apply(view: View | None, event: Event) -> View:
             deck_info=event.deck,
             seed_hash=event.seed_hash,
             tournament=event.tournament,
+            language=event.language,
         )
     if event.number <= view.number:
         return view
@@ -114,8 +115,9 @@ def _changes(view: View, event: Event) -> dict[str, Any]:
             return _enter("scoring")
         case p.DeadlinePassed():
             return {"deadline": None}
-        case p.RulesChanged(rules=rules, deck=deck):
-            return {"rules": rules, "deck": deck.id, "deck_info": deck, "deadline": None}
+        case p.RulesChanged(rules=rules, deck=deck, language=language):
+            chosen = {"rules": rules, "deck": deck.id, "deck_info": deck, "language": language}
+            return chosen | {"deadline": None}
         case p.GameStarted(storyteller=teller, teams=teams):
             players = tuple(replace(player, team=teams.get(player.id)) for player in view.players)
             return _enter("dealing") | {"round": 1, "storyteller": teller, "players": players}

@@ -58,10 +58,10 @@ class Http:
                     cursor=cursor,
                     all_games="true" if self.all_games else None,
                 )
-            case r.DeckRequest(deck):
+            case r.DeckRequest(deck, language=language):
                 if deck is None:
                     deck = json.decode(await self.call("/api/decks"), type=Decks).decks[0].id
-                return await self.call(f"/api/decks/{quote(deck, '')}")
+                return await self.call(f"/api/decks/{quote(deck, '')}?language={quote(language)}")
             case r.PictureRequest(deck, card):
                 return await self.call(f"/api/decks/{quote(deck, '')}/cards/{quote(card, '')}")
             case _:

@@ -14,6 +14,7 @@ from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due
 from dixit_deck.library.packing import CARDS_A_PAGE, built_in
 from dixit_deck.library.store import Library
+from dixit_deck.library.translations import captions_in
 from dixit_schemas.decks import Card, Deck, Decks, Picture
 from dixit_schemas.events import GameEvent
 from dixit_schemas.replies import Reason, Refused
@@ -66,7 +67,8 @@ async def setup(service: Service) -> AsyncIterator[None]:
         cards = found.cards[request.offset : request.offset + size]
         # With the themes and written clues, a player could look up the card behind a bot's clue.
         if adapter != BOTS:
-            cards = tuple(Card(card.id, card.caption) for card in cards)
+            own = captions_in(request.language)
+            cards = tuple(Card(card.id, own.get(card.caption, card.caption)) for card in cards)
         return Deck(found.info, cards)
 
     async def picture(adapter: str, _: str, request: PictureRequest) -> Picture | Refused:

@@ -28,6 +28,7 @@ from dixit_gateway.routes import (
     contracts,
     games,
     inspector,
+    languages,
     pages,
     seat_cookie,
     sheets,
@@ -80,6 +81,7 @@ def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) ->
         tournaments,
         seat_cookie,
         pages,
+        languages,
     ):
         app.add_routes(part.routes)
     return app

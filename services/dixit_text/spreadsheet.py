@@ -16,11 +16,11 @@ from dixit_text.workbook import (
     MOST_COLUMNS,
     MOST_ROWS,
     SAVE_AS,
-    TOO_MANY_ROWS,
     Sheet,
     SpreadsheetError,
     is_workbook,
     read_workbook,
+    trouble,
 )
 
 IsHeader = Callable[[Sequence[str]], bool]
@@ -57,7 +57,11 @@ def read_spreadsheet(data: bytes, *header_tests: IsHeader) -> Spreadsheet | None
     Raises `SpreadsheetError`. It may take seconds, so keep it off an event loop.
     """
     if len(data) > MOST_BYTES:
-        raise SpreadsheetError(f"The file may have up to {MOST_BYTES // 10**6} MB.")
+        raise SpreadsheetError(
+            f"The file may have up to {MOST_BYTES // 10**6} MB.",
+            "large_file",
+            most=MOST_BYTES // 10**6,
+        )
     sheets = read_workbook(data) if is_workbook(data) else None
     for is_header in header_tests:
         found = [
@@ -67,7 +71,12 @@ def read_spreadsheet(data: bytes, *header_tests: IsHeader) -> Spreadsheet | None
         ]
         if len(found) > 1:
             titles = " and ".join(repr(sheet.title) for sheet, _ in found[:2])
-            raise SpreadsheetError(f"The sheets {titles} could each be meant. Hide or remove one.")
+            raise SpreadsheetError(
+                f"The sheets {titles} could each be meant. Hide or remove one.",
+                "two_sheets",
+                one=found[0][0].title,
+                other=found[1][0].title,
+            )
         if found:
             return _under_header(*found[0])
     return None
@@ -101,7 +110,12 @@ def _under_header(sheet: Sheet, top: int) -> Spreadsheet:
     while not header[-1]:
         header.pop()
     if len(header) > MOST_COLUMNS:
-        raise SpreadsheetError(f"Row {top}: the file may have up to {MOST_COLUMNS} columns.")
+        raise SpreadsheetError(
+            f"Row {top}: the file may have up to {MOST_COLUMNS} columns.",
+            "many_columns",
+            row=top,
+            count=MOST_COLUMNS,
+        )
     rows = []
     for number, row in enumerate(sheet.rows[top:], top + 1):
         cells = tidy(row[: len(header)]) + [""] * (len(header) - len(row))
@@ -130,10 +144,12 @@ def _csv(data: bytes, is_header: IsHeader) -> list[Sheet]:
     except csv.Error as error:
         raise SpreadsheetError(
             f"Row {len(rows) + 1}: a quotation mark is misplaced or never closed, "
-            "or a cell is too long."
+            "or a cell is too long.",
+            "quotation",
+            row=len(rows) + 1,
         ) from error
     if len(rows) > MOST_ROWS:
-        raise SpreadsheetError(TOO_MANY_ROWS)
+        raise trouble("many_rows")
     if top := _header_number(rows, is_header):
         width = max(place for place, cell in enumerate(rows[top - 1], 1) if cell.strip())
         for number, row in enumerate(rows[top:], top + 1):
@@ -141,7 +157,10 @@ def _csv(data: bytes, is_header: IsHeader) -> list[Sheet]:
             if any(cell.strip() for cell in row[width:]):
                 raise SpreadsheetError(
                     f"Row {number} has more cells than the header. Give every column a heading, "
-                    f"and put quotation marks around text that contains {separator!r}."
+                    f"and put quotation marks around text that contains {separator!r}.",
+                    "many_cells",
+                    row=number,
+                    separator=separator,
                 )
     return [Sheet("", rows)]
 
@@ -152,9 +171,13 @@ def _text(data: bytes) -> str:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise SpreadsheetError(f"The file is not UTF-8 (see line {line}). {SAVE_AS}") from error
+        raise SpreadsheetError(
+            f"The file is not UTF-8 (see line {line}). {SAVE_AS}", "not_utf8", line=line
+        ) from error
     if "\0" in text:
-        raise SpreadsheetError(f"The file is not text: it has zero bytes. {SAVE_AS}")
+        raise SpreadsheetError(
+            f"The file is not text: it has zero bytes. {SAVE_AS}", "unreadable_file"
+        )
     return text
 
 

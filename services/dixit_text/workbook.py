@@ -9,23 +9,36 @@ import sys
 
 from msgspec import Struct, msgpack
 
+from dixit_schemas.replies import WordedError
+
 MOST_BYTES = 10_000_000
 MOST_ROWS = 50_000
 MOST_COLUMNS = 100
 
 SAVE_AS = "Save it as CSV UTF-8 or XLSX."
-TOO_MANY_ROWS = f"The file has over {MOST_ROWS:,} rows. Delete those that are not needed."
-TOO_LARGE = (
-    "The workbook is too large to read, or has a cell far from the others. "
-    "Copy what is needed to a new workbook, or save it as CSV UTF-8."
-)
+_TROUBLES = {
+    "many_rows": f"The file has over {MOST_ROWS:,} rows. Delete those that are not needed.",
+    "large_workbook": (
+        "The workbook is too large to read, or has a cell far from the others. "
+        "Copy what is needed to a new workbook, or save it as CSV UTF-8."
+    ),
+    "password": "The workbook has a password. Save a copy without one.",
+    "apple_numbers": f"This is a document of Apple's Numbers. {SAVE_AS}",
+    "unreadable_file": (
+        f"The file is damaged, has a password, or is no XLSX, XLSB, XLS or ODS workbook. {SAVE_AS}"
+    ),
+}
 ZIP_START, OLE_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 _WAIT_SECONDS = 30
 
 
-class SpreadsheetError(ValueError):
+class SpreadsheetError(WordedError):
     """The message names the row or the cause, and can be shown as it is, as plain text."""
+
+
+def trouble(detail: str) -> SpreadsheetError:
+    return SpreadsheetError(_TROUBLES[detail], detail, count=MOST_ROWS)
 
 
 class Sheet(Struct, frozen=True):
@@ -47,12 +60,12 @@ def read_workbook(data: bytes) -> list[Sheet]:
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=_WAIT_SECONDS)
     except subprocess.TimeoutExpired as error:
-        raise SpreadsheetError(TOO_LARGE) from error
+        raise trouble("large_workbook") from error
     if done.returncode < 0:
-        raise SpreadsheetError(TOO_LARGE)
+        raise trouble("large_workbook")
     if done.returncode:
         raise RuntimeError(f"The workbook reader failed: {done.stderr.decode()}")
     answer: list[Sheet] | str = msgpack.decode(done.stdout, type=list[Sheet] | str)
     if isinstance(answer, str):
-        raise SpreadsheetError(answer)
+        raise trouble(answer)
     return answer

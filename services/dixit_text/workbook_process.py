@@ -24,7 +24,7 @@ def _sheets(data: bytes) -> list[Sheet]:
         if cells.start is None or cells.end is None:
             continue
         if cells.end[0] >= MOST_ROWS:
-            raise SpreadsheetError(workbook.TOO_MANY_ROWS)
+            raise workbook.trouble("many_rows")
         margin = [""] * cells.start[1]
         rows = [
             (margin + [_text(cell) for cell in row[: MOST_COLUMNS + 1]])[: MOST_COLUMNS + 1]
@@ -39,7 +39,7 @@ def _sheets(data: bytes) -> list[Sheet]:
         # One long text can be in every cell at no cost to the file.
         characters += sum(len(row) + sum(map(len, row)) for row in rows)
         if characters > workbook.MOST_BYTES:
-            raise SpreadsheetError(workbook.TOO_LARGE)
+            raise workbook.trouble("large_workbook")
         sheets.append(Sheet(about.name, rows, frozenset(hidden)))
     return sheets
 
@@ -54,19 +54,16 @@ def _answer(data: bytes) -> list[Sheet] | str:
     try:
         return _sheets(data)
     except SpreadsheetError as error:
-        return str(error)
+        return str(error.detail)
     # A reader fails wherever the damage is, and a panic in calamine is no Exception.
     except BaseException as error:
         if isinstance(error, MemoryError) or "limit exceeded" in str(error):
-            return workbook.TOO_LARGE
+            return "large_workbook"
         if "EncryptedPackage".encode("utf-16-le") in data:
-            return "The workbook has a password. Save a copy without one."
+            return "password"
         if b"Index/Document.iwa" in data:
-            return f"This is a document of Apple's Numbers. {workbook.SAVE_AS}"
-        return (
-            "The file is damaged, has a password, or is no XLSX, XLSB, XLS or ODS workbook. "
-            + workbook.SAVE_AS
-        )
+            return "apple_numbers"
+        return "unreadable_file"
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """What an organiser can get wrong. Each message can be shown as it is, as plain text."""
 
+from dixit_schemas.replies import WordedError
 
-class TournamentError(ValueError):
+
+class TournamentError(WordedError):
     """The request cannot be met; the message says why."""
 
 

@@ -8,7 +8,7 @@ def added_again(first, second, removed=()):
     links = LinksPage(1, len(known), tuple(Link(old.name, None, old.details) for old in known))
     gone = tuple(EntrantView(name, "removed", False, None, None, False) for name in removed)
     new, differences = compare(entrants_in(second.encode()), links, EntrantsPage(1, 0, gone))
-    return [entrant.name for entrant in new], differences
+    return [entrant.name for entrant in new], [note.message for note in differences]
 
 
 def test_a_roster_with_more_people_enters_them_without_a_word():

@@ -28,6 +28,7 @@ def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
         tournament=event.tournament,
         adapters=frozenset({event.adapter, TOURNAMENT if event.tournament else event.adapter}),
         removed=frozenset(event.removed),
+        language=event.language,
     )
 
 
@@ -105,8 +106,8 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
             return replace(game, seats={player: game.seats[player] for player in players})
         case e.OwnerChanged(player):
             return replace(game, owner=game.seats[player].key, owner_left=False, still_since=time)
-        case e.RulesChanged(deck=deck):
-            return replace(game, deck=deck, deadline=None)
+        case e.RulesChanged(deck=deck, language=language):
+            return replace(game, deck=deck, language=language, deadline=None)
         case e.GamePaused(reason):
             return replace(game, paused=reason, deadline=None, still_since=time)
         case e.GameResumed():

@@ -16,7 +16,7 @@ from dixit_schemas import events as e
 from dixit_schemas.commands import ChangeRules, CreateGame, CreateTable
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import GameId, Key, PlayerId
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.rules import Rules
 from dixit_schemas.subjects import BOTS, TOURNAMENT, WEB
 
@@ -29,9 +29,10 @@ _STARTED = Refused(Reason.ALREADY_STARTED, "This game has started. You can still
 
 def create(caller: Caller, command: CreateGame, deck: DeckInfo, seed: str) -> Decision:
     rules = complete(command.rules)
-    return _check_rules(rules, deck, rules.min_players) or [
-        e.GameCreated(rules, deck, seed, caller.key, caller.adapter, command.ref)
-    ]
+    created = e.GameCreated(
+        rules, deck, seed, caller.key, caller.adapter, command.ref, language=command.language
+    )
+    return _check_rules(rules, deck, rules.min_players) or [created]
 
 
 def create_table(
@@ -59,8 +60,9 @@ def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
     owners_seat = old.seat_with(old.owner)
     owner = old.owner if owners_seat in seats or not (owners_seat or old.owner_left) else caller.key
     rules, removed = renewed(old.rules), tuple(sorted(old.removed))
+    created = e.GameCreated(rules, old.deck, seed, owner, old.adapter, old.ref, removed=removed)
     return [
-        e.GameCreated(rules, old.deck, seed, owner, old.adapter, old.ref, removed=removed),
+        replace(created, language=old.language),
         *(
             e.PlayerJoined(f"p{place}", seat.name, seat.key, seat.adapter, seat.ref)
             for place, seat in enumerate(seats, 1)
@@ -107,7 +109,8 @@ def change_rules(game: Game, command: ChangeRules, deck: DeckInfo) -> Decision:
         message = f"The {rules.preset} rules seat at most {rules.max_players} players."
         return Refused(Reason.TOO_MANY_PLAYERS, message + _what_would_work(len(game.seats)))
     players = max(len(game.seats), rules.min_players)
-    return _check_rules(rules, deck, players) or [e.RulesChanged(rules, deck)]
+    changed = e.RulesChanged(rules, deck, command.language or game.language)
+    return _check_rules(rules, deck, players) or [changed]
 
 
 def start(game: Game) -> Decision:
@@ -146,4 +149,4 @@ def _check_deck(rules: Rules, deck: DeckInfo, players: int) -> Refused | None:
     if deck.size >= needed:
         return None
     message = f"{players} players need {needed} cards, and this deck has {deck.size}."
-    return Refused(Reason.DECK_TOO_SMALL, message)
+    return refuse(Reason.DECK_TOO_SMALL, message, players=players, needed=needed, size=deck.size)

@@ -64,9 +64,10 @@ def public_event(game: Game, event: e.GameEvent, number: int, time: datetime) ->
         case e.DeadlinePassed(phase, late, forced):
             return p.DeadlinePassed(*at, phase, late, forced)
         case e.GameCreated(rules, deck):
-            return p.GameCreated(*at, game.id, rules, deck, seed_hash(game), game.tournament)
+            hashed = seed_hash(game)
+            return p.GameCreated(*at, game.id, rules, deck, hashed, game.tournament, game.language)
         case e.RulesChanged(rules, deck):
-            return p.RulesChanged(*at, rules, deck)
+            return p.RulesChanged(*at, rules, deck, game.language)
         case e.PlayerJoined(player, name, key):
             owns = bool(key) and key == game.owner
             return p.PlayerJoined(*at, player, name, not key, owns, game.seats[player].score)

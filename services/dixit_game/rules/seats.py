@@ -10,7 +10,7 @@ from dixit_rules.versions import version_of, way_of
 from dixit_schemas import events as e
 from dixit_schemas.commands import AssignSeat, OfferSeat, TakeSeat
 from dixit_schemas.ids import Key, key_of
-from dixit_schemas.replies import Detail, Reason, Refused
+from dixit_schemas.replies import Detail, Reason, Refused, refuse
 from dixit_schemas.subjects import BOTS, OPERATOR, TOURNAMENT, WEB
 
 _BOT_PLAYS = Refused(Reason.ALREADY_DONE, "A bot is playing that seat already.")
@@ -23,7 +23,11 @@ def leave(seat: SeatState) -> Decision:
 def hand_over(game: Game) -> Decision:
     """An owner who has no seat leaves by passing the table on."""
     if not game.people:
-        return Refused(Reason.NOT_SEATED, "Nobody is here to take over. You can abandon the game.")
+        return refuse(
+            Reason.NOT_SEATED,
+            "Nobody is here to take over. You can abandon the game.",
+            "nobody_to_take_over",
+        )
     return [e.OwnerChanged(game.people[0].id)]
 
 
@@ -41,10 +45,10 @@ def take_over(game: Game, seat: SeatState, now: datetime) -> Decision:
     owner = game.seat_with(game.owner)
     held_up = game.paused or owner is None or owner.id in game.awaited
     if game.phase == "lobby" or game.deadline or not held_up:
-        return Refused(Reason.FORBIDDEN, "The game is not held up by its owner.")
+        return refuse(Reason.FORBIDDEN, "The game is not held up by its owner.", "not_held_up")
     if (now - (game.still_since or game.created)).total_seconds() < patience:
         message = f"You can take over once the game has waited {patience // 60} minutes."
-        return Refused(Reason.FORBIDDEN, message)
+        return refuse(Reason.FORBIDDEN, message, "take_over_later", count=patience // 60)
     return make_owner(game, seat)
 
 
@@ -59,7 +63,9 @@ def remove(game: Game, seat: SeatState) -> Decision:
     if game.phase != "lobby" and seat.key is None:
         return _BOT_PLAYS
     if seat.key is not None and seat.key == game.owner:
-        return Refused(Reason.FORBIDDEN, "The owner cannot be removed, but can leave.")
+        return refuse(
+            Reason.FORBIDDEN, "The owner cannot be removed, but can leave.", "owner_stays"
+        )
     return [e.PlayerLeft(seat.id, "removed")]
 
 

@@ -61,6 +61,7 @@ class Game(Struct, frozen=True, kw_only=True):
     ref: str | None
     tournament: str | None
     adapters: frozenset[str]
+    language: str = "en"
     forked: bool = False
     owner_left: bool = False
 

@@ -8,7 +8,7 @@ from dixit_rules.versions import version_of
 from dixit_schemas import limits
 from dixit_schemas.ids import PlayerId
 from dixit_schemas.names import name_key
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.subjects import TOURNAMENT
 from dixit_text.names import look_alike, looks_blank
 
@@ -23,7 +23,7 @@ def is_blank(text: str) -> bool:
 def check_text(what: str, text: str, most: int = limits.TEXT_CHARACTERS) -> Refused | None:
     if len(text) > most:
         message = f"The {what} has {len(text):,} characters; the limit is {most:,}."
-        return Refused(Reason.TOO_LONG, message)
+        return refuse(Reason.TOO_LONG, message, count=len(text), most=most)
     if is_blank(text):
         return Refused(Reason.BLANK, f"The {what} is blank. Write something.")
     return None
@@ -56,7 +56,7 @@ def free_name(
             return Refused(Reason.BLANK, "The name is blank. Write something.")
         if any(look_alike(other, name) for other in others):
             message = "That looks just like the name of someone at this table. Choose another."
-            return Refused(Reason.NAME_TAKEN, message)
+            return refuse(Reason.NAME_TAKEN, message, "looks_alike")
     return name
 
 
@@ -69,12 +69,16 @@ def speaker(
     # From then on the table is not told of an entrant's new link, so the old one could speak.
     since_end = (now - (game.ended or now)).total_seconds()
     if game.tournament and since_end > version_of(game.rules).afterword_seconds:
-        return Refused(Reason.GAME_OVER, "The chat of this tournament table has closed.")
+        return refuse(
+            Reason.GAME_OVER, "The chat of this tournament table has closed.", "chat_closed"
+        )
     if seat := game.seat_with(caller.key):
         return seat.id, seat.name
     if caller.key in game.removed:
         return Refused(Reason.REMOVED, "The owner removed you from this table.")
     if game.tournament and not game.is_owner(caller):
-        return Refused(Reason.FORBIDDEN, "Spectators cannot chat at a tournament table.")
+        return refuse(
+            Reason.FORBIDDEN, "Spectators cannot chat at a tournament table.", "spectators_chat"
+        )
     given = free_name(game, name or "")
     return given if isinstance(given, Refused) else (None, given)

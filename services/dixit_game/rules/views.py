@@ -49,6 +49,7 @@ def spectators_view(game: Game, number: int) -> View:
         deck_info=game.deck,
         seed_hash=seed_hash(game),
         tournament=game.tournament,
+        language=game.language,
         phase=turn.phase,
         paused=game.paused,
         players=_players(game),

@@ -77,7 +77,8 @@ async def decks(request: web.Request) -> web.Response:
 
 @routes.get("/api/decks/{deck}")
 async def deck(request: web.Request) -> web.Response:
-    return answer(await client_of(request).deck(request.match_info["deck"]))
+    language = request.query.get("language", "en")
+    return answer(await client_of(request).deck(request.match_info["deck"], language=language))
 
 
 @routes.get("/api/decks/{deck}/cards/{card}")

@@ -1,10 +1,8 @@
 """The pages and their files, served from the installed package."""
 
-import re
 from pathlib import Path
 
 from aiohttp import web
-from msgspec import json
 
 from dixit_gateway.addresses import is_loopback, shared_url
 from dixit_gateway.auth.sites import name_asked_for
@@ -18,18 +16,20 @@ from dixit_schemas.replies import Reason, Refused
 routes = web.RouteTableDef()
 
 _WEB = (Path(__file__).parents[1] / "web").resolve()
-_STRINGS = _WEB / "strings"
 _LONGEST_LINK = 800
 _LONG_LINK = Refused(Reason.TOO_LONG, f"A link is at most {_LONGEST_LINK} bytes.")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
 )
 # Stated here because a system's own table may be wrong, and browsers then refuse a module.
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
     ".css": "text/css; charset=utf-8",
+    ".webmanifest": "application/manifest+json",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".webp": "image/webp",
     ".woff2": "font/woff2",
@@ -53,13 +53,21 @@ async def home(request: web.Request) -> web.FileResponse:
     return page("home/index.html")
 
 
-@routes.get("/g/{game}{part:(?:/screen)?}{slash:/?}")
+@routes.get("/g/{game}{part:(?:/screen|/recap)?}{slash:/?}")
 async def table(request: web.Request) -> web.FileResponse:
     """A browser keeps a seat under the game's id, so each game has one spelling."""
     game = read_game_id(request.match_info["game"])
     if game and request.path != (path := f"/g/{game}{request.match_info['part']}"):
         raise web.HTTPFound(path)
-    return page("table/index.html")
+    return page(
+        "recap/index.html" if request.match_info["part"] == "/recap" else "table/index.html"
+    )
+
+
+@routes.get("/{name:app.webmanifest|service-worker.js}")
+async def installable(request: web.Request) -> web.FileResponse:
+    """A service worker rules only the addresses below its own."""
+    return page(request.match_info["name"])
 
 
 @routes.get("/site")
@@ -85,19 +93,3 @@ async def static(request: web.Request) -> web.FileResponse:
     if Path(name).suffix not in _TYPES:
         raise web.HTTPNotFound
     return page(name)
-
-
-@routes.get("/strings/{name:[a-z]{1,50}}")
-async def strings(request: web.Request) -> web.Response:
-    """A catalogue in the reader's first language that has one. English fills its gaps."""
-    found = _STRINGS.glob(f"{request.match_info['name']}.*.json")
-    files = {path.suffixes[0][1:].lower(): path for path in found}
-    if "en" not in files:
-        raise web.HTTPNotFound
-    # Browsers list languages best first, so the weights add nothing.
-    tags = re.findall(
-        "(?:^|,) *(([a-z]+)[a-z0-9-]*)", request.headers.get("Accept-Language", "").lower()
-    )
-    language = next((tag for pair in tags for tag in pair if tag in files), "en")
-    merged = json.decode(files["en"].read_bytes()) | json.decode(files[language].read_bytes())
-    return answer({"language": language, "strings": merged})

@@ -19,7 +19,7 @@ from dixit_gateway.routes.pages import page
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import read_game_id
-from dixit_schemas.replies import Reason, Refused, malformed
+from dixit_schemas.replies import Reason, Refused, malformed, refuse
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
 from dixit_tournament.errors import TooFewError, TournamentError
 from dixit_tournament.files import exchange
@@ -116,10 +116,11 @@ async def roster(request: web.Request) -> web.Response:
     listed, query = await _roster(request), c.TournamentQuery(token)
     known = await service.read_all(id, v.LinksPage, query)
     statuses = await service.read_all(id, v.EntrantsPage, query)
-    newcomers, differences = await _work(request, compare, listed, known, statuses)
+    newcomers, notes = await _work(request, compare, listed, known, statuses)
     enforce(request.config_dict[GATEWAY].rates.entrants(address_of(request), len(newcomers)))
     accepted = await service.enter(id, newcomers, token)
-    return answer(replace(accepted, differences=tuple(differences)))
+    differences = tuple(note.message for note in notes)
+    return answer(replace(accepted, differences=differences, notes=tuple(notes)))
 
 
 @routes.post("/t/preview")
@@ -195,7 +196,8 @@ async def _news(request: web.Request, after: int) -> int:
 
 async def _roster(request: web.Request) -> dict[int, c.NewEntrant]:
     most = f"A roster's file may have up to {MAX_ROSTER_BYTES // 10**6} MB."
-    data = await bytes_of(request, MAX_ROSTER_BYTES, Refused(Reason.TOO_LARGE, most))
+    too_large = refuse(Reason.TOO_LARGE, most, "large_file", most=MAX_ROSTER_BYTES // 10**6)
+    data = await bytes_of(request, MAX_ROSTER_BYTES, too_large)
     return await _work(request, exchange.entrants_in, data)
 
 
@@ -204,7 +206,7 @@ async def _work(request: web.Request, job: Callable[..., T], *arguments: Any) ->
         return await in_a_worker(request, job, *arguments)
     except TournamentError as error:
         code = Reason.TOO_FEW_PLAYERS if isinstance(error, TooFewError) else Reason.MALFORMED
-        raise RefusedError(Refused(code, str(error))) from error
+        raise RefusedError(error.refused(code)) from error
 
 
 def _format(request: web.Request) -> Format:

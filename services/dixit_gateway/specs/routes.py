@@ -73,7 +73,13 @@ ROUTES = (
     ),
     Route("say", "POST /api/games/{game}/chat", "Chat", ChatMessage, SayRequest, caller="token"),
     Route("listDecks", "GET /api/decks", "The decks that a new game may use", Decks),
-    Route("getDeck", "GET /api/decks/{deck}", "A deck with all its cards", Deck),
+    Route(
+        "getDeck",
+        "GET /api/decks/{deck}",
+        "A deck with all its cards",
+        Deck,
+        query=(Query("language", str, "Of the built-in cards' captions. By default English."),),
+    ),
     Route("getPicture", "GET /api/decks/{deck}/cards/{card}", "A card's picture", ("image/webp",)),
     Route(
         "getSheet",

@@ -6,21 +6,36 @@ import { insist } from "./api.js";
 const MAY_REORDER =
   /[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
+const PLACEHOLDER = /\{(\w+)\}/g;
+
+const root = document.documentElement;
+
+export const isRightToLeft = () => root.dir === "rtl";
+
 /**
- * Right-to-left text must not reorder the sentence round it.
+ * Text that may run the other way must not reorder the sentence round it.
  * @param {string} text
  */
-export const isolated = (text) => (MAY_REORDER.test(text) ? `\u2068${text}\u2069` : text);
+export const isolated = (text) =>
+  isRightToLeft() || MAY_REORDER.test(text) ? `\u2068${text}\u2069` : text;
+
+/**
+ * 1 for the arrow key that points the way the page is read, -1 for the other, and else 0.
+ * @param {string} key
+ */
+export const arrowStep = (key) =>
+  (({ ArrowLeft: -1, ArrowRight: 1 })[key] ?? 0) * (isRightToLeft() ? -1 : 1);
 
 /** @typedef {Record<string, string | number>} Values */
 /**
  * `t(key, values)` gives an entry's text. `t.maybe` takes any key, such as one made from a code
- * that a later host may add, and gives undefined if there is no such entry. `t.reword` takes an
- * entry that maps words to others, and from then on every text uses those.
+ * that a later host may add, and gives undefined if the entry or one of its values is missing.
+ * After `t.vary(name)`, an entry `KEY@name` replaces `KEY`.
+ * `t.language` is the catalogue's; `t.locale` is for `Intl`.
  * @template Strings
  * @typedef {((key: keyof Strings & string, values?: Values) => string) & {
- *   maybe: (key: string, values?: Values) => string | undefined, language: string,
- *   reword: (key: keyof Strings & string) => void}} Words
+ *   maybe: (key: string, values?: Values) => string | undefined, vary: (name: string) => void,
+ *   language: import("./language-switch.js").Language, locale: string}} Words
  */
 
 /**
@@ -30,29 +45,43 @@ export const isolated = (text) => (MAY_REORDER.test(text) ? `\u2068${text}\u2069
  * @returns {Promise<Words<any>>}
  */
 export async function catalogue(name) {
-  /** @type {{language: string, strings: Record<string, string | Record<string, string>>}} */
-  const { language, strings } = /** @type {any} */ (await insist(`/strings/${name}`));
+  /** @type {{language: any, direction: string, strings: Record<string, string | Record<string, string>>}} */
+  const { language, direction, strings } = /** @type {any} */ (await insist(`/strings/${name}`));
+  root.lang = language;
+  root.dir = direction;
+  const locale = localeFor(language);
   const plurals = new Intl.PluralRules(language);
-  document.documentElement.lang = language;
+  const numbers = new Intl.NumberFormat(locale);
+  /** @param {string | number} value */
+  const shown = (value) => (typeof value === "number" ? numbers.format(value) : isolated(value));
 
-  /** @type {[word: RegExp, other: string][]} */
-  let swaps = [];
-  const reword = (/** @type {string} */ key) => {
-    const whole = (/** @type {string} */ word) =>
-      new RegExp(`(^|[^\\p{L}{])${word}(?!\\p{L})`, "gu");
-    swaps = Object.entries(strings[key]).map(([word, other]) => [whole(word), other]);
+  let variant = "";
+  const vary = (/** @type {string} */ name) => {
+    variant = `@${name}`;
   };
 
+  /** @type {(key: string, values: Values) => string} */
+  const written = (key, { count }) => {
+    const entry = strings[key + variant] ?? strings[key] ?? key;
+    return typeof entry === "string" ? entry : entry[plurals.select(Number(count))] || entry.other;
+  };
+  /** @type {(key: string, values?: Values) => string} */
+  const t = (key, values = {}) =>
+    written(key, values).replace(PLACEHOLDER, (whole, name) => shown(values[name] ?? whole));
   /** @type {Words<any>["maybe"]} */
   const maybe = (key, values = {}) => {
     if (!Object.hasOwn(strings, key)) return undefined;
-    const entry = strings[key];
-    const form = plurals.select(Number(values.count));
-    const written = typeof entry === "string" ? entry : (entry[form] ?? entry.other);
-    const text = swaps.reduce((text, [word, other]) => text.replace(word, `$1${other}`), written);
-    return text.replace(/\{(\w+)\}/g, (whole, name) => isolated(String(values[name] ?? whole)));
+    const names = Array.from(written(key, values).matchAll(PLACEHOLDER), ([, name]) => name);
+    return names.every((name) => name in values) ? t(key, values) : undefined;
   };
-  /** @type {(key: string, values?: Values) => string} */
-  const t = (key, values) => maybe(key, values) ?? key;
-  return Object.assign(t, { maybe, language, reword });
+  return Object.assign(t, { maybe, vary, language, locale });
+}
+
+/**
+ * The reader's own region, as for Swiss numbers or British dates. Digits stay those on the cards.
+ * @param {string} language
+ */
+function localeFor(language) {
+  const own = navigator.languages.find((tag) => new RegExp(`^${language}-[A-Z]{2}$`).test(tag));
+  return `${own ?? language}-u-nu-latn`;
 }

@@ -2,7 +2,7 @@
 
 /** @import { GameCommand } from "./wire.js" */
 
-/** @typedef {{name?: string, sound?: boolean, vibration?: boolean, muted?: boolean}} Preferences */
+/** @typedef {{name?: string, sound?: boolean, vibration?: boolean, notification?: boolean, muted?: boolean}} Preferences */
 /**
  * @typedef {object} Kept
  * @property {string} [token]
@@ -12,6 +12,7 @@
  * @property {string} [seat] the last that this token had
  * @property {{id: string, name?: string, text: string}[]} [unsent] chat, not yet answered
  * @property {boolean} [seated]
+ * @property {string} [called] the last move that this person was alerted to
  * @property {number} [looked] the last round whose reveal was put away
  * @property {number} [read] the last chat message that was seen
  * @property {{number: number, time: string}} [last] the last event that was shown

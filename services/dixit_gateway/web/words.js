@@ -16,13 +16,17 @@ const UNITS = [
 ];
 
 /** @param {Refused} refused */
-export function refusalText({ code, detail, message }) {
-  return t.maybe(`refused.${detail}`) ?? t.maybe(`refused.${code}`) ?? message;
+export function refusalText({ code, detail, values, message }) {
+  return (
+    t.maybe(`refused.${detail}`, values) ??
+    t.maybe(`refused.${code}`, { message, ...values }) ??
+    message
+  );
 }
 
 /** @param {string[]} names */
 export function listOf(names) {
-  return new Intl.ListFormat(t.language).format(names.map(isolated));
+  return new Intl.ListFormat(t.locale).format(names.map(isolated));
 }
 
 /**
@@ -31,7 +35,7 @@ export function listOf(names) {
  */
 export function duration(seconds) {
   const [unit, size] = UNITS.find(([, size]) => seconds % size === 0) ?? ["second", 1];
-  const format = new Intl.NumberFormat(t.language, { style: "unit", unit, unitDisplay: "long" });
+  const format = new Intl.NumberFormat(t.locale, { style: "unit", unit, unitDisplay: "long" });
   return format.format(seconds / size);
 }
 

@@ -6,10 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dixit_bus.errors import Unreadable
+from dixit_game.rules.public_events import public_event
 from dixit_operator.inspect.history import History
 from dixit_operator.inspect.public_record import public_commits
 from dixit_operator.inspect.scenes import EVERYONE, NOBODY, Scene, is_open, scene
 from dixit_operator.inspect.timeline import Moment, moment
+from dixit_schemas.public import KnownEvent
 
 _FRAMES_A_PAGE = 1_000
 
@@ -17,6 +19,7 @@ _FRAMES_A_PAGE = 1_000
 class Frame(Struct, frozen=True):
     moment: Moment
     scene: Scene
+    event: KnownEvent
 
 
 class Inspection(Struct, frozen=True):
@@ -38,7 +41,9 @@ def inspect(history: History, after: int, operator: bool) -> Inspection:
     frames, damage = [], None
     try:
         for step in islice(history.steps(), after, after + _FRAMES_A_PAGE):
-            frames.append(Frame(moment(step, seats, command_ids=operator), scene(step, seats)))
+            told = moment(step, seats, command_ids=operator)
+            event = public_event(step.game, step.event, step.number, told.time)
+            frames.append(Frame(told, scene(step, seats), event))
     except Unreadable as error:
         # The reason may quote the damaged message.
         damage = str(error) if operator else "This game's log is damaged. Tell the operator."

@@ -65,7 +65,9 @@ def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) ->
     match event:
         case e.GameCreated(rules, deck, seed, owner, adapter, tournament=tournament):
             owner = owner and people[owner]
-            return e.GameCreated(rules, deck, seed, owner, _adapter(adapter), None, tournament)
+            return e.GameCreated(
+                rules, deck, seed, owner, _adapter(adapter), None, tournament, (), event.language
+            )
         case e.PlayerJoined(player, name, key, adapter):
             return e.PlayerJoined(player, name, key and people[key], _adapter(adapter))
         case e.SeatTaken(player, name, key, adapter):

@@ -18,7 +18,8 @@ def entrants_in(data: bytes) -> dict[int, NewEntrant]:
     for entry in roster.entries:
         details = {key: cell for key, cell in zip(headings, entry.extras, strict=True) if cell}
         if refused := check_details(entry.name, details):
-            raise RosterError(f"Row {entry.row}: {refused.message} Remove a column.")
+            message = f"Row {entry.row}: {refused.message} Remove a column."
+            raise RosterError(message, refused.detail, row=entry.row, **refused.values)
         entrants[entry.row] = NewEntrant(entry.name, details)
     return entrants
 

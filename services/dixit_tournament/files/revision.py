@@ -1,9 +1,10 @@
 """A roster that is added to a tournament: who is new, and how it differs from those entered."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from dixit_schemas.names import name_key
+from dixit_schemas.replies import Note, Values
 from dixit_schemas.tournament_commands import NewEntrant
 from dixit_schemas.tournament_views import EntrantsPage, Link, LinksPage
 
@@ -12,7 +13,7 @@ _NAMES_SHOWN = 10
 
 def compare(
     roster: Mapping[int, NewEntrant], links: LinksPage, entrants: EntrantsPage
-) -> tuple[list[NewEntrant], list[str]]:
+) -> tuple[list[NewEntrant], list[Note]]:
     """Those to enter, and a sentence for each difference that an organiser should look at."""
     known = {name_key(link.name): link for link in links.rows}
     listed = {name_key(new.name) for new in roster.values()}
@@ -40,30 +41,40 @@ def compare(
     newcomers, differences = [], []
     for row, new in roster.items():
         if old := known.get(name_key(new.name)):
-            if changes := ", and ".join(_changes(old, new)):
-                differences.append(
+            if changes := ", and ".join(_changes(old, new).values()):
+                message = (
                     f"Row {row} was not taken: {old.name!r} is in already, with {changes}. "
                     "Edit their details, or add an initial if this is someone else."
                 )
+                columns = ", ".join(_changes(old, new))
+                values: Values = {"row": row, "name": old.name, "columns": columns}
+                differences.append(Note(message, "other_details", values))
         elif old := earlier_self(new):
-            differences.append(
+            message = (
                 f"Row {row} was not taken: {new.name!r} may be {old.name!r}, who is in already "
                 f"but not in this file. Rename {old.name!r}, or list both if they are two people."
             )
+            values = {"row": row, "name": new.name, "other": old.name}
+            differences.append(Note(message, "may_be_entered", values))
         else:
             newcomers.append(new)
     if missing and is_revision:
         names = ", ".join(repr(link.name) for link in missing[:_NAMES_SHOWN])
         more = f" and {len(missing) - _NAMES_SHOWN:,} more" if missing[_NAMES_SHOWN:] else ""
-        differences.append(f"Still in, though not in this file: {names}{more}.")
+        message = f"Still in, though not in this file: {names}{more}."
+        values = {"names": names + ("…" if more else ""), "count": len(missing)}
+        differences.append(Note(message, "still_in", values))
     return newcomers, differences
 
 
-def _changes(old: Link, new: NewEntrant) -> Iterator[str]:
+def _changes(old: Link, new: NewEntrant) -> dict[str, str]:
+    """By heading."""
+    changes = {}
     kept = {name_key(heading): value for heading, value in old.details.items()}
     for heading, value in new.details.items():
         if name_key(was := kept.get(name_key(heading), "")) != name_key(value):
-            yield f"{heading} {was!r} instead of {value!r}" if was else f"no {heading}"
+            changes[heading] = f"{heading} {was!r} instead of {value!r}" if was else f"no {heading}"
+    return changes
 
 
 def _addresses(person: Link | NewEntrant) -> set[str]:

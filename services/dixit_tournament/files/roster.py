@@ -24,15 +24,16 @@ MAX_ROSTER_BYTES = MOST_BYTES
 
 _WHO = "(player|entrant|participant|attendee|student|member)"
 _HEADINGS = {
-    "name": re.compile("name|naam|nom|nombre|nome"),
+    "name": re.compile("name|naam|nom|nombre|nome|imię i nazwisko|имя|фио|名前|氏名|الاسم"),
     "full": re.compile(
         rf"(what is your |your |{_WHO}('?s)? )?(full ?|display |first (and|&) last )?names?"
     ),
     "first": re.compile(
-        rf"(your |{_WHO} )?(first|given|fore) ?names?|first|vorname|prénom|voornaam"
+        rf"(your |{_WHO} )?(first|given|fore) ?names?|first|vorname|prénom|voornaam|imię"
     ),
     "last": re.compile(
         rf"(your |{_WHO} )?(last|family|sur) ?name|last|nachname|achternaam|apellidos?|cognome"
+        "|sobrenome|nazwisko|фамилия"
     ),
     "who": re.compile(f"{_WHO}|nickname"),
 }
@@ -63,9 +64,9 @@ def read_roster(data: bytes) -> Roster:
     try:
         sheet = read_spreadsheet(data, _is_sure_header, _has_names, _has_people)
     except SpreadsheetError as error:
-        raise RosterError(str(error)) from error
+        raise RosterError(str(error), error.detail, **error.values) from error
     if sheet is None:
-        raise RosterError(_NO_HEADER)
+        raise RosterError(_NO_HEADER, "no_header", count=HEADER_WITHIN)
     columns, header = _name_columns(sheet), sheet.header.cells
     # First and last names stay among the details, for a mail merge.
     used = [i for part, i in columns.items() if part not in ("first", "last")]
@@ -76,9 +77,16 @@ def read_roster(data: bytes) -> Roster:
         try:
             name = _name({part: row.cells[i] for part, i in columns.items()})
         except RosterError as error:
-            raise RosterError(f"Row {row.number}: {error}") from None
+            raise RosterError(
+                f"Row {row.number}: {error}", error.detail, row=row.number, **error.values
+            ) from None
         if len(entries) == MOST_ENTRANTS:
-            raise RosterError(f"Row {row.number}: a roster holds up to {MOST_ENTRANTS:,} entrants.")
+            raise RosterError(
+                f"Row {row.number}: a roster holds up to {MOST_ENTRANTS:,} entrants.",
+                "tournament_full",
+                row=row.number,
+                count=MOST_ENTRANTS,
+            )
         details = ("" if is_failed_formula(row.cells[i]) else row.cells[i] for i in extras)
         entries.append(entry := RosterEntry(name, row.number, tuple(details)))
         for key in (f"same {name_key(name)}", *appearances(name)):
@@ -86,10 +94,19 @@ def read_roster(data: bytes) -> Roster:
                 likeness = "is the same name as" if key.startswith("same") else "looks just like"
                 raise RosterError(
                     f"Row {row.number}: {name!r} {likeness} {earlier.name!r} in row "
-                    f"{earlier.row}. Add an initial to one, or remove it."
+                    f"{earlier.row}. Add an initial to one, or remove it.",
+                    "like_row",
+                    row=row.number,
+                    name=name,
+                    other=earlier.name,
+                    earlier=earlier.row,
                 )
     if not entries:
-        raise RosterError(f"There are no names below the header in row {sheet.header.number}.")
+        raise RosterError(
+            f"There are no names below the header in row {sheet.header.number}.",
+            "no_names",
+            row=sheet.header.number,
+        )
     return Roster(tuple(entries), tuple(header[i] for i in extras))
 
 
@@ -137,7 +154,11 @@ def _name_columns(sheet: Spreadsheet) -> dict[str, int]:
             one, other = (header[i] for i in headed[part][:2])
             raise RosterError(
                 f"Row {sheet.header.number}: more than one column could hold the names: "
-                f"{one!r} and {other!r}. Rename the one that does not."
+                f"{one!r} and {other!r}. Rename the one that does not.",
+                "two_columns",
+                row=sheet.header.number,
+                one=one,
+                other=other,
             )
     return {part: headed[part][0] for part in parts}
 
@@ -155,12 +176,19 @@ def _people(sheet: Spreadsheet, columns: dict[str, int]) -> list[Row]:
         ):
             raise RosterError(
                 f"Rows {sheet.header.number} and {row.number} both look like the header. "
-                "Remove the one that is not above the entrants."
+                "Remove the one that is not above the entrants.",
+                "two_headers",
+                one=sheet.header.number,
+                other=row.number,
             )
         if not name and _is_spare(row.cells):
             continue
         if total:
-            raise RosterError(f"Row {total.number} looks like a total, but is not last. Remove it.")
+            raise RosterError(
+                f"Row {total.number} looks like a total, but is not last. Remove it.",
+                "early_total",
+                row=total.number,
+            )
         if _TOTAL.fullmatch(name_key(name if any(map(str.isalpha, name)) else first)):
             total = row
         else:
@@ -169,7 +197,9 @@ def _people(sheet: Spreadsheet, columns: dict[str, int]) -> list[Row]:
         more = f" and {len(hidden) - 10:,} more" if len(hidden) > 10 else ""
         raise RosterError(
             f"Hidden or filtered out: row {', '.join(hidden[:10])}{more}. "
-            "Show the rows of those who play, and delete the others."
+            "Show the rows of those who play, and delete the others.",
+            "hidden_rows",
+            rows=", ".join(hidden[:10]) + ("…" if more else ""),
         )
     return people
 
@@ -184,11 +214,12 @@ def _name(parts: dict[str, str]) -> str:
     if any(map(is_failed_formula, parts.values())):
         raise RosterError(
             "the name is a formula without a result. Type it as text "
-            "(with ' before a leading =), or open and save the workbook to calculate it."
+            "(with ' before a leading =), or open and save the workbook to calculate it.",
+            "formula",
         )
     whole, joined = parts.get("name", ""), " ".join(filter(None, parts.values()))
     is_whole = " " in whole and set(name_key(joined).split()) == set(name_key(whole).split())
     name = clean_name(whole if is_whole else joined)
     if not name.strip(_FILLER):
-        raise RosterError(f"{name!r} is not a name. Fill it in or remove it.")
+        raise RosterError(f"{name!r} is not a name. Fill it in or remove it.", "no_name")
     return name

@@ -12,7 +12,7 @@ from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import Key
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
 from dixit_text.names import looks_blank
@@ -20,7 +20,13 @@ from dixit_tournament.errors import TournamentError
 from dixit_tournament.rules import entry, links
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.placement import CURVES
-from dixit_tournament.rules.rounds import is_due, obstacle, seat_next, stages_to_come
+from dixit_tournament.rules.rounds import (
+    is_due,
+    obstacle,
+    seat_next,
+    smallest_table,
+    stages_to_come,
+)
 from dixit_tournament.rules.rulings import RulingCommand, rule
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 
@@ -46,7 +52,7 @@ def create(
     try:
         table_sizes(setup, deck.size)
     except TournamentError as error:
-        return Refused(Reason.MALFORMED, str(error))
+        return error.refused(Reason.MALFORMED)
     setup = replace(setup, seed=seed) if setup.seed is None else setup
     adapter, ref = (
         (adapter, command.ref) if command.ref and adapter not in RESERVED else (None, None)
@@ -70,7 +76,13 @@ def decide(
         if entrant := t.by_key.get(caller.key or "") if name is None else t.named(name):
             return _about(t, caller, entrant, command, host_secret)
         stranger = f"No entrant is called {(name or '')[: limits.NAME_CHARACTERS]!r}."
-        return links.NOT_ENTERED if own else Refused(Reason.NO_SUCH_PLAYER, stranger)
+        return (
+            links.NOT_ENTERED
+            if own
+            else refuse(
+                Reason.NO_SUCH_PLAYER, stranger, name=(name or "")[: limits.NAME_CHARACTERS]
+            )
+        )
     match command:
         case c.SignUp():
             return entry.sign_up(t, caller, command, host_secret)
@@ -129,15 +141,24 @@ def _change_setup(t: Tournament, command: c.ChangeSetup, now: datetime) -> Decis
     setup = replace(t.setup, **changes)
     if (setup.rounds, setup.finish) != (t.setup.rounds, t.setup.finish) and t.rounds:
         if t.rounds[-1].stage != "qualifying":
-            return Refused(Reason.WRONG_PHASE, "The qualifying rounds are over.")
+            return refuse(Reason.WRONG_PHASE, "The qualifying rounds are over.", "qualifying_over")
         if setup.rounds < len(t.rounds):
-            return Refused(Reason.WRONG_ROUND, f"Round {len(t.rounds)} has been seated already.")
+            return refuse(
+                Reason.WRONG_ROUND,
+                f"Round {len(t.rounds)} has been seated already.",
+                "round_seated",
+                round=len(t.rounds),
+            )
     if setup == t.setup:
         return []
     changed = dataclasses.replace(t, setup=setup)
     if command.ask_first and not t.playing and is_due(changed, now):
         what = "start the next round" if stages_to_come(changed) else "end the tournament for good"
-        return Refused(Reason.ASK_FIRST, f"That would {what}, at once.")
+        return refuse(
+            Reason.ASK_FIRST,
+            f"That would {what}, at once.",
+            "would_start" if stages_to_come(changed) else "would_end",
+        )
     if setup.check_in and not t.setup.check_in and t.rounds:
         return [e.SetupChanged(setup), e.PlayersCheckedIn()]
     return [e.SetupChanged(setup)]
@@ -153,13 +174,18 @@ def _start_round(t: Tournament, number: int | None, starter: str | None) -> Deci
     if number not in (None, len(t.rounds) + 1):
         return Refused(Reason.WRONG_ROUND, f"The next round is round {len(t.rounds) + 1}.")
     if round := t.playing:
-        return Refused(Reason.WRONG_PHASE, f"Round {round.number} is still being played.")
+        return refuse(
+            Reason.WRONG_PHASE,
+            f"Round {round.number} is still being played.",
+            "round_in_play",
+            round=round.number,
+        )
     if not stages_to_come(t):
         return Refused(Reason.GAME_OVER, "Every round has been played.")
     if t.paused_at:
         return Refused(Reason.PAUSED, "The tournament is paused. Resume it first.")
     if why := obstacle(t):
-        return Refused(Reason.TOO_FEW_PLAYERS, why)
+        return refuse(Reason.TOO_FEW_PLAYERS, why, least=smallest_table(t), present=t.present)
     return [seat_next(t, starter)]
 
 
@@ -171,7 +197,9 @@ def _keep_time(t: Tournament, command: c.ExtendRound | c.CallTime) -> Decision:
             return Refused(Reason.WRONG_ROUND, f"This is round {round.number}.")
         return [] if round.time_called else [e.TimeCalled()]
     if round.time_called or round.ends_at is None:
-        return Refused(Reason.WRONG_PHASE, "This round has no time limit left to extend.")
+        return refuse(
+            Reason.WRONG_PHASE, "This round has no time limit left to extend.", "no_time_limit"
+        )
     if command.ends_at not in (None, round.ends_at):
         return Refused(Reason.ALREADY_DONE, "The time limit has just been moved.")
     return [e.RoundExtended(command.seconds)]
@@ -190,7 +218,9 @@ def _direct(t: Tournament, command: c.DirectTable) -> Decision:
         case game.PauseGame():
             return [e.TablePaused(table.number)]
         case game.ResumeGame() if t.paused_at:
-            return Refused(Reason.PAUSED, "The whole tournament is paused. Resume that.")
+            return refuse(
+                Reason.PAUSED, "The whole tournament is paused. Resume that.", "all_paused"
+            )
         case game.ResumeGame():
             return [e.TableResumed(table.number)]
         case _:
@@ -200,5 +230,5 @@ def _direct(t: Tournament, command: c.DirectTable) -> Decision:
 def _check_text(what: str, text: str, most: int) -> Refused | None:
     if len(text) > most:
         message = f"The {what} has {len(text):,} characters; the limit is {most:,}."
-        return Refused(Reason.TOO_LONG, message)
+        return refuse(Reason.TOO_LONG, message, count=len(text), most=most)
     return Refused(Reason.BLANK, f"The {what} is blank.") if looks_blank(text) else None

@@ -4,7 +4,7 @@ from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.ids import Key
 from dixit_schemas.names import name_key
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS, SIGN_UPS_AN_ADDRESS
 from dixit_text.names import appearances
@@ -15,11 +15,18 @@ from dixit_tournament.rules.rounds import stages_to_come
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
 
 _TOO_LATE = Refused(Reason.ALREADY_STARTED, "No qualifying round is left to enter.")
-_FULL = Refused(Reason.TABLE_FULL, f"A tournament holds up to {MOST_ENTRANTS:,} entrants.")
-_CROWDED = Refused(
+_FULL = refuse(
+    Reason.TABLE_FULL,
+    f"A tournament holds up to {MOST_ENTRANTS:,} entrants.",
+    "tournament_full",
+    count=MOST_ENTRANTS,
+)
+_CROWDED = refuse(
     Reason.TABLE_FULL,
     f"{SIGN_UPS_AN_ADDRESS} people have signed up from this network, which is the limit. "
     "Use another, such as mobile data, or ask the organiser to enter you.",
+    "network_full",
+    count=SIGN_UPS_AN_ADDRESS,
 )
 
 
@@ -32,7 +39,9 @@ def sign_up(t: Tournament, caller: Caller, command: c.SignUp, host_secret: str) 
     if (known := t.by_key.get(caller.key)) and known is t.named(command.name):
         return []
     if not t.setup.sign_up:
-        return Refused(Reason.FORBIDDEN, "Sign-up is closed. Ask the organiser to enter you.")
+        return refuse(
+            Reason.FORBIDDEN, "Sign-up is closed. Ask the organiser to enter you.", "sign_up_closed"
+        )
     if not is_open(t):
         return _TOO_LATE
     if is_in_use(t, caller.key):
@@ -96,13 +105,13 @@ def check_details(name: str, details: dict[str, str]) -> Refused | None:
     message = (
         f"The details of {name!r}, with their headings, pass {DETAILS_CHARACTERS:,} characters."
     )
-    return Refused(Reason.TOO_LONG, message)
+    return refuse(Reason.TOO_LONG, message, "long_details", name=name, count=DETAILS_CHARACTERS)
 
 
 def check_in(t: Tournament, caller: Caller, entrant: Entrant, ref: str | None) -> Decision:
     if entrant.disqualified:
         message = f"{entrant.name} is disqualified. An organiser must reinstate them first."
-        return Refused(Reason.REMOVED, message)
+        return refuse(Reason.REMOVED, message, "disqualified", name=entrant.name)
     if entrant.gone == "removed" and not t.is_organiser(caller):
         return Refused(Reason.REMOVED, "The organiser took you out. Ask them to put you back in.")
     old = entrant.adapter, entrant.ref
@@ -162,14 +171,14 @@ def _name(typed: str) -> str | Refused:
     try:
         return clean_name(typed)
     except RosterError as error:
-        return Refused(Reason.BAD_NAME, str(error))
+        return error.refused(Reason.BAD_NAME)
 
 
 def _look_alike(name: str, by_appearance: dict[str, str], own: str = "") -> Refused | None:
     for look in appearances(name):
         if (other := by_appearance.get(look, own)) != own:
             message = f"{name!r} looks just like {other!r}, who has entered. Add an initial."
-            return Refused(Reason.NAME_TAKEN, message)
+            return refuse(Reason.NAME_TAKEN, message, "like_entrant", name=name, other=other)
     return None
 
 
@@ -182,8 +191,15 @@ def _entered_already(namesake: Entrant) -> Refused:
         else "go on from the device that you signed up on, or ask the organiser for a link"
     )
     message = f"{namesake.name} is entered already. If that is you, {way}. If not, add an initial."
-    return Refused(Reason.NAME_TAKEN, message)
+    return refuse(
+        Reason.NAME_TAKEN,
+        message,
+        "entered_by_organiser" if namesake.link else "signed_up",
+        name=namesake.name,
+    )
 
 
 def _taken(name: str) -> Refused:
-    return Refused(Reason.NAME_TAKEN, f"Someone called {name!r} has entered. Add an initial.")
+    return refuse(
+        Reason.NAME_TAKEN, f"Someone called {name!r} has entered. Add an initial.", name=name
+    )

@@ -19,7 +19,10 @@ def table_sizes(setup: Setup, cards: int) -> TableSizes:
     ]
     if not served:
         raise TournamentError(
-            f"A deck of {cards} cards is too small for {setup.preset} tables of {sizes.preferred}."
+            f"A deck of {cards} cards is too small for {setup.preset} tables of {sizes.preferred}.",
+            "small_deck",
+            count=cards,
+            players=sizes.preferred,
         )
     return TableSizes(sizes.preferred, sizes.smallest, served[-1])
 

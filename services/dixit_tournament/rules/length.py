@@ -47,7 +47,12 @@ def tellings_each(
     if (turns := turns_in_pile(players, preset, cards)) is not None:
         tellings = min(tellings, turns // players)
     if not tellings:
-        raise TournamentError(f"{cards} cards are too few for {players} players to tell once each.")
+        raise TournamentError(
+            f"{cards} cards are too few for {players} players to tell once each.",
+            "small_deck",
+            count=cards,
+            players=players,
+        )
     return tellings
 
 

@@ -11,7 +11,7 @@ import re
 from dixit_schemas import limits
 from dixit_schemas import tournament_events as e
 from dixit_schemas.ids import Key, key_of
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.subjects import ADAPTER, RESERVED
 from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
@@ -68,7 +68,7 @@ def claim(t: Tournament, caller: Caller, token: str) -> Decision:
         return []
     if len(entrant.claims) >= MOST_CLAIMS:
         message = f"This link has been opened {MOST_CLAIMS} times. Ask the organiser for a new one."
-        return Refused(Reason.FORBIDDEN, message)
+        return refuse(Reason.FORBIDDEN, message, "link_worn_out", count=MOST_CLAIMS)
     return [e.LinkClaimed(entrant.id, key)]
 
 

@@ -17,14 +17,20 @@ def clean_name(text: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise RosterError(
             f"The name {name[:20] + '…'!r} has {len(name)} characters; "
-            f"the limit is {MAX_NAME_LENGTH}."
+            f"the limit is {MAX_NAME_LENGTH}.",
+            "long_name",
+            name=name[:20] + "…",
+            count=len(name),
+            most=MAX_NAME_LENGTH,
         )
     if any(
         unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"}
         or unicodedata.bidirectional(character) in _DIRECTION_CONTROLS
         for character in name
     ):
-        raise RosterError(f"The name {name!r} contains a line break, tab or control character.")
+        raise RosterError(
+            f"The name {name!r} contains a line break, tab or control character.", "bad_name"
+        )
     if looks_blank(name):
-        raise RosterError("The name is empty.")
+        raise RosterError("The name is empty.", "no_name")
     return name

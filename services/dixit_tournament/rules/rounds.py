@@ -32,8 +32,12 @@ def stages_to_come(t: Tournament) -> list[Stage]:
     return stages + closing_stages(t.setup, t.present if t.rounds else t.staying)
 
 
+def smallest_table(t: Tournament) -> int:
+    return PRESETS[t.setup.preset].min_players
+
+
 def obstacle(t: Tournament) -> str | None:
-    smallest = PRESETS[t.setup.preset].min_players
+    smallest = smallest_table(t)
     if t.present >= smallest:
         return None
     who = "checked in" if t.setup.check_in else "entered"

@@ -2,7 +2,7 @@
 
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, refuse
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import MOST_POINTS
 from dixit_tournament.rules.state import Decision, Entrant, Tournament
@@ -15,7 +15,7 @@ def rule(t: Tournament, entrant: Entrant, command: RulingCommand) -> Decision:
         case c.Penalise(points=points, reason=reason):
             if not abs(points) <= MOST_POINTS:
                 message = f"A penalty takes or gives back at most {MOST_POINTS:,} points."
-                return Refused(Reason.MALFORMED, message)
+                return refuse(Reason.MALFORMED, message, "points_limit", count=MOST_POINTS)
             return [e.PenaltyGiven(entrant.id, round(points, 2), reason)]
         case c.CorrectResult():
             return _correct(t, entrant, command)
@@ -28,12 +28,19 @@ def rule(t: Tournament, entrant: Entrant, command: RulingCommand) -> Decision:
 
 def _correct(t: Tournament, entrant: Entrant, command: c.CorrectResult) -> Decision:
     if not 0 <= command.points <= MOST_POINTS:
-        return Refused(Reason.MALFORMED, f"Game points go from 0 to {MOST_POINTS:,}.")
+        return refuse(
+            Reason.MALFORMED,
+            f"Game points go from 0 to {MOST_POINTS:,}.",
+            "points_limit",
+            count=MOST_POINTS,
+        )
     round = t.round(command.round)
     table = round.table_of.get(entrant.id) if round else None
     if table is None or table.scores is None:
         message = f"{entrant.name} has no finished game in round {command.round}."
-        return Refused(Reason.WRONG_ROUND, message)
+        return refuse(
+            Reason.WRONG_ROUND, message, "no_finished_game", name=entrant.name, round=command.round
+        )
     old = t.result(table)[table.entrants.index(entrant.id)]
     score = Score(entrant.id, command.points, old.stand_in_points, command.no_show)
     events: list[e.TournamentEvent] = [e.ResultCorrected(command.round, score, command.reason)]

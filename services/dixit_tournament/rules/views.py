@@ -13,7 +13,13 @@ from dixit_schemas.tournament_views import Claim, EntrantView, SeatView, TableVi
 from dixit_tournament.rules import entry
 from dixit_tournament.rules.placement import place_table
 from dixit_tournament.rules.results import TableResult
-from dixit_tournament.rules.rounds import next_round_at, obstacle, scheme_of, stages_to_come
+from dixit_tournament.rules.rounds import (
+    next_round_at,
+    obstacle,
+    scheme_of,
+    smallest_table,
+    stages_to_come,
+)
 from dixit_tournament.rules.scoresheet import Scoresheet
 from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
 
@@ -55,6 +61,7 @@ def view_for(
         time_called=bool(playing and playing.time_called),
         next_round_at=next_round_at(t),
         obstacle=obstacle(t) if to_come else None,
+        smallest_table=smallest_table(t),
         announcements=tuple(t.announcements[-MOST_ANNOUNCEMENTS:]),
         champion=champion.name if champion else None,
         champion_by=champion.ahead_by if champion else None,

@@ -26,7 +26,10 @@ def _snake(ranked: list[EntrantId], sizes: TableSizes, tables: int) -> Round:
     size = min(sizes.preferred, len(ranked) // tables)
     if size < sizes.smallest:
         raise TournamentError(
-            f"This round needs at least {tables * sizes.smallest} entrants, not {len(ranked)}."
+            f"This round needs at least {tables * sizes.smallest} entrants, not {len(ranked)}.",
+            "too_few_players",
+            least=tables * sizes.smallest,
+            present=len(ranked),
         )
     return Round(
         tuple(

@@ -37,7 +37,10 @@ class TableSizes(Struct, frozen=True):
             raise TournamentError("The smallest and largest table must lie between 3 and 12.")
         if not self.smallest <= self.preferred <= self.largest:
             raise TournamentError(
-                f"These tables seat {self.smallest} to {self.largest}, not {self.preferred}."
+                f"These tables seat {self.smallest} to {self.largest}, not {self.preferred}.",
+                "table_size",
+                least=self.smallest,
+                most=self.largest,
             )
 
     @classmethod
@@ -49,7 +52,11 @@ class TableSizes(Struct, frozen=True):
     def split(self, entrants: int) -> tuple[int, ...]:
         """The size of each table, largest first. Whoever is left over has a bye."""
         if entrants < self.smallest:
-            raise TooFewError(f"A table needs at least {self.smallest} entrants, not {entrants}.")
+            raise TooFewError(
+                f"A table needs at least {self.smallest} entrants, not {entrants}.",
+                least=self.smallest,
+                present=entrants,
+            )
         most = entrants // self.smallest
         seated = min(entrants, most * self.largest)
         fewest = -(-seated // self.largest)

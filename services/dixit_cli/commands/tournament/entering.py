@@ -69,7 +69,8 @@ async def add(
     more, differences = list[c.NewEntrant](), list[str]()
     if listed:
         entered = await service.read_all(id, LinksPage), await service.read_all(id, EntrantsPage)
-        more, differences = compare(listed, *entered)
+        more, notes = compare(listed, *entered)
+        differences = [note.message for note in notes]
     if bot_count:
         page = await service.read(id, EntrantsPage, c.TournamentQuery(limit=1))
         more += bots(bot_count, page.total + 1)

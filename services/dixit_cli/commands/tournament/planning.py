@@ -7,6 +7,7 @@ import msgspec
 
 from dixit_cli.table_options import PRESET_SEATS
 from dixit_rules.presets import PRESETS, presets_for
+from dixit_schemas.languages import LANGUAGES
 from dixit_schemas.names import name_key
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.files.printout import printout
@@ -27,9 +28,22 @@ from dixit_tournament.seating.tables import TableSizes
     show_default=True,
     help=f"The rules, and their players: {PRESET_SEATS}.",
 )
+@click.option(
+    "--language",
+    type=click.Choice(LANGUAGES),
+    default="en",
+    show_default=True,
+    help="Of the sheet.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a sheet.")
 def plan(
-    roster: BinaryIO, table_size: int, rounds: int, seed: str, preset: str, as_json: bool
+    roster: BinaryIO,
+    table_size: int,
+    rounds: int,
+    seed: str,
+    preset: str,
+    language: str,
+    as_json: bool,
 ) -> None:
     """Seat a roster so that few people meet twice.
 
@@ -53,5 +67,7 @@ def plan(
     except TournamentError as error:
         raise click.ClickException(str(error)) from error
     click.echo(
-        msgspec.json.encode({"rounds": seated}) if as_json else printout(seated, preset, seed)
+        msgspec.json.encode({"rounds": seated})
+        if as_json
+        else printout(seated, preset, seed, language)
     )

@@ -1,41 +1,17 @@
 // The home page: start a table, join one by its code, or go back to a recent one.
 
-/** @import { Refused, View } from "../wire.js" */
-import { ask, isRefused } from "../api.js";
 import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
-import { draw, redraw } from "../drawing.js";
+import { draw } from "../drawing.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { showHowToPlay, steps } from "../how-to-play.js";
-import { recentTables, remember } from "../memory.js";
+import { languageSwitch } from "../language-switch.js";
 import { recentTournaments } from "../tournament/tokens.js";
-import { listOf, spelled, t } from "../words.js";
+import { t } from "../words.js";
+import { installButton } from "./installing.js";
 import { joinForm } from "./joining.js";
 import { startForm } from "./starting.js";
-
-const MOST_RECENT = 6;
-
-function recent() {
-  const tables = recentTables().slice(0, MOST_RECENT);
-  const day = new Intl.DateTimeFormat(t.language, { day: "numeric", month: "short" });
-  const rows = tables.map(({ game, names, phase, time }) =>
-    h(
-      "li",
-      { key: game },
-      h(
-        "a",
-        { href: `/g/${game}` },
-        h("strong", null, listOf(names) || spelled(game)),
-        h("span.muted.small", null, t.maybe(`recent.${phase}`) ?? t("recent.playing")),
-        h("span.muted.small", null, day.format(time)),
-      ),
-    ),
-  );
-  return (
-    tables.length > 0 &&
-    h("section.stack", null, h("h2", null, t("recent.title")), h("ul.recent.plain", null, rows))
-  );
-}
+import { followTables, isAnyInPlay, yourTables } from "./tables.js";
 
 function tournaments() {
   const rows = recentTournaments().map(({ href, name }) =>
@@ -49,6 +25,7 @@ draw(() => [
   h(
     "main.page.home",
     null,
+    isAnyInPlay() && yourTables(),
     h(
       "section.hero",
       null,
@@ -63,7 +40,7 @@ draw(() => [
         joinForm(),
       ),
     ),
-    recent(),
+    !isAnyInPlay() && yourTables(),
     tournaments(),
     h(
       "section.stack",
@@ -75,27 +52,12 @@ draw(() => [
         null,
         h("button", { onclick: () => showHowToPlay() }, t("home.rules")),
         h("a.button.quiet.link", { href: "/t/new" }, t("home.tournament")),
+        installButton(),
       ),
     ),
   ),
+  h("footer", null, languageSwitch()),
   overlays(),
 ]);
 
-/** Games go on, end and are deleted while this browser is elsewhere. */
-async function catchUp() {
-  redraw();
-  for (const { game, phase, time } of recentTables().slice(0, MOST_RECENT)) {
-    if (phase === "ended") continue;
-    /** @type {View | Refused} */
-    const view = await ask(`/api/games/${game}`);
-    if (!isRefused(view)) {
-      const names = view.players.map(({ name }) => name);
-      remember(game, { visit: { names, phase: view.phase, time } });
-    } else if (view.code === "no_such_game") remember(game, { visit: undefined });
-    redraw();
-  }
-}
-
-catchUp();
-// The Back button restores this page as it was left, with an old list.
-addEventListener("pageshow", ({ persisted }) => persisted && catchUp());
+followTables();

@@ -37,7 +37,7 @@ async function start({ name, key }) {
 async function create(key) {
   if (attempt.game) return undefined;
   const { token, id } = attempt;
-  const body = { type: "CreateGame", id, create_key: key || undefined };
+  const body = { type: "CreateGame", id, language: t.language, create_key: key || undefined };
   /** @type {Accepted | Refused} */
   const answer = await ask("/api/games", { token, body });
   if (isRefused(answer)) return answer;

@@ -1,6 +1,8 @@
 // Asking the gateway, with the operator's token if this tab has been given it.
 
 import { h } from "../dom.js";
+import { languageSwitch } from "../language-switch.js";
+import { refusalText } from "../words.js";
 import { t } from "./words.js";
 
 const KEPT = "dixit-operator-token";
@@ -48,7 +50,7 @@ export async function ask(path) {
   } catch {
     throw new Refusal("unavailable", t("unreachable"));
   }
-  if (!response.ok) throw new Refusal(body.code, body.message);
+  if (!response.ok) throw new Refusal(body.code, refusalText(body));
   return body;
 }
 
@@ -86,6 +88,7 @@ export function masthead(operator) {
     null,
     h("a.brand", { href: "/" }, "Dixit"),
     h("a.section", { href: "/inspect" }, t("title")),
+    languageSwitch(),
     operator && h("button.quiet", { type: "button", onclick: lock }, t("lock")),
   );
 }

@@ -1,8 +1,11 @@
 // One game: a slider through its events, and a choice of whose eyes to see it with.
 
+import { arrowStep } from "../catalogue.js";
 import { h, render } from "../dom.js";
+import { t as table } from "../words.js";
 import { ask, masthead, Refusal, unlockForm } from "./access.js";
 import { stage } from "./stage.js";
+import { told } from "./telling.js";
 import { reveal, timeline } from "./timeline.js";
 import { followTournament } from "./tournament.js";
 import { t } from "./words.js";
@@ -36,7 +39,7 @@ export function showGame(typed) {
   id = typed;
   refresh();
   addEventListener("keydown", (event) => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const step = arrowStep(event.key);
     const taken = event.target instanceof Element && event.target.matches("input, select");
     if (!step || taken || event.altKey || event.metaKey || !game.frames.length) return;
     event.preventDefault();
@@ -82,7 +85,9 @@ async function load() {
   if (deck && !decks.has(deck)) {
     decks.add(deck);
     // The game can be told without captions, as it must be while the deck service is down.
-    const { cards } = await ask(`/api/decks/${deck}`).catch(() => ({ cards: [] }));
+    const { cards } = await ask(`/api/decks/${deck}?language=${t.language}`).catch(() => ({
+      cards: [],
+    }));
     for (const card of cards) captions.set(card.id, card.caption);
   }
 }
@@ -104,7 +109,8 @@ let revealed = 0;
 
 function draw() {
   const frame = game.frames[shown() - 1];
-  const trouble = problem || game.damage;
+  const trouble =
+    problem || (game.damage && (game.operator ? game.damage : table("refused.unreadable")));
   render(
     document.body,
     h(
@@ -159,7 +165,7 @@ function inspection({ scene, moment }) {
       ),
     ),
     timeline(game.frames, shown(), sight, go),
-    transport(moment),
+    transport(moment, told(game.frames[shown() - 1], game.frames[shown() - 2])),
   );
 }
 
@@ -197,8 +203,11 @@ function seatChooser() {
   );
 }
 
-/** @param {import("../wire.js").Moment} moment */
-function transport(moment) {
+/**
+ * @param {import("../wire.js").Moment} moment
+ * @param {string} text
+ */
+function transport(moment, text) {
   const [here, count] = [moment.number, game.frames.length];
   const scores = game.frames.flatMap((f) =>
     f.moment.type === "RoundScored" ? f.moment.number : [],
@@ -213,7 +222,7 @@ function transport(moment) {
   return h(
     "div.transport",
     null,
-    h("p.now", null, h("b", null, t("position", { here, count })), h("span", null, moment.text)),
+    h("p.now", null, h("b", null, t("position", { here, count })), h("span", null, text)),
     h(
       "div.steps",
       null,
@@ -228,7 +237,7 @@ function transport(moment) {
       max: count,
       value: here,
       "aria-label": t("event"),
-      "aria-valuetext": `${here}: ${moment.text}`,
+      "aria-valuetext": `${here}: ${text}`,
       style: { "--done": `${(100 * (here - 1)) / Math.max(count - 1, 1)}%` },
       oninput: (/** @type {Event & {target: HTMLInputElement}} */ event) =>
         go(event.target.valueAsNumber),

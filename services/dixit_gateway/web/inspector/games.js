@@ -85,7 +85,7 @@ function filters() {
 function list() {
   if (found instanceof Refusal) return h("p.error", { role: "alert" }, found.message);
   if (!found?.games.length) return h("p.muted", null, t("noGames"));
-  const time = new Intl.DateTimeFormat(t.language, { dateStyle: "medium", timeStyle: "short" });
+  const time = new Intl.DateTimeFormat(t.locale, { dateStyle: "medium", timeStyle: "short" });
   return [
     h(
       "ul.plain.games",

@@ -1,12 +1,13 @@
 // Every event, with the service that wrote it and the command that it answered.
 
 import { h } from "../dom.js";
+import { told } from "./telling.js";
 import { t } from "./words.js";
 
 // The longest games have 20,000 events, which is too many to draw as a slider moves.
 const PAGE = 300;
 
-const clock = new Intl.DateTimeFormat(t.language, { timeStyle: "medium", hourCycle: "h23" });
+const clock = new Intl.DateTimeFormat(t.locale, { timeStyle: "medium", hourCycle: "h23" });
 
 /**
  * @param {import("../wire.js").Frame[]} frames
@@ -23,7 +24,11 @@ export function timeline(frames, at, sight, go) {
     h(
       "ol.plain",
       null,
-      frames.slice(first, first + 3 * PAGE).map(({ moment }) => entry(moment, at, sight, go)),
+      frames
+        .slice(first, first + 3 * PAGE)
+        .map((frame, index) =>
+          entry(frame.moment, told(frame, frames[first + index - 1]), at, sight, go),
+        ),
     ),
   );
 }
@@ -41,11 +46,12 @@ export function reveal() {
 
 /**
  * @param {import("../wire.js").Moment} moment
+ * @param {string} text
  * @param {number} at
  * @param {import("./stage.js").Sight} sight
  * @param {(number: number) => void} go
  */
-function entry(moment, at, sight, go) {
+function entry(moment, text, at, sight, go) {
   const { number, command, adapter } = moment;
   // A public record does not say which adapter it was.
   const named = adapter && adapter !== "adapter";
@@ -67,7 +73,7 @@ function entry(moment, at, sight, go) {
       h(
         "span.what",
         null,
-        h("span.text", null, moment.text),
+        h("span.text", null, text),
         h(
           "span.source",
           null,

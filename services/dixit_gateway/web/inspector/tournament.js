@@ -11,7 +11,7 @@ let isFollowing = false;
 export async function followTournament(tournament) {
   if (!tournament || isFollowing) return;
   isFollowing = true;
-  t.reword("tournament.words");
+  t.vary("tournament");
   const token = kept(tournament, "entrant");
   if (!token) return;
   const { lead } = await import("../tournament/leading.js");

@@ -4,4 +4,4 @@ import { catalogue } from "../catalogue.js";
 export const t = await catalogue("inspector");
 
 /** @param {string[]} names */
-export const listed = (names) => new Intl.ListFormat(t.language).format(names);
+export const listed = (names) => new Intl.ListFormat(t.locale).format(names);

@@ -3,6 +3,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Refused } from "../wire.js" */
 import { insist, isRefused } from "../api.js";
+import { arrowStep } from "../catalogue.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { t } from "../words.js";
@@ -14,7 +15,7 @@ const captions = new Map();
 /** @param {string} deck */
 export async function loadCaptions(deck) {
   /** @type {{cards: {id: string, caption: string}[]} | Refused} */
-  const answer = await insist(`/api/decks/${deck}`);
+  const answer = await insist(`/api/decks/${deck}?language=${t.language}`);
   if (isRefused(answer)) return;
   for (const { id, caption } of answer.cards) captions.set(id, caption);
   redraw();
@@ -79,6 +80,6 @@ export function spread(label, items, kind) {
 /** @param {{key: string, currentTarget: HTMLElement, target: HTMLButtonElement}} event */
 function step({ key, currentTarget, target }) {
   const cards = [...currentTarget.querySelectorAll("button")];
-  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const by = arrowStep(key);
   if (by) cards.at((cards.indexOf(target) + by) % cards.length)?.focus();
 }

@@ -42,6 +42,9 @@ export function ending(view) {
       !counted &&
         h("p.muted", null, t.maybe(`end.${view.ending}`, { count: view.rules.target_score ?? 0 })),
       bigScreen ? followRematch(view) : whatNext(view),
+      played &&
+        !bigScreen &&
+        h("div.row", null, h("a.button", { href: `/g/${game}/recap` }, t("end.recap"))),
       counted ? counted.standings : played && standings(view),
       !bigScreen && records(view),
     ),
@@ -151,6 +154,7 @@ async function startOver(view) {
     id: `after ${game}`,
     rules: choicesIn(view.rules),
     deck: view.deck_info.name,
+    language: view.language,
   };
   /** @type {Accepted | Refused} */
   const created = await ask("/api/games", { token, body });

@@ -53,7 +53,12 @@ function invitation() {
     null,
     h("h2", null, bigScreen ? t("lobby.scan") : t("lobby.invite")),
     shareable(`/g/${game}`),
-    h("p.code", null, h("span.muted", null, t("lobby.code")), h("strong", null, spelled(game))),
+    h(
+      "p.code",
+      null,
+      h("span.muted", null, t("lobby.code")),
+      h("strong", { dir: "ltr" }, spelled(game)),
+    ),
   );
 }
 

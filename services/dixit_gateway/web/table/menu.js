@@ -1,8 +1,9 @@
 /** @import { View } from "../wire.js" */
+import { alertChoices } from "../alerts.js";
 import { confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
+import { languageSwitch } from "../language-switch.js";
 import { spelled, t } from "../words.js";
-import { alertChoices } from "./alerts.js";
 import { muteChoice } from "./chat.js";
 import { action, order, ownerActions } from "./directing.js";
 import { nameOf, yourSeat } from "./facts.js";
@@ -39,6 +40,7 @@ function menu(view) {
     ),
     seat && h("div", null, h("h3", null, t("menu.alerts")), alertChoices()),
     muteChoice(),
+    languageSwitch(),
     live &&
       view.you_own && [h("h3", null, t("menu.owner")), h("div.actions", null, ownerActions(view))],
     live && !view.you_own && !view.tournament && ownership(view),

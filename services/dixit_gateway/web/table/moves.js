@@ -118,7 +118,11 @@ function clueForm(view, card) {
 function decoy(view, card) {
   const [number, count] = [view.played.length + 1, yourDecoys(view)];
   const onclick = () => move(view, { type: "SubmitCard", card });
-  return h("button.primary", { onclick }, t("decoy.confirm", { number, count }));
+  return h(
+    "button.primary",
+    { onclick },
+    count > 1 ? t("decoy.confirm.two", { number, count }) : t("decoy.confirm"),
+  );
 }
 
 /**

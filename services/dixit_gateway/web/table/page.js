@@ -2,17 +2,19 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Reveal, View } from "../wire.js" */
+import { callPlayer, noticeOffer } from "../alerts.js";
+import { callIn } from "../calls.js";
 import { openDialog, overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { fan, SHOWPIECES } from "../fan.js";
 import { showHowToPlay } from "../how-to-play.js";
 import { icon } from "../icons.js";
+import { languageSwitch } from "../language-switch.js";
 import { recall } from "../memory.js";
 import { refusalText, t } from "../words.js";
-import { callPlayer } from "./alerts.js";
 import { dockedChat, overheard, toggleChat, unread } from "./chat.js";
 import { ending } from "./ending.js";
-import { asNamedIn, isPending, roundsLeft, yourSeat } from "./facts.js";
+import { asNamedIn, isPending, pendingMove, roundsLeft, yourSeat } from "./facts.js";
 import { fitScreen } from "./fitting.js";
 import { showHistory } from "./history.js";
 import { lobby } from "./lobby.js";
@@ -26,11 +28,14 @@ import { lateInvitation, offerScreen } from "./sitting.js";
 import { bigScreen, game, state } from "./state.js";
 import { tournamentHeading } from "./tournament.js";
 
+const SLOW_SECONDS = 1800;
+
 export function page() {
   const { view, failure } = state;
   if (!view || failure)
     return [h("div.room", null, h("header.bar", null, brand()), blank()), overlays()];
-  callPlayer(view);
+  const call = !pendingMove() && callIn(view);
+  callPlayer(call ? [call] : []);
   if (bigScreen) queueMicrotask(fitScreen);
   const reveal = revealOnShow(view);
   const [name, content] = screen(view, reveal);
@@ -49,6 +54,7 @@ export function page() {
         atPlay && seats(view, reveal),
         h("div.stage", { key: `${name} ${reveal?.round}`, onmount: () => scrollTo(0, 0) }, content),
         name === "round" && track(view),
+        !atPlay && h("footer", null, languageSwitch()),
       ),
     ),
     dockedChat(view),
@@ -77,6 +83,7 @@ function blank() {
         h("h1", null, t("failed")),
         h("p.muted", null, refusalText(failure)),
         h("a.button.primary", { href: "/" }, t("failed.home")),
+        languageSwitch(),
       ]
     : h("h1.loading", null, offline ? t("offline") : t("loading"));
   return h("main", null, h("section.prompt", null, content));
@@ -133,6 +140,7 @@ function banner(view, reveal) {
     "div.banners",
     { role: "status" },
     state.offline && h("p.note.offline", null, t("offline")),
+    playing && view.you && (view.rules.clue_seconds ?? 0) >= SLOW_SECONDS && noticeOffer(),
     reveal &&
       view.paused &&
       h(

@@ -34,8 +34,8 @@ export function prompt(view, secondVote) {
     if (view.phase === "clue") return [t("tell.title"), t("tell.text")];
     if (view.phase === "submit") {
       if (view.played.length) return [t("decoy.another"), t("decoy.another.text")];
-      const count = yourDecoys(view);
-      return [t("decoy.title", { count }), t("decoy.text", { count, name })];
+      const two = yourDecoys(view) > 1 ? ".two" : "";
+      return [t(`decoy.title${two}`), t(`decoy.text${two}`, { name })];
     }
     if (view.phase === "vote") {
       if (secondVote) return [t("vote.second"), t("vote.second.text")];

@@ -1,10 +1,12 @@
 // The lobby's choice of rules, deadlines and deck. Each change is sent as it is made.
 
+/** @import { Language } from "../language-switch.js" */
 /** @import { DeckInfo, Refused, RuleChoices, Rules, View } from "../wire.js" */
 import { ask, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { checkField, selectField } from "../forms.js";
+import { LANGUAGES, languageName } from "../language-switch.js";
 import { notify } from "../notices.js";
 import { duration, t } from "../words.js";
 import { send } from "./outbox.js";
@@ -206,6 +208,17 @@ function form(view) {
         null,
         WAITS.map((wait) =>
           waitField(wait, chosen[wait], (seconds) => change({ [wait]: seconds })),
+        ),
+        selectField(
+          t("rules.language"),
+          view.language ?? "en",
+          LANGUAGES.map((tag) => [tag, languageName(tag)]),
+          (language) =>
+            send({
+              type: "ChangeRules",
+              rules: /** @type {RuleChoices} */ (chosen),
+              language: /** @type {Language} */ (language),
+            }),
         ),
         checkField(t("rules.random_first"), chosen.random_first_storyteller, (on) =>
           change({ random_first_storyteller: on }),

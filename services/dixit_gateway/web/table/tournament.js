@@ -22,7 +22,7 @@ export function tournamentLink({ tournament, you }, kind) {
 /** @param {View} view */
 export async function listenToTournament({ tournament }) {
   if (!tournament) return;
-  t.reword("tournament.words");
+  t.vary("tournament");
   loaded = await import("../tournament/at-table.js");
   loaded.followTournament(tournament);
   redraw();

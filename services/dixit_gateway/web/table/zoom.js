@@ -1,6 +1,7 @@
 // A card enlarged. Enlarging it is choosing it: the button that confirms a move is here.
 
 /** @import { Child } from "../dom.js" */
+import { arrowStep } from "../catalogue.js";
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
@@ -30,7 +31,7 @@ export function enlarge(cards, first, beside) {
     redraw();
   };
   const onkeydown = (/** @type {KeyboardEvent} */ { key, target }) => {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    const by = arrowStep(key);
     if (by && !(target instanceof HTMLInputElement)) turn(by);
   };
   const swiping = {
@@ -41,7 +42,8 @@ export function enlarge(cards, first, beside) {
       // Someone who has pinched to see a detail is panning, not swiping.
       if (!touched || (visualViewport?.scale ?? 1) > 1.05) return;
       const [across, down] = [lifted.clientX - touched.clientX, lifted.clientY - touched.clientY];
-      if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down))) turn(across < 0 ? 1 : -1);
+      if (Math.abs(across) > Math.max(SWIPE_PIXELS, Math.abs(down)))
+        turn(arrowStep(across < 0 ? "ArrowRight" : "ArrowLeft"));
     },
   };
 

@@ -6,6 +6,7 @@ import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { draw } from "../drawing.js";
 import { icon } from "../icons.js";
+import { languageSwitch } from "../language-switch.js";
 import { clock } from "./clock.js";
 import { live } from "./live.js";
 import { figure, refusalText, roundName, situation, stageOf, t, tieBreak } from "./words.js";
@@ -17,6 +18,7 @@ export const frame = (kind, ...content) => [
     { class: kind },
     h("header", null, h("a.brand", { href: "/" }, "Dixit")),
     h("main.stack", null, content),
+    h("footer", null, languageSwitch()),
   ),
   overlays(),
 ];

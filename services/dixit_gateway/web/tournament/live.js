@@ -114,8 +114,12 @@ export async function send(command, { becomes } = {}) {
 }
 
 /** @type {(refused: Refused, command: TournamentCommand) => void} */
-function askFirst({ message }, command) {
+function askFirst(refused, command) {
   if (command.type !== "ChangeSetup") return;
-  const question = { title: t("ask_first.title"), text: message, yes: t("ask_first.yes") };
+  const question = {
+    title: t("ask_first.title"),
+    text: refusalText(refused),
+    yes: t("ask_first.yes"),
+  };
   confirmFirst(question, () => send({ ...command, ask_first: false }));
 }

@@ -55,7 +55,13 @@ function commands(view) {
         { onclick: start, disabled: blocked },
         t(`start.${next_stage}`, { round: round + 1 }),
       ),
-      h("p.muted", null, view.obstacle ?? ready),
+      h(
+        "p.muted",
+        null,
+        view.obstacle
+          ? t("refused.too_few_players", { least: view.smallest_table ?? 0, present: view.present })
+          : ready,
+      ),
     ],
     view.paused_at
       ? h("button.primary", { onclick: () => send({ type: "ResumeTournament" }) }, t("resume"))

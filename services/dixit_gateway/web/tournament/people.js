@@ -87,8 +87,10 @@ async function addRoster(file) {
   /** @type {TournamentAccepted | Refused} */
   const answer = await upload(`${api}/roster`, {}, file, live.token);
   if (isRefused(answer)) notify(refusalText(answer), true);
-  else if (answer.differences) {
-    const lines = answer.differences.map((line) => h("p", null, line));
+  else if (answer.notes) {
+    const lines = answer.notes.map(({ detail, values, message }) =>
+      h("p", null, t.maybe(`note.${detail}`, values) ?? message),
+    );
     openDialog(() => ({ title: counted("added", answer.added ?? 0), body: lines }));
   } else notify(counted("added", answer.added ?? 0));
   refresh();

@@ -4,7 +4,7 @@
 import { h } from "../dom.js";
 import { counted, figure, ordinal, t } from "./words.js";
 
-const aligned = new Intl.NumberFormat(t.language, { minimumFractionDigits: 2 }).format;
+const aligned = new Intl.NumberFormat(t.locale, { minimumFractionDigits: 2 }).format;
 
 /** @param {Standing[]} rows */
 export function ranks(rows) {

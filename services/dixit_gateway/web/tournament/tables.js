@@ -72,7 +72,8 @@ function card(table, controls) {
     ),
     h("div.bar", { style: { "--done": done } }),
     h("ul.plain.seats", null, seats.map(seat)),
-    table.trouble && h("p.error.small", null, table.trouble),
+    table.trouble &&
+      h("p.error.small", null, t("trouble"), " ", h("bdi", { lang: "en" }, table.trouble)),
     waited !== null &&
       h(
         "p.split.small.wait",

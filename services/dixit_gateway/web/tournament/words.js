@@ -1,36 +1,46 @@
 /** @import { Refused, TournamentView as View } from "../wire.js" */
 import { catalogue } from "../catalogue.js";
+import { refusalText as atAnyTable, t as tableWords } from "../words.js";
 
 /** @type {import("../catalogue.js").Words<typeof import("../strings/tournament.en.json")>} */
 export const t = await catalogue("tournament");
 
 /** As many decimals as the host gives, so that no figure is rounded twice. */
-export const figure = new Intl.NumberFormat(t.language, { maximumFractionDigits: 2 }).format;
-const ordinals = new Intl.PluralRules(t.language, { type: "ordinal" });
+export const figure = new Intl.NumberFormat(t.locale, { maximumFractionDigits: 2 }).format;
+const ordinals = new Intl.PluralRules(t.locale, { type: "ordinal" });
 
 /** @type {(key: Parameters<typeof t>[0], count: number) => string} */
 export const counted = (key, count) => t(key, { count, number: figure(count) });
 
 /** @param {number} place */
 export function ordinal(place) {
-  return t.maybe(`ordinal.${ordinals.select(place)}`, { number: figure(place) }) ?? String(place);
+  const values = { number: place };
+  return t.maybe(`ordinal.${ordinals.select(place)}`, values) ?? t("ordinal.other", values);
 }
 
-/** The host's own messages name the row, the entrant or the limit. @param {Refused} refused */
-export const refusalText = (refused) => t.maybe(`refused.${refused.code}`) ?? refused.message;
+/** @param {Refused} refused */
+export function refusalText(refused) {
+  const { code, detail, values = {} } = refused;
+  const text =
+    t.maybe(`refused.${detail}`, values) ??
+    tableWords.maybe(`refused.${detail}`, values) ??
+    t.maybe(`refused.${code}`, values) ??
+    atAnyTable(refused);
+  return "row" in values ? t("in_row", { row: values.row, text }) : text;
+}
 
 /** @type {(stage: View["stage"], round: number) => string} */
 export const roundName = (stage, round) => t(`round.${stage ?? "qualifying"}`, { round });
 
 /** @param {string} time */
 export const timeOfDay = (time) =>
-  new Date(time).toLocaleTimeString(t.language, { timeStyle: "short" });
+  new Date(time).toLocaleTimeString(t.locale, { timeStyle: "short" });
 
 /** What decided between two who were level. @param {string | null} by */
 export const tieBreak = (by) => t.maybe(`tie_break.${by}`);
 
 /** @param {string[]} names */
-export const alphabetical = (names) => names.toSorted(new Intl.Collator(t.language).compare);
+export const alphabetical = (names) => names.toSorted(new Intl.Collator(t.locale).compare);
 
 /** The stage of a round that has been or will be played. @type {(view: View, round: number) => View["stage"]} */
 export function stageOf(view, round) {
