@@ -1,6 +1,6 @@
 """The messages on a game's WebSocket."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -19,12 +19,15 @@ class Hello(ToHost, frozen=True):
 
     With `after`, give the `stamp` of the last `Update`, so that you learn if the game went back.
     Without it, you learn that only if `after` is past the game's end.
+
+    With `changes`, most `Update`s come as the smaller `Changes`.
     """
 
     token: str | None = None
     after: Count = 0
     chat_after: Count | None = None
     stamp: Stamp | None = None
+    changes: bool = False
 
 
 class Send(ToHost, frozen=True):
@@ -60,6 +63,14 @@ class Update(Struct, Generic[E], frozen=True, tag=True, omit_defaults=True):
     view: View
     stamp: str | None = None
     went_back: bool = False
+
+
+class Changes(Struct, Generic[E], frozen=True, tag=True):
+    """An `Update` whose view is the last one, with these `fields` replaced."""
+
+    events: tuple[E, ...]
+    fields: dict[str, Any]
+    stamp: str | None = None
 
 
 class Said(Struct, frozen=True, tag=True):

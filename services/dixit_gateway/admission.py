@@ -8,7 +8,7 @@ from aiohttp.typedefs import Handler
 
 from dixit_bus.runtime.rate_limits import SLOWED_SECONDS
 from dixit_gateway.auth import sites
-from dixit_gateway.bounds.connections import connection_of, size_of
+from dixit_gateway.bounds.http_connection import connection_of, size_of
 from dixit_gateway.context import GATEWAY, KNOWN, TURN, address_of, enforce, token_of
 from dixit_schemas.adapters import CREDENTIALS_HEADER
 

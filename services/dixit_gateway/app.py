@@ -19,7 +19,8 @@ from dixit_gateway import health
 from dixit_gateway.admission import admit, slow_the_refused
 from dixit_gateway.auth import sites
 from dixit_gateway.auth.credentials import Credentials
-from dixit_gateway.bounds.connections import Connection, Connections, raise_file_limit
+from dixit_gateway.bounds.connections import Connections, raise_file_limit
+from dixit_gateway.bounds.http_connection import HttpConnection
 from dixit_gateway.bounds.turns import Turns
 from dixit_gateway.bounds.workers import Workers
 from dixit_gateway.context import GATEWAY, Gateway, caller_at
@@ -36,7 +37,7 @@ from dixit_gateway.routes import (
 )
 from dixit_gateway.routes.answers import typed_refusals
 from dixit_gateway.settings import Settings
-from dixit_gateway.sockets import bounded_socket, game_socket
+from dixit_gateway.sockets import game_socket, opening
 from dixit_gateway.sockets.rooms import Rooms
 from dixit_schemas import subjects
 
@@ -68,9 +69,9 @@ def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) ->
     parts = Credentials(nc), Rooms(nc, neighbours or Neighbours()), Turns(limited), Workers(limited)
     app[GATEWAY] = Gateway(settings, nc, client, Rates(limited), proxies, *parts)
     app.cleanup_ctx.extend((_follow_the_host, health.report))
-    app[bounded_socket.SOCKETS] = set()
+    app[opening.SOCKETS] = {}
     app.on_response_prepare.extend((_common_headers, sites.allow))
-    app.on_shutdown.append(bounded_socket.close_all)
+    app.on_shutdown.append(opening.close_all)
     for part in (
         games,
         game_socket,
@@ -103,7 +104,7 @@ async def listening(app: web.Application) -> AsyncIterator[None]:
     await runner.setup()
     try:
         assert runner.server
-        accept = partial(Connection, runner.server, connections)
+        accept = partial(HttpConnection, runner.server, connections)
         create = partial(asyncio.get_running_loop().create_server, accept, backlog=_BACKLOG)
         host, port = gateway.settings.host, gateway.settings.port
         # asyncio's own socket for `::` would leave IPv4 out.

@@ -186,13 +186,18 @@ async def test_both_sockets_fit_the_asyncapi_document(http, python_adapter):
     game = (await http.post("/api/games", owner, type="CreateGame", rules=RULES))["game"]
     table = await connect(f"/api/games/{game}/socket")
     await table.send(type="Hello", token=owner, chat_after=0)
+    brief = await connect(f"/api/games/{game}/socket")
+    await brief.send(type="Hello", changes=True)
+    await brief.until_heard("Update")
     await table.send(type="Send", command={"type": "JoinGame", "id": "1", "name": "Dan"})
+    await brief.until(lambda message: message["type"] == "Update")
     await table.send(type="Send", command={"type": "StartGame", "id": "2"})
     await table.send(type="Say", id="3", text="Anyone?")
     await table.send(type="Send", command={"type": "AbandonGame", "id": "4"})
     await table.until(lambda message: message["type"] == "Update" and message["view"]["ending"])
     await table.send(type="Ping")
     await table.until_heard("Reply", "ChatMessage", "Pong")
+    await brief.until_heard("Changes")
 
     await feed.until(lambda message: message.get("game") == game)
     await feed.send(type="Ping")

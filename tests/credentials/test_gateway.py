@@ -7,8 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 from aiohttp import WSServerHandshakeError
-from prometheus_client import REGISTRY
 
+from dixit_bus.runtime import metrics
 from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client, RefusedError, new_token
 from dixit_schemas.commands import CreateGame
@@ -128,7 +128,8 @@ async def test_a_token_has_its_burst_and_is_told_when_to_come_back(http, clock):
     statuses = [(await http.get("/api/adapter", headers=headers)).status for _ in range(201)]
     assert statuses == [200] * 200 + [429]
 
-    counted = partial(REGISTRY.get_sample_value, "dixit_refusals_total", {"code": "rate_limited"})
+    sample = metrics.current().registry.get_sample_value
+    counted = partial(sample, "dixit_refusals_total", {"code": "rate_limited"})
     before = counted()
     response = await http.get("/api/adapter", headers=headers)
     assert counted() == before + 1

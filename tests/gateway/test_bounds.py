@@ -11,15 +11,20 @@ from contextlib import AsyncExitStack, closing, suppress
 from types import SimpleNamespace
 
 import pytest
-from aiohttp import ClientError, WSMsgType
+from aiohttp import ClientError, WSMsgType, web
 from msgspec import json
+from websockets.frames import Frame, Opcode
+from websockets.protocol import CLIENT, Protocol
 
 from dixit_bus.jetstream.requests import request
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.runtime.rate_limits import Rates
 from dixit_client import Client, RefusedError, new_token
-from dixit_gateway.bounds import connections, turns, workers
+from dixit_gateway.bounds import connections, http_connection, turns, workers
 from dixit_gateway.routes import answers
+from dixit_gateway.sockets import bounded_socket
+from dixit_gateway.sockets.bounded_socket import BoundedSocket
+from dixit_gateway.sockets.viewer import Viewer
 from dixit_schemas import subjects
 from dixit_schemas.tournament_commands import AddEntrants, NewEntrant
 from infra.bench import floods
@@ -107,7 +112,7 @@ async def test_an_address_full_of_sockets_keeps_no_other_out(http, client, monke
 
 
 async def test_a_connection_that_never_finishes_a_request_is_closed(start, monkeypatch):
-    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.05)
+    monkeypatch.setattr(http_connection, "IDLE_SECONDS", 0.05)
     monkeypatch.setattr(answers, "BODY_SECONDS", 0.05)
     http = await start()
     for sent in ("", "GET / HTTP/1.1\r\nHost: loc"):
@@ -186,6 +191,47 @@ async def test_sockets_that_send_too_much_are_cut_and_a_move_still_passes(http, 
     assert (await quiet.receive_json())["type"] == "Pong"
 
 
+async def open_by_hand(http, game):
+    key = "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13"
+    upgrade = f"Host: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n{key}\r\n\r\n"
+    connection = await http.open(f"GET /api/games/{game}/socket HTTP/1.1\r\n{upgrade}")
+    assert b" 101 " in await connection.reader.readuntil(b"\r\n\r\n")
+    return connection
+
+
+async def test_a_message_may_come_in_pieces_and_a_silent_socket_is_pinged_and_cut(
+    http, client, monkeypatch
+):
+    monkeypatch.setattr(bounded_socket, "HEARTBEAT_SECONDS", 0.5)
+    silent = await open_by_hand(http, (await client.open_table()).game)
+    pieces = (Opcode.TEXT, b'{"type":', False), (Opcode.PING, b"?"), (Opcode.CONT, b'"Hello"}')
+    silent.writer.write(b"".join(Frame(*piece).serialize(mask=True) for piece in pieces))
+    heard = Protocol(CLIENT)
+    heard.receive_data(await rest_of(silent))
+    assert {frame.opcode for frame in heard.events_received()} >= {Opcode.PONG, Opcode.PING}
+    await eventually(lambda: not http.gateway.rooms._rooms)
+
+
+async def test_a_dropped_socket_is_freed_at_once(http, client):
+    game = (await client.open_table()).game
+    kinds = BoundedSocket | Viewer | Protocol | web.Request | http_connection.HttpConnection
+
+    def kept():
+        return sum(issubclass(type(one), kinds) for one in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = kept()
+        dropped = await open_by_hand(http, game)
+        dropped.writer.write(Frame(Opcode.TEXT, b'{"type":"Hello"}').serialize(mask=True))
+        await dropped.reader.readuntil(b'"Update"')
+        dropped.writer.transport.abort()
+        await eventually(lambda: kept() <= before)
+    finally:
+        gc.enable()
+
+
 @pytest.mark.parametrize("flood", ["pings", "garbage", "sockets_that_never_read"])
 async def test_what_a_flood_leaves_behind_is_freed_without_collecting_garbage(
     start, nc, monkeypatch, caplog, flood
@@ -194,10 +240,9 @@ async def test_what_a_flood_leaves_behind_is_freed_without_collecting_garbage(
     monkeypatch.setattr(floods, "SOURCE", ("127.0.0.1", 0))
     monkeypatch.setattr(connections, "UNREAD_SECONDS", 0.05)
     http, lost = await start(), []
-    original = connections.Connection.connection_lost
-    monkeypatch.setattr(
-        connections.Connection, "connection_lost", lambda *args: lost.append(original(*args))
-    )
+    kind = http_connection.HttpConnection if flood == "garbage" else BoundedSocket
+    original = kind.connection_lost
+    monkeypatch.setattr(kind, "connection_lost", lambda *args: lost.append(original(*args)))
     act, *_ = await floods.FLOODS[flood](floods.Caller(http.url, nc, http.session))
     gc.collect()
     gc.disable()

@@ -20,12 +20,17 @@ class Socket:
 
     def __init__(self, ws):
         self.ws, self.told, self.view, self.chat = ws, 0, {"number": 0}, []
+        self.kinds = set()
 
     async def take(self):
         message = await self.ws.receive_json(timeout=PATIENCE)
         if message["type"] == "ChatMessage":
             self.chat.append(message["number"])
             return
+        self.kinds.add(message["type"])
+        if message["type"] == "Changes":
+            assert "rules" not in message["fields"]
+            message["view"] = self.view | message["fields"]
         for event in message["events"]:
             self.told += 1
             assert event["number"] == self.told
@@ -68,14 +73,16 @@ def connect(gateway):
     return connect
 
 
-async def test_each_caller_is_sent_exactly_the_view_that_it_would_be_given(connect, nc):
-    _, secret = await Register(nc).add("forum", all_games=False)
-    forum, web = (Client.on(nc, name, patience=PATIENCE) for name in ("forum", "web"))
-    as_forum, owner = {"Dixit-Adapter": f"forum:{secret}"}, new_token()
+@pytest.mark.parametrize("changes", [False, True])
+async def test_each_caller_is_sent_exactly_the_view_that_it_would_be_given(connect, nc, changes):
+    adapter = "brief-forum" if changes else "forum"
+    _, secret = await Register(nc).add(adapter, all_games=False)
+    forum, web = (Client.on(nc, name, patience=PATIENCE) for name in (adapter, "web"))
+    as_forum, owner = {"Dixit-Adapter": f"{adapter}:{secret}"}, new_token()
     game = (await forum.create(c.CreateGame(ref="thread 7"), owner)).game
     tokens = [new_token() for _ in range(4)]
     callers = [
-        (client, token, await connect(game, header, token=token))
+        (client, token, await connect(game, header, token=token, changes=changes))
         for client, header in ((forum, as_forum), (web, None))
         for token in (owner, tokens[0], tokens[1], new_token(), None)
     ]
@@ -97,6 +104,7 @@ async def test_each_caller_is_sent_exactly_the_view_that_it_would_be_given(conne
     await party.direct(c.RemovePlayer("p2"))
     await compare()
     assert callers[0][2].view["seat_refs"] == {"p1": "user 0", "p3": "user 2"}
+    assert all(("Changes" in socket.kinds) == changes for *_, socket in callers)
 
 
 async def test_news_that_is_lost_is_made_up_at_the_next(connect, client, wire):

@@ -34,10 +34,11 @@ async function dixitHost(url) {
   const types = { clue: "GiveClue", submit: "SubmitCard", vote: "CastVote" };
   const connect = (token) => (show) => {
     const socket = new WebSocket(`${table.replace("http", "ws")}/socket`);
-    socket.on("open", () => socket.send(JSON.stringify({ type: "Hello", token })));
+    let view;
+    socket.on("open", () => socket.send(JSON.stringify({ type: "Hello", token, changes: true })));
     socket.on("message", (data) => {
       const message = JSON.parse(data);
-      if (message.view) show(message.view);
+      if (message.events) show((view = message.view ?? { ...view, ...message.fields }));
       else if (message.reply?.type !== "Accepted") throw new Error(String(data));
     });
     return ({ phase, round }, card) => {

@@ -38,11 +38,12 @@ class Known:
     connections: set[asyncio.Transport] = field(default_factory=set)
     sockets: int = 0
     speaks_for_itself: bool = False
+    revoked: bool = False
 
     @contextmanager
     def holding(self, connection: asyncio.Transport | None, is_socket: bool) -> Iterator[None]:
         """Revoking the credentials cuts this connection."""
-        if connection is None:
+        if connection is None or self.revoked:
             raise ConnectionResetError
         self.connections.add(connection)
         self.sockets += is_socket
@@ -105,6 +106,7 @@ class Credentials:
             return
         self._sequences[name] = stored.sequence
         if replaced := self._known.pop(name, None):
+            replaced.revoked = True
             for connection in list(replaced.connections):
                 connection.abort()
         try:

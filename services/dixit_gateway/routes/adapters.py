@@ -2,6 +2,8 @@
 
 import time
 from contextlib import aclosing
+from functools import partial
+from typing import NoReturn
 
 from aiohttp import web
 from msgspec import ValidationError, convert, json
@@ -11,7 +13,8 @@ from dixit_gateway.admission import recognise
 from dixit_gateway.auth.credentials import Known
 from dixit_gateway.context import GATEWAY, adapter_of, address_of, enforce
 from dixit_gateway.routes.answers import answer, parse
-from dixit_gateway.sockets.bounded_socket import BoundedSocket, serve
+from dixit_gateway.sockets.bounded_socket import BoundedSocket
+from dixit_gateway.sockets.opening import open_socket
 from dixit_schemas.adapters import (
     CREDENTIALS_HEADER,
     FOLLOW_BYTES,
@@ -64,16 +67,16 @@ async def games(request: web.Request) -> web.Response:
 
 
 @routes.get("/api/feed")
-async def feed(request: web.Request) -> web.WebSocketResponse:
+async def feed(request: web.Request) -> NoReturn:
     # Before it is known who calls, the first message can already be large.
     enforce(request.config_dict[GATEWAY].rates.feed(address_of(request)))
-    return await serve(request, FOLLOW_BYTES, _follow)
+    open_socket(request, FOLLOW_BYTES, partial(_follow, request))
 
 
-async def _follow(socket: BoundedSocket) -> None:
+async def _follow(request: web.Request, socket: BoundedSocket) -> None:
     if (first := await socket.first()) is None:
         return
-    request, follow = socket.request, parse(first, _FOLLOW)
+    follow = parse(first, _FOLLOW)
     if follow.credentials:
         await recognise(request, follow.credentials)
     known = _needed(adapter_of(request))
@@ -85,11 +88,11 @@ async def _follow(socket: BoundedSocket) -> None:
             async for news in stream:
                 await socket.send(news)
 
-    with known.holding(request.transport, is_socket=True):
-        async with socket.pushing(push):
-            while (data := await socket.next()) is not None:
-                parse(data, _PING)
-                await socket.send(Pong(time.time()))
+    with known.holding(socket.transport, is_socket=True):
+        socket.start(push)
+        while (data := await socket.next()) is not None:
+            parse(data, _PING)
+            await socket.send(Pong(time.time()))
 
 
 def _needed(known: Known | None) -> Known:

@@ -1,34 +1,62 @@
-"""A WebSocket on which a caller can send only so much, and so often."""
+"""A WebSocket on which a caller can send only so much, and so often.
+
+It takes the connection over from aiohttp, whose request, parser and tasks would hold four times as
+much memory for as long as a player sits at the table.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import ExitStack, aclosing, asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from typing import cast
 
-from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import json
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.protocol import OPEN, SERVER, Protocol
 
-from dixit_bus.runtime.rate_limits import Rate
+from dixit_bus.runtime.rate_limits import Rate, Rates
 from dixit_bus.runtime.tasks import Tasks
 from dixit_client import RefusedError
-from dixit_gateway.bounds.connections import connection_of, size_of
-from dixit_gateway.context import GATEWAY, address_of, enforce, step_aside
+from dixit_gateway.bounds.connections import Connection, Connections
+from dixit_gateway.context import enforce
 
-SOCKETS = web.AppKey("sockets", set[web.WebSocketResponse])
-
-_HEARTBEAT_SECONDS = 25
+HEARTBEAT_SECONDS = 20
 _FIRST_SECONDS = 20
-_FRAMING_BYTES = 64
+_GOODBYE_SECONDS = 5
 _A_MOVES_BYTES = 512
-_BACKLOG_BYTES = 16 * 1024
-_OPEN = (WSMsgType.TEXT, WSMsgType.BINARY, WSMsgType.PING, WSMsgType.PONG)
+_BACKLOG_BYTES = 64 * 1024
+# Messages are counted only once they are parsed, and a kilobyte can hold 170.
+_PARSED_AT_ONCE = 256
+# A write waits once 64 KiB are unsent, and from then on until only 16 KiB are.
+_UNSENT_BYTES = 16 * 1024
+_FRAME_BYTES = 32 * 1024
+_DATA = (Opcode.TEXT, Opcode.BINARY, Opcode.CONT)
 
 
-class BoundedSocket:
-    def __init__(self, request: web.Request, ws: web.WebSocketResponse) -> None:
-        self.ws = ws
-        self.request = request
-        self._rates = request.config_dict[GATEWAY].rates
-        self._own_rate = Rate("messages on this socket", 50, 500)
+class BoundedSocket(Connection):
+    """With `metered`, all but a move's worth of bytes counts against the caller's rate."""
+
+    def __init__(
+        self, connections: Connections, caller: str, rates: Rates, largest: int, metered: bool
+    ) -> None:
+        super().__init__(connections, caller, busy=True)
+        self.address = caller
+        self.tasks = Tasks()
+        self._rates = rates
+        self._metered = metered
+        self._own_rate = Rate("messages on this socket", 50, 500) if rates.enabled else None
+        self._ws = Protocol(SERVER, max_size=largest)
+        self._unparsed = bytearray()
+        self._frames: list[Frame] = []
+        self._held_back: list[bytes] | None = None
+        self._arrival: asyncio.Future[None] | None = None
+        self._writable: asyncio.Future[None] | None = None
+        self._quiet_beats = 0
+        self._timer = asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._beat)
+
+    @property
+    def transport(self) -> asyncio.Transport | None:
+        """None once it is closing."""
+        return self._wire if self._ws.state is OPEN else None
 
     async def first(self) -> bytes | None:
         async with asyncio.timeout(_FIRST_SECONDS):
@@ -36,100 +64,165 @@ class BoundedSocket:
 
     async def next(self) -> bytes | None:
         """None once it has closed. The socket's own pings count too."""
-        while True:
-            message = await self.ws.receive()
-            if message.type not in _OPEN:
-                return None
-            data = message.data.encode() if message.type is WSMsgType.TEXT else bytes(message.data)
-            connection_of(self.request).dealt_with(len(data) + _FRAMING_BYTES)
-            if self._rates.enabled:
-                enforce(self._own_rate.spend("") or self._rates.frame(address_of(self.request)))
+        message = bytearray()
+        while frame := await self._next_frame():
+            if self._own_rate:
+                enforce(self._own_rate.spend("") or self._rates.frame(self.address))
                 # Messages that have all come at once must not keep other sockets waiting.
                 await asyncio.sleep(0)
-            if message.type is WSMsgType.PING:
-                await self.ws.pong(data)
-            elif message.type is not WSMsgType.PONG:
-                return data
+            if frame.opcode in _DATA:
+                message += frame.data
+                if frame.fin:
+                    self._hold(len(self._unparsed), self._unsent)
+                    return bytes(message)
+            elif not message:
+                self.dealt_with(len(frame.data) + 6)
+        return None
 
-    @asynccontextmanager
-    async def pushing(self, push: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
-        """Runs `push` meanwhile. If it is refused or fails, the socket closes."""
+    def start(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Until the socket closes. If it is refused or fails, the socket closes."""
+        self.tasks.start(self.closing_on_failure(work))
 
-        async def push_then_close() -> None:
-            try:
-                await self.send_any_refusal(push())
-            except Exception:
-                await self.close()
-                raise
-            await self.close()
+    async def closing_on_failure(self, work: Callable[[], Awaitable[None]]) -> None:
+        try:
+            return await work()
+        except RefusedError as error:
+            self._write(json.encode(error.refused))
+        except (ConnectionError, TimeoutError):
+            pass
+        except Exception:
+            self.close(CloseCode.INTERNAL_ERROR)
+            raise
+        return self.close()
 
-        async with aclosing(Tasks()) as tasks:
-            tasks.start(push_then_close())
-            yield
-
-    async def send_any_refusal(self, work: Awaitable[None]) -> None:
-        with suppress(ConnectionError, TimeoutError):
-            try:
-                await work
-            except RefusedError as error:
-                await self.send(error.refused)
-
-    def meter(self) -> None:
-        """Messages are counted only once they are parsed, and a megabyte can hold 170,000."""
-        caller = address_of(self.request)
-        connection_of(self.request).may_receive = lambda size: (
-            size <= _A_MOVES_BYTES or not self._rates.socket_bytes(caller, size)
-        )
-
-    async def close(self) -> None:
-        # aiohttp would read through all that is waiting, to find the caller's own goodbye.
-        if connection_of(self.request).held > _BACKLOG_BYTES and self.request.transport:
-            self.request.transport.close()
-        await self.ws.close(drain=False)
+    def send_at_once(self, message: bytes) -> bool:
+        """False if the caller is too far behind with reading."""
+        if (wire := self.transport) is None or len(message) > _FRAME_BYTES:
+            return False
+        if wire.get_write_buffer_size() + sum(map(len, self._held_back or ())) > _UNSENT_BYTES:
+            return False
+        self._write(message)
+        return True
 
     async def send(self, message: object) -> None:
-        await self.ws.send_frame(json.encode(message), WSMsgType.TEXT)
+        await self.send_all([json.encode(message)])
 
-    async def send_all(self, frames: list[bytes]) -> None:
+    async def send_all(self, messages: list[bytes]) -> None:
         """Empties the list, so that no traceback keeps what is in it."""
-        with connection_of(self.request).queueing(sum(map(len, frames))), ExitStack() as stack:
-            stack.callback(frames.clear)
-            for frame in frames:
-                await self.ws.send_frame(frame, WSMsgType.TEXT)
+        with self.queueing(sum(map(len, messages))), ExitStack() as stack:
+            stack.callback(messages.clear)
+            for message in messages:
+                self._write(message)
+                self._flush()
+                await self.drained()
 
+    async def drained(self) -> None:
+        if self._writable:
+            await asyncio.shield(self._writable)
+        if self.transport is None:
+            raise ConnectionResetError
 
-async def serve(
-    request: web.Request, largest: int, talk: Callable[[BoundedSocket], Awaitable[None]]
-) -> web.WebSocketResponse:
-    """A refusal that `talk` raises is sent, and closes the socket."""
-    ws = web.WebSocketResponse(
-        heartbeat=_HEARTBEAT_SECONDS,
-        autoping=False,
-        compress=False,
-        max_msg_size=largest,
-        # A write waits whenever much is unsent, and not only after so many more bytes.
-        writer_limit=0,
-    )
-    # What was sent behind the handshake is about to be parsed too.
-    early = max(connection_of(request).held - size_of(request), 0)
-    enforce(request.config_dict[GATEWAY].rates.socket_bytes(address_of(request), early))
-    await ws.prepare(request)
-    step_aside(request)
-    socket = BoundedSocket(request, ws)
-    request.config_dict[SOCKETS].add(ws)
-    try:
-        await socket.send_any_refusal(talk(socket))
-    finally:
-        request.config_dict[SOCKETS].discard(ws)
+    async def answer(self, answering: Awaitable[object]) -> None:
+        """What is sent meanwhile shares one write with the answer."""
+        self._held_back = []
         try:
-            await socket.close()
+            self._write(json.encode(await answering))
         finally:
-            # Tracebacks keep the socket in a cycle, but need not keep its unread messages.
-            ws._reader = None
-    return ws
+            self._flush()
+            self._held_back = None
+        await self.drained()
+
+    def close(self, code: int = CloseCode.NORMAL_CLOSURE) -> None:
+        if self.transport:
+            self._flush()
+            self._ws.send_close(code)
+            self._say_goodbye()
+
+    def data_received(self, data: bytes) -> None:
+        self._quiet_beats = 0
+        self._took(len(data))
+        counts = self._metered and len(data) > _A_MOVES_BYTES
+        if counts and self._rates.socket_bytes(self.address, len(data)):
+            self.cut()
+        elif wire := self.transport:
+            self._unparsed += data
+            if len(self._unparsed) > _BACKLOG_BYTES:
+                wire.pause_reading()
+            _wake(self._arrival)
+        elif self.held > _BACKLOG_BYTES:
+            self.cut()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._writable = asyncio.get_running_loop().create_future()
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        _wake(self._writable)
+        self._writable = None
+
+    def connection_lost(self, exc: BaseException | None) -> None:
+        super().connection_lost(exc)
+        self._timer.cancel()
+        # Whatever is left in a cycle stays until the next full collection of garbage.
+        self._ws.parser.close()
+        self._ws.parser_exc = None
+        _wake(self._arrival)
+        _wake(self._writable)
+
+    async def _next_frame(self) -> Frame | None:
+        while wire := self.transport:
+            if self._frames:
+                return self._frames.pop(0)
+            if self._unparsed:
+                self._ws.receive_data(self._unparsed[:_PARSED_AT_ONCE])
+                del self._unparsed[:_PARSED_AT_ONCE]
+                self._frames = cast(list[Frame], self._ws.events_received())
+                if self._ws.state is not OPEN:
+                    self._say_goodbye()
+                elif pongs := self._ws.data_to_send():
+                    wire.writelines(pongs)
+            else:
+                wire.resume_reading()
+                self._arrival = asyncio.get_running_loop().create_future()
+                await self._arrival
+        # What came just before the caller's goodbye still counts.
+        return self._frames.pop(0) if self._frames else None
+
+    def _write(self, message: bytes) -> None:
+        if wire := self.transport:
+            frame = Frame(Opcode.TEXT, message).serialize(mask=False)
+            if self._held_back is None:
+                wire.write(frame)
+            else:
+                self._held_back.append(frame)
+
+    def _flush(self) -> None:
+        if self._held_back and (wire := self.transport):
+            wire.write(b"".join(self._held_back))
+            self._held_back.clear()
+
+    def _say_goodbye(self) -> None:
+        """Closing with bytes unread could make the caller's system drop our last message."""
+        self._unparsed.clear()
+        _wake(self._arrival)
+        if wire := self._wire:
+            wire.write(b"".join(self._ws.data_to_send()))
+            wire.write_eof()
+            wire.resume_reading()
+            self._timer.cancel()
+            self._timer = asyncio.get_running_loop().call_later(_GOODBYE_SECONDS, self.cut)
+
+    def _beat(self) -> None:
+        self._quiet_beats += 1
+        if (wire := self.transport) is None or self._quiet_beats > 2:
+            return self.cut()
+        if self._quiet_beats == 2:
+            wire.write(Frame(Opcode.PING, b"").serialize(mask=False))
+        self._timer = asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._beat)
+        return None
 
 
-async def close_all(app: web.Application) -> None:
-    closing = (ws.close(code=WSCloseCode.GOING_AWAY, drain=False) for ws in list(app[SOCKETS]))
-    with suppress(TimeoutError):
-        await asyncio.wait_for(asyncio.gather(*closing), 1)
+def _wake(waiter: asyncio.Future[None] | None) -> None:
+    if waiter and not waiter.done():
+        waiter.set_result(None)

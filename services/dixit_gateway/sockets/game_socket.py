@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from typing import NoReturn
 
 from aiohttp import web
 from msgspec import DecodeError, Struct, json
@@ -9,7 +10,8 @@ from msgspec import DecodeError, Struct, json
 from dixit_client import RefusedError, game_id
 from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of, enforce
 from dixit_gateway.routes.answers import parse
-from dixit_gateway.sockets.bounded_socket import BoundedSocket, serve
+from dixit_gateway.sockets.bounded_socket import BoundedSocket
+from dixit_gateway.sockets.opening import open_socket
 from dixit_gateway.sockets.viewer import Viewer
 from dixit_schemas import limits, subjects
 from dixit_schemas.replies import TOO_LARGE, Accepted, Reason, Refused
@@ -22,36 +24,37 @@ _MESSAGE = json.Decoder(Send | Say | Ping)
 
 
 @routes.get("/api/games/{game}/socket")
-async def socket(request: web.Request) -> web.WebSocketResponse:
-    return await serve(request, 4 * limits.COMMAND_BYTES, lambda opened: _Visit(opened).talk())
+async def socket(request: web.Request) -> NoReturn:
+    open_socket(request, 4 * limits.COMMAND_BYTES, _Visit(request).talk, metered=True)
 
 
 class _Visit:
-    def __init__(self, socket: BoundedSocket) -> None:
-        self._socket = socket
-        self._request = request = socket.request
+    """It keeps nothing of the request, which is large."""
+
+    def __init__(self, request: web.Request) -> None:
+        known = adapter_of(request)
+        self._adapter = known.registration.name if known else subjects.WEB
         self._game = request.match_info["game"]
         self._client = client_of(request)
         self._gateway = request.config_dict[GATEWAY]
         self._address = address_of(request)
         self._token: str | None = None
 
-    async def talk(self) -> None:
-        self._socket.meter()
-        if (first := await self._socket.first()) is None:
+    async def talk(self, socket: BoundedSocket) -> None:
+        if (first := await socket.first()) is None:
             return
-        hello = parse(first, _HELLO)
+        hello, game = parse(first, _HELLO), game_id(self._game)
         self._token = hello.token
-        async with self._socket.pushing(partial(self._push_updates, hello)):
-            while (data := await self._socket.next()) is not None:
-                await self._socket.send(await self._answer(data))
-
-    async def _push_updates(self, hello: Hello) -> None:
-        known, turn = adapter_of(self._request), partial(self._gateway.turns.turn, self._address)
-        adapter = known.registration.name if known else subjects.WEB
-        game, viewer = game_id(self._game), Viewer(self._socket, adapter, hello, turn)
-        async with self._gateway.rooms.entered(game, viewer):
-            await viewer.keep_up(self._client, game)
+        turn = partial(self._gateway.turns.turn, self._address)
+        viewer = Viewer(socket, self._client, game, self._adapter, hello, turn)
+        try:
+            await self._gateway.rooms.enter(game, viewer)
+            viewer.doubt()
+            while (data := await socket.next()) is not None:
+                await socket.answer(self._answer(data))
+        finally:
+            viewer.leave()
+            await self._gateway.rooms.leave(game, viewer)
 
     async def _answer(self, data: bytes) -> Reply | Pong:
         id = None

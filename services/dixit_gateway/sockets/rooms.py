@@ -1,11 +1,12 @@
 """The sockets of one game share a room, which hears that game's news once for them all."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack, suppress
+from operator import methodcaller
 
 import nats.errors
-from msgspec import Raw, json
+from msgspec import json
 from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
@@ -13,15 +14,17 @@ from nats.aio.subscription import Subscription
 from dixit_bus import seat_news
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_client.missed_news import ConnectionWatch
-from dixit_gateway.sockets.viewer import Viewer, opening_of
+from dixit_gateway.sockets.news import News, Shown
+from dixit_gateway.sockets.viewer import Viewer
 from dixit_schemas import subjects
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
 
-_NEWS = json.Decoder(seat_news.SeatNews[Raw])
 _CHAT = json.Decoder(ChatMessage)
 _TOLD_AT_ONCE = 100
 _MOST_UNTOLD = 64
+
+_Telling = Callable[[Viewer], None]
 
 
 class _Room:
@@ -29,7 +32,8 @@ class _Room:
         # Replaced, never changed, so that it can be gone through while viewers come and go.
         self.viewers: tuple[Viewer, ...] = ()
         self.subscriptions: dict[str, Subscription] = {}
-        self._untold: list[bytes] = []
+        self._shown: Shown | None = None
+        self._untold: list[_Telling] = []
         self._telling: asyncio.Task[None] | None = None
 
     async def listen(self, nc: Nats, subject: str, hear: Callable[[Msg], Awaitable[None]]) -> None:
@@ -42,39 +46,38 @@ class _Room:
     async def hear_news(self, message: Msg) -> None:
         self.take_news(message.data)
 
-    def take_news(self, data: bytes) -> None:
-        # Viewers notice a page that was dropped, and read for themselves.
-        self._untold = [*self._untold[-_MOST_UNTOLD:], data]
-        self._telling = self._telling or asyncio.create_task(self._tell_all())
+    async def hear_chat(self, message: Msg) -> None:
+        self._tell(methodcaller("tell_chat", _CHAT.decode(message.data).number, message.data))
 
-    async def _tell_all(self) -> None:
+    def take_news(self, data: bytes) -> None:
+        if data == seat_news.DELETED:
+            self._tell(Viewer.doubt)
+            return
+        news = News(data, self._shown)
+        self._shown = news.shown if any(one.wants_changes for one in self.viewers) else None
+        self._tell(methodcaller("tell", news))
+
+    def _tell(self, tell: _Telling) -> None:
+        if self._telling or len(self.viewers) > _TOLD_AT_ONCE:
+            self._untold = (
+                [*self._untold, tell] if len(self._untold) < _MOST_UNTOLD else [Viewer.doubt]
+            )
+            self._telling = self._telling or asyncio.create_task(self._tell_the_crowd())
+        else:
+            for viewer in self.viewers:
+                tell(viewer)
+
+    async def _tell_the_crowd(self) -> None:
+        """A few at a time, so that one table does not keep the others waiting."""
         try:
             while self._untold:
-                await self._tell(self._untold.pop(0))
+                tell = self._untold.pop(0)
+                for place, viewer in enumerate(self.viewers, 1):
+                    tell(viewer)
+                    if place % _TOLD_AT_ONCE == 0:
+                        await asyncio.sleep(0)
         finally:
             self._telling = None
-
-    async def _tell(self, data: bytes) -> None:
-        if data == seat_news.DELETED:
-            for viewer in self.viewers:
-                viewer.doubt()
-            return
-        news = _NEWS.decode(data)
-        opening = opening_of(news)
-        async for viewer in self._in_turn():
-            await viewer.tell(news, opening)
-
-    async def hear_chat(self, message: Msg) -> None:
-        number = _CHAT.decode(message.data).number
-        async for viewer in self._in_turn():
-            await viewer.tell_chat(number, message.data)
-
-    async def _in_turn(self) -> AsyncIterator[Viewer]:
-        """A crowd at one table must not keep the other tables waiting."""
-        for place, viewer in enumerate(self.viewers, 1):
-            yield viewer
-            if place % _TOLD_AT_ONCE == 0:
-                await asyncio.sleep(0)
 
 
 class Rooms:
@@ -84,26 +87,30 @@ class Rooms:
         self._seats = neighbours.game_connection or nc
         neighbours.hear_seat_news = self._take_news
         self._rooms: dict[GameId, _Room] = {}
-        self._watches = [ConnectionWatch(each, self._doubt) for each in (nc, self._seats)]
+        self._watches = [ConnectionWatch(each, self._doubt) for each in {nc, self._seats}]
+        self._watching = ExitStack()
 
-    @asynccontextmanager
-    async def entered(self, game: GameId, viewer: Viewer) -> AsyncIterator[None]:
+    async def enter(self, game: GameId, viewer: Viewer) -> None:
+        """`leave` must follow, even if this fails."""
+        if not self._rooms:
+            for watch in self._watches:
+                self._watching.enter_context(watch.needed())
         room = self._rooms.setdefault(game, _Room())
         room.viewers += (viewer,)
-        try:
-            with self._watches[0].needed(), self._watches[1].needed():
-                await room.listen(self._seats, seat_news.subject(game), room.hear_news)
-                if viewer.wants_chat:
-                    chat = subjects.chat_feed(subjects.ALL, game)
-                    await room.listen(self._nc, chat, room.hear_chat)
-                yield
-        finally:
-            room.viewers = tuple(other for other in room.viewers if other is not viewer)
-            if not room.viewers:
-                del self._rooms[game]
-                for subscription in room.subscriptions.values():
-                    with suppress(nats.errors.Error):
-                        await subscription.unsubscribe()
+        await room.listen(self._seats, seat_news.subject(game), room.hear_news)
+        if viewer.wants_chat:
+            await room.listen(self._nc, subjects.chat_feed(subjects.ALL, game), room.hear_chat)
+
+    async def leave(self, game: GameId, viewer: Viewer) -> None:
+        room = self._rooms[game]
+        room.viewers = tuple(other for other in room.viewers if other is not viewer)
+        if not room.viewers:
+            del self._rooms[game]
+            if not self._rooms:
+                self._watching.close()
+            while room.subscriptions:
+                with suppress(nats.errors.Error):
+                    await room.subscriptions.popitem()[1].unsubscribe()
 
     def _doubt(self) -> None:
         for room in self._rooms.values():

@@ -23,7 +23,12 @@ CODES = tuple(reason.value for reason in Reason)
 Page: TypeAlias = EventPage[KnownEvent]
 ToSocket: TypeAlias = socket.Hello | socket.Send | socket.Say | socket.Ping
 FromSocket: TypeAlias = (
-    socket.Update[KnownEvent] | socket.Reply | ChatMessage | socket.Pong | Refused
+    socket.Update[KnownEvent]
+    | socket.Changes[KnownEvent]
+    | socket.Reply
+    | ChatMessage
+    | socket.Pong
+    | Refused
 )
 ToFeed: TypeAlias = Follow | socket.Ping
 FromFeed: TypeAlias = Page | CaughtUp | socket.Pong | Refused

@@ -103,6 +103,8 @@ class Shapes:
                 return _plain(info) | {"items": self._shape(info.item_type, sent)}
             case mi.DictType():
                 return _plain(info) | {"additionalProperties": self._shape(info.value_type, sent)}
+            case mi.AnyType():
+                return {}
             case _:
                 return _plain(info)
 

@@ -1,10 +1,12 @@
 // The live connection. It resumes from the last event, and trusts no socket that has gone quiet.
 
-/** @import { ChatMessage, Refused, Update } from "../wire.js" */
+/** @import { Changes, ChatMessage, Refused, Update } from "../wire.js" */
 import { redraw } from "../drawing.js";
 import { remember } from "../memory.js";
 import { lastAccepted } from "./outbox.js";
 import { game, state } from "./state.js";
+
+/** @typedef {Update | ChatMessage | Refused | {type: "Pong", time: number}} Message */
 
 const PING_SECONDS = 15;
 const ANSWER_SECONDS = 8;
@@ -19,6 +21,8 @@ export function follow(hear) {
   let stamp;
   /** No view on this socket is older than this, unless the host has lost events. */
   let atLeast = 0;
+  /** @type {Update["view"] | undefined} */
+  let shown;
   let failures = 0;
   let retry = 0;
   let watchdog = 0;
@@ -32,10 +36,11 @@ export function follow(hear) {
     opened.onopen = () => {
       const chat_after = state.chat.at(-1)?.number ?? 0;
       atLeast = Math.max(state.view?.number ?? 0, lastAccepted());
-      opened.send(JSON.stringify({ type: "Hello", token: state.token, after, stamp, chat_after }));
+      const hello = { type: "Hello", token: state.token, after, stamp, chat_after, changes: true };
+      opened.send(JSON.stringify(hello));
       check();
     };
-    opened.onmessage = ({ data }) => receive(JSON.parse(data));
+    opened.onmessage = ({ data }) => receive(whole(JSON.parse(data)));
     opened.onclose = drop;
     expectAnswer();
   }
@@ -71,13 +76,21 @@ export function follow(hear) {
     }
   }
 
-  /** @param {Update | ChatMessage | Refused | {type: "Pong", time: number}} message */
+  /** @param {Changes | Message} message */
+  function whole(message) {
+    if (message.type !== "Changes") return message;
+    const view = { ...shown, ...message.fields };
+    return /** @type {Update} */ ({ ...message, type: "Update", view });
+  }
+
+  /** @param {Message} message */
   function receive(message) {
     relax();
     if (message.type === "Pong") state.clockAhead = message.time * 1000 - Date.now();
     else if (message.type === "ChatMessage") hear.chat(message);
     else if (message.type === "Update") {
       if (message.went_back || message.view.number < atLeast) return startAgain();
+      shown = message.view;
       atLeast = message.view.number;
       stamp = message.stamp ?? undefined;
       after = message.events.at(-1)?.number ?? after;
