@@ -14,6 +14,7 @@ run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=-
 
 test: .venv/dev infra/web/node_modules ## Run every test, on a real NATS server and a real browser
 	@$(NEED) chromium firefox-esr node npm nginx openssl ps curl jq systemd-analyze
+	@$(NEED) fonts-noto-core fonts-noto-cjk
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev infra/web/node_modules

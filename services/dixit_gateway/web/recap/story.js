@@ -27,6 +27,7 @@ export function story(view, events) {
   const rounds = roundsIn(events);
   const { clue, decoy, bonds } = highlights(rounds, agreeing);
   const winners = view.players.filter(({ id }) => view.winners.includes(id));
+  const oneTeam = winners.length > 1 && winners.length === view.rules.team_size;
   const names = listOf(winners.map(({ name }) => name));
 
   /** @type {(kind: "clue" | "decoy" | "theme" | "favourite", moment?: Moment) => {title: string, card: string, source: string, clue: string, name: string, text: string}[]} */
@@ -35,7 +36,7 @@ export function story(view, events) {
     const { card, clue, name, count, voters } = moment;
     const source = `/api/decks/${view.deck}/cards/${card}`;
     const text = t(`recap.${kind}.text`, { count, voters });
-    return [{ title: t(`recap.${kind}`), card, source, clue, name, text }];
+    return [{ title: t(`recap.${kind === "theme" ? "clue" : kind}`), card, source, clue, name, text }];
   };
   /** @param {Bond} bond */
   const said = ({ name, other, count, chances }) => ({
@@ -47,7 +48,7 @@ export function story(view, events) {
     // A tournament counts its own result, which may differ from the table's.
     verdict:
       winners.length && !view.tournament
-        ? t("end.winners", { count: winners.length, names })
+        ? t(oneTeam ? "team.winners" : "end.winners", { count: winners.length, names })
         : t("recap"),
     date: dateOf(events),
     scores: view.tournament ? [] : [...view.players].sort((one, other) => other.score - one.score),
