@@ -15,7 +15,7 @@ from dixit_operator.inspect.timeline import listed, span
 from dixit_operator.monitoring.instances import Instances, is_alive
 from dixit_schemas.endings import ENDINGS
 from dixit_schemas.ids import GameId, PlayerId
-from dixit_schemas.subjects import WEB
+from dixit_schemas.subjects import RESERVED, WEB
 from dixit_schemas.tasks import MOVES
 
 # Services act within milliseconds, and bots think for a few seconds.
@@ -153,7 +153,10 @@ def _problems(
             waited = span((now - since).total_seconds())
             yield f"The {name} service is alive, but has not acted for {waited}: see its log."
     if game.deadline and now - game.deadline > _OVERDUE and is_alive(instances, "game"):
-        yield "The deadline has passed, and the game service has not acted: see its log."
+        adapters = {seat.adapter for seat in game.people if seat.id in game.awaited} - RESERVED
+        down = f"see whether the adapter {listed(sorted(adapters))} is down" if adapters else None
+        advice = down or "see its log"
+        yield f"The deadline has passed, and the game service has not acted: {advice}."
     if not has_deck:
         yield f"This host lacks the game's deck, “{game.deck.name}” ({game.deck.id})."
 
