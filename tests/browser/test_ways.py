@@ -40,7 +40,7 @@ async def test_a_partys_storyteller_tells_blind_and_springs_the_red_card(host, c
     cards = (await party.play_until("vote")).table
     await press(table(page).nth(0))
     await press(button(page, "Vote for card 1"))
-    await expect(heading(page)).to_have_text("Now tap the red card")
+    await expect(heading(page)).to_have_text("Now choose the red card")
     await press(table(page).nth(1))
     await press(button(page, "Mark card 2 red"))
     await expect(heading(page)).to_have_text("Your vote is in")
@@ -49,7 +49,7 @@ async def test_a_partys_storyteller_tells_blind_and_springs_the_red_card(host, c
         await party.send(f"p{seat}", c.CastVote(1, cards[place]))
 
     await expect(heading(page)).to_have_text("Dan’s red card caught Kevin and Eva")
-    reasons = ["+3 card 1 had 3 votes"] * 3 + ["Voted for the red card"] * 2
+    reasons = ["+3 for card 1, with 3 votes"] * 3 + ["Voted for the red card"] * 2
     await expect(points(page)).to_contain_text(
         [*reasons, "Voted alone, for card 3", "Voted alone, for card 4"]
     )

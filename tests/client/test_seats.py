@@ -36,6 +36,16 @@ async def test_three_seats_play_a_game_and_are_never_asked_for_a_move_twice(adap
     assert {(end.phase, end.round) for end in ends} == {("ended", 6)}
 
 
+async def test_a_partys_storyteller_gives_a_theme_and_marks_a_red_card(client):
+    party = await Party.seat(client, 6, preset="party")
+    seat = Seat(client, party.game, party.tokens[(await party.reach("clue")).storyteller])
+    await seat.give_theme("Rain")
+    first, second, *_ = (await party.play_until("vote")).table
+    await seat.vote(first, red_card=second)
+    view = await seat.view()
+    assert (view.clue, view.voted, view.red_card) == ("Rain", (first,), second)
+
+
 async def test_a_late_move_does_not_land_in_the_next_round(client):
     party = await Party.seat(client)
     first = await party.play_until("submit", round=1)

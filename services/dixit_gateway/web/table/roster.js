@@ -36,14 +36,7 @@ export function roster(view) {
     const label = t("team.number", { number: at + 1 });
     return h("div.team", null, h("h3.eyebrow", null, label), list(label, [at, at + teams]));
   };
-  return [
-    paired ? h("div.teams", null, upTo(teams).map(team)) : list(t("players"), upTo(count)),
-    h(
-      "p.note.small.swapping",
-      { role: "status" },
-      moving && t("lobby.swap.text", { name: moving.name }),
-    ),
-  ];
+  return paired ? h("div.teams", null, upTo(teams).map(team)) : list(t("players"), upTo(count));
 }
 
 /** @param {number} count */
@@ -69,6 +62,7 @@ function row(view, player, moving) {
         view.players.length > 1 &&
           iconButton("swap", t("lobby.swap", { name }), () => swap(view, id, moving?.id)),
       ),
+    id === moving?.id && h("p.small", { role: "status" }, t("lobby.swap.text", { name })),
   );
 }
 
