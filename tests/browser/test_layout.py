@@ -102,3 +102,25 @@ async def test_a_phone_keeps_the_clue_in_view_and_back_closes_a_card(host, clien
     await expect(dialog(page)).to_contain_text("you can’t vote for it")
     await page.keyboard.press("ArrowRight")
     await expect(dialog(page)).to_contain_text("Vote for card")
+
+
+async def test_a_pile_of_marks_stays_in_its_box_and_a_name_reorders_no_notice(host, client, visit):
+    party = await Party.seat(client, start=False)
+    await client.send(party.game, c.JoinGame("ليلى 12"), "z" * 32)
+    await party.direct(c.StartGame())
+    await party.reach("clue")
+    card = (await party.view("p1")).hand[0]
+    await party.send("p1", c.GiveClue(1, card, "Deep" + "\u0301\u0302\u0316\u0317" * 15))
+    page = await visit(link(host, party, "p2"), phone=True)
+    await expect(page.locator("main q")).to_contain_text("Deep")
+    await page.evaluate("document.fonts.ready")
+
+    async def advice_with(style):
+        await page.locator("main .clue").evaluate("(clue, style) => { clue.style = style }", style)
+        return await page.get_by_text("Tap a card that the others").screenshot()
+
+    clean = await advice_with("visibility: hidden")
+    assert await advice_with("") == clean != await advice_with("overflow: visible")
+
+    await party.direct(c.MarkAway("p5"))
+    await expect(page.locator(".notice")).to_have_text("A bot is playing for \u2068ليلى 12\u2069.")

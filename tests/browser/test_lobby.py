@@ -77,6 +77,7 @@ async def test_a_guest_joins_by_a_code_as_it_was_heard_and_is_told_what_is_wrong
 
     await page.goto(f"{host.url}/g/nonsense")
     await expect(heading(page)).to_have_text("We can’t open this table")
+    await assert_accessible(page)
 
 
 async def test_the_invitation_is_a_qr_code_unless_only_this_machine_is_served(host, client, visit):
@@ -90,6 +91,10 @@ async def test_the_invitation_is_a_qr_code_unless_only_this_machine_is_served(ho
     await press(button(page, "Chat"))
     await page.get_by_label("Message").press("ControlOrMeta+v")
     await expect(page.get_by_label("Message")).to_have_value(invitation)
+
+    await page.goto(f"{invitation}/screen")
+    assert await scanned(page) == invitation
+    await assert_accessible(page)
 
     await page.goto(f"{host.url}/g/{party.game}")
     await expect(page.get_by_text("dixit-host up --host")).to_be_visible()

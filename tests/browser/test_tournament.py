@@ -12,7 +12,7 @@ from dixit_schemas import tournament_commands as c
 from dixit_schemas.tournament_setup import Setup
 from dixit_schemas.tournament_views import TournamentView
 from dixit_tournament.store import TournamentLog
-from tests.support.browsing import INSECURE_HOST, assert_accessible, insecure
+from tests.support.browsing import INSECURE_HOST, assert_accessible, insecure, scanned
 from tests.support.going_back import lose_events
 from tests.support.hosts import Stack
 from tests.support.party import Party
@@ -54,6 +54,7 @@ async def asleep(page):
 async def own_token(page):
     await button(page, "My link").click()
     link = await page.locator("dialog input").input_value()
+    assert await scanned(page.locator("dialog")) == link
     await page.keyboard.press("Escape")
     return link.rpartition("=")[2]
 
@@ -168,6 +169,7 @@ async def test_an_organiser_directs_a_table_rules_on_it_and_replaces_links(visit
 
     async def shown_link():
         link = await dialog.locator("input[readonly]").input_value()
+        assert await scanned(dialog) == link
         await organiser.keyboard.press("Escape")
         return link
 
@@ -277,6 +279,9 @@ async def test_an_entrant_is_led_to_their_table_and_sees_who_else_opens_their_li
     await event.send(c.ResumeTournament())
     await dan.reload()
     await expect(about.locator(".announcements bdi")).to_have_text(["Pizza at eight"])
+    await event.send(c.Announce("Bring your plates back. " * 80))
+    await expect(about).to_contain_text("Bring your plates")
+    await expect(dan.locator("h1")).to_be_in_viewport()
 
     other = await visit(link, phone=True)
     await expect(other.get_by_text("Your link is open on another device, Dan")).to_be_visible()
@@ -366,7 +371,11 @@ async def test_the_final_table_shows_the_result_that_the_tournament_counts(
 async def test_people_sign_up_on_one_phone_and_the_organiser_mends_the_list(visit, url, event):
     await event.create(1, sign_up=True)
     home = f"{url}/t/{event.id}"
-    phone = await visit(f"{home}/join", phone=True)
+    projector = await visit(home, viewport={"width": 1280, "height": 720})
+    phone = await visit(await scanned(projector), phone=True)
+    assert phone.url == f"{home}/join"
+    await assert_accessible(projector)
+    await projector.close()
 
     async def sign_up(name):
         await phone.get_by_label("Your name").fill(name)
@@ -415,7 +424,7 @@ async def test_a_projector_shows_every_row_in_turn_and_cuts_none(visit, url, eve
     await event.create(0)
     names = {f"Wolfeschlegelsteinhausen Bergerdorff {n}" for n in range(24)}
     await event.service.enter(event.id, map(c.NewEntrant, names), event.token)
-    for command in (c.Announce("Pizza at eight"), c.StartRound()):
+    for command in (c.Announce("Pizza at eight. " * 120), c.StartRound()):
         await event.send(command)
     await event.tables()
     page = await visit("about:blank", viewport={"width": 1280, "height": 720})
@@ -437,6 +446,14 @@ async def test_a_projector_shows_every_row_in_turn_and_cuts_none(visit, url, eve
         await eventually(has_shown_all)
         await assert_accessible(page)
 
+    said = page.locator(".announcements p")
+    await expect(said).to_be_visible()
+
+    async def has_turned_to_its_end():
+        await page.clock.fast_forward(10_000)
+        return await said.evaluate("p => p.scrollTop > p.scrollHeight - p.clientHeight - 2")
+
+    await eventually(has_turned_to_its_end)
     await turns_through(page.locator(".ranks bdi"))
     await button(page, "Tables").click()
     await turns_through(page.locator(".seats bdi"))
