@@ -21,7 +21,7 @@ _FAMILIES = (
     Family("GameCommand", GameCommand),
     Family("TournamentCommand", TournamentCommand),
 )
-_LISTS = v.StandingsPage | v.TablesPage | v.EntrantsPage | v.LinksPage
+_LISTS = v.StandingsPage | v.TablesPage | v.EntrantsPage | v.LinksPage | v.HistoryPage
 
 shapes = Shapes("#/$defs/", _FAMILIES)
 for kind in (GameCommand, TournamentCommand):

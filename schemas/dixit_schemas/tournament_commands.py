@@ -10,13 +10,27 @@ from dixit_schemas import limits
 from dixit_schemas.commands import Command, Name, Ref, Secret, Text
 from dixit_schemas.requests import Count, Request
 from dixit_schemas.rules import Seconds
-from dixit_schemas.tournament_setup import MOST_POINTS, Break, Finish, Rounds, Setup
+from dixit_schemas.tournament_setup import (
+    MOST_ENTRANTS,
+    MOST_POINTS,
+    Break,
+    Cap,
+    Finish,
+    HelperRole,
+    Needs,
+    Rounds,
+    Setup,
+    Starts,
+    TimeZone,
+)
 
 # The rules check these, and refuse in plain words.
 Points = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MOST_POINTS})]
 PenaltyPoints = Annotated[
     int | float, Meta(extra_json_schema={"minimum": -MOST_POINTS, "maximum": MOST_POINTS})
 ]
+# Everyone at one table, by name. Null is a no-show.
+TablePoints = Annotated[dict[str, Points | None], Meta(max_length=12)]
 
 
 class CreateTournament(Command, frozen=True):
@@ -65,13 +79,18 @@ class Withdraw(Command, frozen=True):
 
 
 class NewEntrant(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """`details` come back with the links. With no `token`, the host makes one."""
+    """`details` come back with the links. With no `token`, the host makes one.
+
+    `member` is who they are in a club.
+    """
 
     name: Name
     details: dict[str, str] = {}
     bot: bool = False
     token: Secret | None = None
     ref: Ref | None = None
+    needs: Needs | None = None
+    member: Annotated[str, Meta(max_length=100)] | None = None
 
 
 class AddEntrants(Command, frozen=True):
@@ -82,11 +101,24 @@ class AddEntrants(Command, frozen=True):
 
 
 class EditEntrant(Command, frozen=True):
-    """Organiser: replace an entrant's name, details or both. A game in play keeps the old name."""
+    """Organiser: replace an entrant's name, details or needs. A game in play keeps the old name."""
 
     entrant: Name
     name: Name | None = None
     details: dict[str, str] | None = None
+    needs: Needs | None = None
+
+
+class Admit(Command, frozen=True):
+    """Organiser: approve a sign-up, or take someone off the waiting list in spite of the cap."""
+
+    entrant: Name
+
+
+class SeedEntrants(Command, frozen=True):
+    """Organiser: spread these entrants, best first, over the tables of round 1."""
+
+    entrants: Annotated[tuple[Name, ...], Meta(max_length=MOST_ENTRANTS)]
 
 
 class ClearSignUps(Command, frozen=True):
@@ -107,6 +139,20 @@ class ReplaceOrganiser(Command, frozen=True):
     token: Secret
 
 
+class AddHelper(Command, frozen=True):
+    """Main organiser: give this token a role. A name that is known gets it in place of the old."""
+
+    name: Name
+    role: HelperRole
+    token: Secret
+
+
+class RemoveHelper(Command, frozen=True):
+    """Main organiser: end a co-organiser's or scorekeeper's token."""
+
+    name: Name
+
+
 class ChangeSetup(Command, frozen=True):
     """Organiser: change what is named. A round that has begun keeps its deadlines and limit.
 
@@ -123,13 +169,83 @@ class ChangeSetup(Command, frozen=True):
     break_seconds: Break | UnsetType = UNSET
     sign_up: bool | UnsetType = UNSET
     check_in: bool | UnsetType = UNSET
+    in_person: bool | UnsetType = UNSET
+    starts: Starts | UnsetType = UNSET
+    time_zone: TimeZone | UnsetType | None = UNSET
+    cap: Cap | UnsetType | None = UNSET
+    waiting_list: bool | UnsetType = UNSET
+    approval: bool | UnsetType = UNSET
     ask_first: bool = False
 
 
-class StartRound(Command, frozen=True):
-    """Organiser: seat the next round. Name it, lest a late request start the one after."""
+class DrawRound(Command, frozen=True):
+    """Organiser: show where everyone sits in the next round, without starting it.
+
+    A draw that still holds is kept, with its swaps, unless `afresh`.
+    """
 
     round: int | None = None
+    afresh: bool = False
+
+
+class SwapSeats(Command, frozen=True):
+    """Organiser: let two entrants change places in the draw. One may have a bye."""
+
+    one: Name
+    other: Name
+    round: int | None = None
+
+
+class ChangeTable(Command, frozen=True):
+    """Organiser: have one table of the draw play with a box, or online."""
+
+    table: int
+    in_person: bool
+    round: int | None = None
+
+
+class StartRound(Command, frozen=True):
+    """Organiser: start the next round, as drawn. Name it, lest a late request start another."""
+
+    round: int | None = None
+
+
+class TakeBackRound(Command, frozen=True):
+    """Organiser: undo the start of the latest round. Its games stop, and count for nothing.
+
+    It is refused as `ask_first` if a table has a result or a report, unless `with_results`.
+    """
+
+    round: int
+    with_results: bool = False
+
+
+class ReportResult(Command, frozen=True):
+    """A player at a table with a box: these are its points.
+
+    They count once a second player has sent the same, and nobody other points. Whoever has no
+    entrant's token sends a token of their own, the code on the table's `slip`, and who they are.
+    """
+
+    round: int
+    table: int
+    points: TablePoints
+    slip: Annotated[str, Meta(max_length=100)] | None = None
+    player: Name | None = None
+
+
+class EnterResult(Command, frozen=True):
+    """Organiser or scorekeeper: a table's points, which count at once.
+
+    For a table that has a result it is a correction, which is refused with `ask_first`. The same
+    points again settle a dispute or a doubt.
+    """
+
+    round: int
+    table: int
+    points: TablePoints
+    reason: str = ""
+    ask_first: bool = False
 
 
 class ExtendRound(Command, frozen=True):
@@ -226,11 +342,21 @@ TournamentCommand = (
     | Withdraw
     | AddEntrants
     | EditEntrant
+    | Admit
+    | SeedEntrants
     | ClearSignUps
     | ReissueLink
     | ReplaceOrganiser
+    | AddHelper
+    | RemoveHelper
     | ChangeSetup
+    | DrawRound
+    | SwapSeats
+    | ChangeTable
     | StartRound
+    | TakeBackRound
+    | ReportResult
+    | EnterResult
     | ExtendRound
     | CallTime
     | PauseTournament
@@ -274,7 +400,8 @@ class TournamentQuery(Request, frozen=True):
     It shows every command accepted before it was asked for. With `at_least` it need only show that
     event, which is quicker. `round` chooses the tables; by default those of the latest round.
     With `slow_first`, those furthest from their end come first, and with `game` there is only its
-    table. `by_name` puts entrants or standings in alphabetical order.
+    table, as with `table`. `by_name` puts entrants or standings in alphabetical order. With `held`
+    there are only the entrants who are `pending` or `waiting`.
     """
 
     token: str | None = None
@@ -286,9 +413,11 @@ class TournamentQuery(Request, frozen=True):
     slow_first: bool = False
     game: Annotated[str, Meta(max_length=100)] | None = None
     by_name: bool = False
+    table: int | None = None
+    held: bool = False
 
 
-AboutTournament = Literal["command", "view", "standings", "tables", "entrants", "links"]
+AboutTournament = Literal["command", "view", "standings", "tables", "entrants", "links", "history"]
 
 
 def create_subject(adapter: str) -> str:

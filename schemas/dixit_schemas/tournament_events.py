@@ -1,12 +1,17 @@
 """What a tournament's log holds. It has keys, never tokens, and none of it is sent to callers."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import GameId, Key
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.tournament_results import EntrantId, Score, Stage
-from dixit_schemas.tournament_setup import Setup
+from dixit_schemas.tournament_setup import HelperRole, Needs, Setup
+
+# A sign-up is `pending` approval, or `waiting` for a place.
+Held = Literal["pending", "waiting"]
 
 
 class Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -34,6 +39,16 @@ class OrganiserReplaced(Event, frozen=True):
     organiser: Key
 
 
+class HelperAdded(Event, frozen=True):
+    name: str
+    role: HelperRole
+    key: Key
+
+
+class HelperRemoved(Event, frozen=True):
+    name: str
+
+
 class EntrantAdded(Event, frozen=True):
     """With no key, a bot. `source` stands for a sign-up's address, and does not give it away."""
 
@@ -46,6 +61,29 @@ class EntrantAdded(Event, frozen=True):
     checked_in: bool = False
     own_token: bool = False
     source: str | None = None
+    needs: Needs | None = None
+    member: str | None = None
+    held: Held | None = None
+
+
+class EntrantHeld(Event, frozen=True):
+    """They are not in yet."""
+
+    entrant: EntrantId
+    status: Held
+
+
+class EntrantAdmitted(Event, frozen=True):
+    entrant: EntrantId
+
+
+class NeedsChanged(Event, frozen=True):
+    entrant: EntrantId
+    needs: Needs
+
+
+class EntrantsSeeded(Event, frozen=True):
+    entrants: tuple[EntrantId, ...]
 
 
 class EntrantEdited(Event, frozen=True):
@@ -85,10 +123,30 @@ class LinkClaimed(Event, frozen=True):
     key: Key
 
 
-class RoundSeated(Event, frozen=True):
-    """`rules` are those of each size of table.
+class RoundDrawn(Event, frozen=True):
+    """The next round's seating, which may still change."""
 
-    The tables count towards the rate of the adapter or address that `starter` stands for.
+    round: int
+    stage: Stage
+    tables: tuple[tuple[EntrantId, ...], ...]
+    byes: tuple[EntrantId, ...]
+    in_person: tuple[int, ...] = ()
+
+
+class SeatsSwapped(Event, frozen=True):
+    one: EntrantId
+    other: EntrantId
+
+
+class TableChanged(Event, frozen=True):
+    table: int
+    in_person: bool
+
+
+class RoundSeated(Event, frozen=True):
+    """`rules` are those of each size of table. The tables `in_person` have a box, and no game.
+
+    The others count towards the rate of the adapter or address that `starter` stands for.
     """
 
     round: int
@@ -98,6 +156,17 @@ class RoundSeated(Event, frozen=True):
     rules: dict[int, RuleChoices]
     seconds: int | None
     starter: str | None = None
+    in_person: tuple[int, ...] = ()
+
+
+class TakeBackCalled(Event, frozen=True):
+    """The latest round's games are to stop. `RoundTakenBack` follows when they have."""
+
+
+class RoundTakenBack(Event, frozen=True):
+    """It is as if the round had not been seated: its results and corrections are gone too."""
+
+    round: int
 
 
 class RoundExtended(Event, frozen=True):
@@ -126,6 +195,27 @@ class TableStopped(Event, frozen=True):
     """Its game is to be abandoned, and to count as it stands."""
 
     table: int
+
+
+class ResultReported(Event, frozen=True):
+    """One player's word, which counts for nothing yet. `key` is that of the token that sent it."""
+
+    round: int
+    table: int
+    entrant: EntrantId
+    key: Key
+    scores: tuple[Score, ...]
+
+
+class ResultChecked(Event, frozen=True):
+    """An organiser or scorekeeper gave the result, which settles what players reported.
+
+    A `doubt` about it is left open, for a second look.
+    """
+
+    round: int
+    table: int
+    doubt: str | None = None
 
 
 class TableFinished(Event, frozen=True):
@@ -194,7 +284,13 @@ TournamentEvent = (
     TournamentCreated
     | SetupChanged
     | OrganiserReplaced
+    | HelperAdded
+    | HelperRemoved
     | EntrantAdded
+    | EntrantHeld
+    | EntrantAdmitted
+    | NeedsChanged
+    | EntrantsSeeded
     | EntrantEdited
     | EntrantsCleared
     | PlayersCheckedIn
@@ -202,13 +298,20 @@ TournamentEvent = (
     | EntrantWithdrew
     | LinkReissued
     | LinkClaimed
+    | RoundDrawn
+    | SeatsSwapped
+    | TableChanged
     | RoundSeated
+    | TakeBackCalled
+    | RoundTakenBack
     | RoundExtended
     | TimeCalled
     | TableOpened
     | TablePaused
     | TableResumed
     | TableStopped
+    | ResultReported
+    | ResultChecked
     | TableFinished
     | TournamentPaused
     | TournamentResumed

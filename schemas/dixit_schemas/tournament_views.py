@@ -7,7 +7,7 @@ from msgspec import Struct
 from dixit_schemas.ids import GameId, PlayerId
 from dixit_schemas.replies import Note, Refused
 from dixit_schemas.tournament_results import Stage, Standing
-from dixit_schemas.tournament_setup import Setup
+from dixit_schemas.tournament_setup import Needs, Setup
 
 NO_SUCH_TOURNAMENT = Refused("not_found", "There is no tournament with that id. Check the link.")
 
@@ -61,11 +61,54 @@ class Claim(Struct, frozen=True):
     times: tuple[datetime, ...]
 
 
+class Helper(Struct, frozen=True):
+    """Someone with a link of their own: a `co-organiser` or a `scorekeeper`."""
+
+    name: str
+    role: str
+
+
+class Unmet(Struct, frozen=True, omit_defaults=True):
+    """A need that the seating does not meet, and what it does instead.
+
+    `apart`: the `names` share `table`, though all are of `group`, which has `people` for `tables`.
+    `table`: one name is at `table`, and not at the `wanted` one. `online`: the `names` are in the
+    room, but `table` plays online.
+    """
+
+    kind: str
+    table: int
+    names: tuple[str, ...]
+    group: str = ""
+    people: int = 0
+    tables: int = 0
+    wanted: int = 0
+
+
+class Draw(Struct, frozen=True):
+    """The next round's tables are known. A `stale` draw no longer fits the entrants or results."""
+
+    round: int
+    stage: Stage
+    tables: int
+    stale: bool
+
+
+class Flag(Struct, frozen=True):
+    """A table whose result is `missing`, `disputed` or `unlikely`."""
+
+    round: int
+    table: int
+    why: str
+
+
 class EntrantView(Struct, frozen=True):
     """`status` is `expected` (not checked in), `present`, `withdrawn` or `removed`.
 
-    `table` is theirs while it plays, and has a `game` once it is open. `same_address` counts this
-    sign-up and the later ones from its address, for organisers.
+    A sign-up may also be `pending` approval, or `waiting`, with its `place` on the waiting list.
+    `table` is theirs while it plays, and has a `game` once it is open, unless it has a box. `drawn`
+    is theirs in the draw. `same_address` counts this sign-up and the later ones from its address,
+    for organisers.
     """
 
     name: str
@@ -78,6 +121,11 @@ class EntrantView(Struct, frozen=True):
     disqualified: bool = False
     claims: int = 0
     same_address: int = 0
+    place: int | None = None
+    drawn: int | None = None
+    at_box: bool = False
+    needs: Needs | None = None
+    member: str | None = None
 
 
 class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
@@ -87,6 +135,11 @@ class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
     counts those who would be seated, and `obstacle` says why the next round cannot start.
     `rulings` are the latest: an organiser sees everyone's, and an entrant their own.
     `seed_hash` is the SHA-256 of the seed, unless that is so short that it would give it away.
+
+    `boxes` counts the tables with a box in the draw, or else in the latest round. Sign-up is `full`
+    at its cap. `role` is `organiser`, `co-organiser` or `scorekeeper`; they see up to 50 `flags`.
+    Organisers also see `helpers`, how many of those present are `in_room`, and up to 50 needs that
+    are `unmet` in the draw, or else in the round being played.
     """
 
     tournament: str
@@ -116,11 +169,21 @@ class TournamentView(Struct, frozen=True, tag=True, kw_only=True):
     champion: str | None = None
     champion_by: str | None = None
     seed_hash: str | None = None
+    draw: Draw | None = None
+    boxes: int = 0
+    full: bool = False
+    waiting: int = 0
+    pending: int = 0
 
     organiser: bool = False
     you: EntrantView | None = None
     rulings: tuple[Ruling, ...] = ()
     claim: Claim | None = None
+    role: str | None = None
+    in_room: int = 0
+    helpers: tuple[Helper, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    unmet: tuple[Unmet, ...] = ()
 
 
 class SeatView(Struct, frozen=True):
@@ -141,11 +204,24 @@ class SeatView(Struct, frozen=True):
     disqualified: bool = False
 
 
+class Report(Struct, frozen=True):
+    """The `points` that one player gives, in seat order; null is a no-show."""
+
+    name: str
+    points: tuple[int | None, ...]
+    doubt: str | None
+    yours: bool
+
+
 class TableView(Struct, frozen=True, kw_only=True):
-    """`state` is `opening`, `playing`, `paused` or `finished`.
+    """`state` is `drawn`, `opening`, `playing`, `paused` or `finished`.
 
     The game is in its round `turn` and has had `turns_done` of at most `turns`. It has waited in
     this `phase` from `since` on. `trouble` says why it cannot be opened or read.
+
+    A table `in_person` has no game. Its `result` is `awaited`, `missing`, `reported`, `disputed`,
+    `unlikely`, `confirmed` or `entered`. `doubt` says what is unlikely: `nobody_scored`,
+    `all_equal`, `places`, `too_high` or `far_apart`. Organisers get the code of its `slip`.
     """
 
     table: int
@@ -160,6 +236,11 @@ class TableView(Struct, frozen=True, kw_only=True):
     deadline: datetime | None = None
     last_turn: bool = False
     trouble: str | None = None
+    in_person: bool = False
+    result: str | None = None
+    doubt: str | None = None
+    reports: tuple[Report, ...] = ()
+    slip: str | None = None
 
 
 class Link(Struct, frozen=True):
@@ -168,6 +249,24 @@ class Link(Struct, frozen=True):
     name: str
     token: str | None
     details: dict[str, str]
+
+
+class Act(Struct, frozen=True, omit_defaults=True):
+    """Who did what. `what` is the type of event `number`.
+
+    `role` is `organiser`, `co-organiser`, `scorekeeper`, `operator`, `entrant`, `slip` (whoever had
+    the table's slip, and said that they were `by`) or `host`. `points` go with `names`.
+    """
+
+    number: int
+    time: datetime
+    what: str
+    role: str
+    by: str | None = None
+    round: int | None = None
+    table: int | None = None
+    names: tuple[str, ...] = ()
+    points: tuple[int | float | None, ...] = ()
 
 
 class StandingsPage(Struct, frozen=True, tag=True):
@@ -206,3 +305,11 @@ class LinksPage(Struct, frozen=True, tag=True):
     number: int
     total: int
     rows: tuple[Link, ...]
+
+
+class HistoryPage(Struct, frozen=True, tag=True):
+    """Some of `total` acts that bear on seating, results and helpers, the latest first."""
+
+    number: int
+    total: int
+    rows: tuple[Act, ...]

@@ -21,7 +21,7 @@ from dixit_schemas.requests import Request
 from dixit_schemas.views import View
 
 T = TypeVar("T", bound=Struct)
-P = TypeVar("P", v.StandingsPage, v.TablesPage, v.EntrantsPage, v.LinksPage)
+P = TypeVar("P", v.StandingsPage, v.TablesPage, v.EntrantsPage, v.LinksPage, v.HistoryPage)
 
 _ABOUT: dict[type, c.AboutTournament] = {
     v.TournamentView: "view",
@@ -29,6 +29,7 @@ _ABOUT: dict[type, c.AboutTournament] = {
     v.TablesPage: "tables",
     v.EntrantsPage: "entrants",
     v.LinksPage: "links",
+    v.HistoryPage: "history",
 }
 _READINGS = 20
 # A tournament has no feed.

@@ -29,6 +29,8 @@ from dixit_tournament.store import links_secret
 
 Reply = TournamentAccepted | Refused
 
+_NEED_SECRET = c.AddEntrants | c.ReissueLink | c.ReportResult
+
 
 def identify(adapter: str, token: str | None) -> Caller | Refused:
     if adapter == BOTS:
@@ -58,7 +60,7 @@ class CommandHandler:
             if refused := await self._gate.check(adapter == WEB, command.create_key):
                 return refused
             deck = (await self._games.deck(command.deck)).info
-            return decide.create(command, key, deck, random_hex(32), random_hex(16), adapter)
+            return decide.create(command, key, deck, random_hex(32), random_hex(16), time, adapter)
 
         id = derived_id("tournament", key, command.id or random_hex(32))
         return _with_token(await self._carry_out(id, caller, command, create), made)
@@ -73,7 +75,7 @@ class CommandHandler:
             return NO_SUCH_TOURNAMENT
         order_id = hashlib.sha256(command.id.encode()).hexdigest() if command.id else random_hex(16)
         caller = replace(caller, origin=request.origin) if adapter == WEB else caller
-        needs_secret = caller.origin or isinstance(command, c.AddEntrants | c.ReissueLink)
+        needs_secret = caller.origin or isinstance(command, _NEED_SECRET)
         host_secret = await links_secret(self._nc) if needs_secret else ""
 
         async def decide_now(held: Held, time: datetime) -> Decision:
@@ -83,7 +85,7 @@ class CommandHandler:
             if (t := held.state) is None:
                 return NO_SUCH_TOURNAMENT
             decision = partial(decide.decide, t, caller, command, time, host_secret)
-            if isinstance(command, c.StartRound):
+            if isinstance(command, c.StartRound | c.DrawRound):
                 return await asyncio.to_thread(decision)
             events = decision()
             if events == [] and isinstance(command, c.DirectTable):

@@ -14,16 +14,18 @@ from dixit_schemas.tournament_events import (
     EntrantAdded,
     NothingChanged,
     RoundSeated,
+    SetupChanged,
     TableFinished,
     TableOpened,
+    TournamentCreated,
     TournamentEvent,
 )
 from dixit_schemas.tournament_views import TournamentAccepted
 from dixit_tournament.round_runner import Hall, RoundRunner
 from dixit_tournament.rules.fold import fold
-from dixit_tournament.rules.rounds import due, is_due, wake_at
+from dixit_tournament.rules.rounds import due, is_due, set_time, wake_at
 from dixit_tournament.rules.state import SeatedRound, Tournament
-from dixit_tournament.store import Running, TournamentLog, is_running
+from dixit_tournament.store import Running, TournamentLog, is_watched
 
 Held = LoadedStream[Tournament, TournamentEvent]
 
@@ -87,7 +89,11 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
         elif self.alarms.when(id) != wake_at(state):
             self.alarms.set(id, wake_at(state), loaded.updated)
         elif back := self._set_back(state):
-            await self.commit(loaded, [ClockSetBack(back.total_seconds())], now())
+            if not state.playing and set_time(state):
+                # A set time is one by the wall clock, whatever that does.
+                self.alarms.set(id, wake_at(state))
+            else:
+                await self.commit(loaded, [ClockSetBack(back.total_seconds())], now())
         elif is_due(state, time := now()):
             await self.commit(loaded, await asyncio.to_thread(due, state, time), now())
         elif runner and runner.reports:
@@ -96,7 +102,7 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
                 await self.commit(loaded, news, now())
             del runner.reports[: len(reports)]
         elif self._index_is_behind(state):
-            await self._index(id, is_running(state))
+            await self._index(id, is_watched(state))
 
     async def rest(self, loaded: Held, state: Tournament) -> bool:
         if state.playing:
@@ -112,7 +118,7 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
         cause: Cause | None = None,
     ) -> Commit[TournamentEvent]:
         # After a crash, only the index can say that this tournament needs looking at.
-        if isinstance(events[0], RoundSeated):
+        if any(map(_needs_watching, events)):
             await self._index(loaded.id, True)
         return await loaded.append(self.service, events, time, cause)
 
@@ -127,16 +133,23 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
         return (runner.round if runner else None) is not self._round_to_run(t)
 
     def _round_to_run(self, t: Tournament) -> SeatedRound | None:
-        return t.playing if self.follower.covers(t.id) else None
+        round = t.playing if self.follower.covers(t.id) else None
+        return round if round and round.boxes < len(round.tables) else None
 
     def _index_is_behind(self, t: Tournament) -> bool:
         # Before the first round, another instance may have made the entry and be about to seat it.
-        begun = bool(t.rounds or t.ended_at)
-        return begun and self._indexed.get(t.id) != is_running(t)
+        begun = bool(t.ended_at or is_watched(t))
+        return begun and self._indexed.get(t.id) != is_watched(t)
 
     async def _index(self, id: str, running: bool) -> None:
         await self._running.set(id, running)
         self._indexed[id] = running
+
+
+def _needs_watching(event: TournamentEvent) -> bool:
+    if isinstance(event, TournamentCreated | SetupChanged):
+        return bool(event.setup.starts)
+    return isinstance(event, RoundSeated)
 
 
 def _is_news(t: Tournament, report: TableOpened | TableFinished) -> bool:

@@ -2,16 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec import Struct
 
 from dixit_schemas.names import name_key
+from dixit_schemas.tournament_commands import NewEntrant
 from dixit_schemas.tournament_results import Stage
 from dixit_schemas.tournament_setup import Setup
+from dixit_schemas.tournament_views import Unmet
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.length import Pace, estimate_length, tellings_each
-from dixit_tournament.rules.rounds import closing_stages, seat
-from dixit_tournament.seating import plan_mixer, repeat_meetings
+from dixit_tournament.rules.room import filled_in, plan_rounds, seat
+from dixit_tournament.rules.rounds import closing_stages
+from dixit_tournament.seating import repeat_meetings
+from dixit_tournament.seating.needs import unmet_in
 
 _TABLES_SHOWN = 6
 
@@ -30,29 +35,34 @@ class PlannedRound(Struct, frozen=True):
 
 
 class Preview(Struct, frozen=True):
-    """`repeats` counts the pairs that meet again. Under Swiss that depends on the results."""
+    """`repeats` counts the pairs that meet again. Under Swiss that depends on the results.
+
+    `unmet` are some of the needs that round 1 cannot meet.
+    """
 
     entrants: int
     rounds: tuple[PlannedRound, ...]
     minutes: int
     repeats: int | None
     first_tables: tuple[tuple[str, ...], ...]
+    unmet: tuple[Unmet, ...]
 
 
-def preview(names: Sequence[str], setup: Setup, cards: int) -> Preview:
+def preview(entrants: Sequence[NewEntrant], setup: Setup, cards: int) -> Preview:
     """May take seconds. Raises `TournamentError`."""
-    named = {name_key(name): name for name in names}
-    field, repeats = list(named), None
+    named = {name_key(new.name): new.name for new in entrants}
+    field = {name_key(new.name): filled_in(new.needs, setup) for new in entrants}
+    sizes = table_sizes(setup, cards)
     if setup.format == "mixer":
-        sizes = table_sizes(setup, cards)
-        plan = list(plan_mixer(field, sizes, rounds=setup.rounds, seed=setup.seed or ""))
-        repeats = len(repeat_meetings(plan))
+        seated = plan_rounds(setup, sizes, field)
+        repeats = len(repeat_meetings(round for round, _ in seated))
     else:
-        plan = [seat(setup, cards, "qualifying", field, [])] * setup.rounds
+        seated, repeats = [seat(setup, sizes, "qualifying", field, [])] * setup.rounds, None
     stages: list[Stage] = ["qualifying"] * setup.rounds
     for stage in closing_stages(setup, len(field)):
         stages.append(stage)
-        plan.append(seat(setup, cards, stage, field, []))
+        seated.append(seat(setup, sizes, stage, field, []))
+    plan = [round for round, _ in seated]
 
     pace = Pace(break_minutes=setup.break_seconds // 60) if setup.auto_start else Pace()
     length = estimate_length(plan, setup.preset, cards, pace, setup.turns_each)
@@ -71,4 +81,5 @@ def preview(names: Sequence[str], setup: Setup, cards: int) -> Preview:
     )
     total = sum(round.minutes for round in rounds) + pace.break_minutes * (len(rounds) - 1)
     first = plan[0].renamed(named).tables[:_TABLES_SHOWN]
-    return Preview(len(field), rounds, total, repeats, first)
+    unmet = tuple(islice(unmet_in(*seated[0], field, named), _TABLES_SHOWN))
+    return Preview(len(field), rounds, total, repeats, first, unmet)

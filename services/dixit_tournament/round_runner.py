@@ -88,7 +88,9 @@ class RoundRunner:
         self.reports: list[TableOpened | TableFinished] = []
         self._notify = notify
         self.tables = {
-            x.number: TableRunner(self, x) for x in self.round.tables if x.scores is None
+            x.number: TableRunner(self, x)
+            for x in self.round.tables
+            if x.scores is None and not x.in_person
         }
         self._closed = asyncio.Event()
 

@@ -32,6 +32,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
         (c.subject("*", "tables", "*"), reader.tables),
         (c.subject("*", "entrants", "*"), reader.entrants),
         (c.subject("*", "links", "*"), reader.links),
+        (c.subject("*", "history", "*"), reader.history),
     ):
         await share(subject, c.TournamentQuery, reader.handler(read))
     service.report_health(director)

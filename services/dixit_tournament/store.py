@@ -37,7 +37,7 @@ class TournamentLog(Log[TournamentEvent]):
 
 
 class Running:
-    """The tournaments that have begun and not ended: all that a starting service must load."""
+    """The tournaments that are watched: all that a starting service must load."""
 
     def __init__(self, nc: Connection) -> None:
         self._stream = Settings(nc).stream
@@ -55,6 +55,11 @@ class Running:
 
 def is_running(t: Tournament) -> bool:
     return bool(t.rounds) and t.ended_at is None
+
+
+def is_watched(t: Tournament) -> bool:
+    """Whether something may fall due with no command."""
+    return t.ended_at is None and bool(t.rounds or t.setup.starts)
 
 
 async def links_secret(nc: Connection) -> str:
@@ -99,7 +104,7 @@ async def reindex(nc: Connection) -> int:
 
     An entry too many is left alone: it may be of a round that is being seated just now.
     """
-    ids = [t.id async for t in load_all(nc) if is_running(t)]
+    ids = [t.id async for t in load_all(nc) if is_watched(t)]
     for id in ids:
         await Running(nc).set(id, True)
     return len(ids)

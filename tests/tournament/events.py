@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
-from dixit_schemas.commit import FORMAT, Commit
+from dixit_schemas.commit import FORMAT, Cause, Commit
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import key_of
 from dixit_schemas.replies import Refused
@@ -34,14 +34,14 @@ class Event:
     def __init__(self, entrants=8, version=None, **setup):
         self.now, self.t, self.stored = NOON, None, []
         command = c.CreateTournament("Open", Setup(**{"table_size": 4} | setup))
-        (created,) = decide.create(command, ORGANISER.key, DECK, "secret", SEED)
+        (created,) = decide.create(command, ORGANISER.key, DECK, "secret", SEED, self.now)
         self.commit([replace(created, version=version or created.version)])
         self.do(c.AddEntrants(tuple(c.NewEntrant(f"P{n + 1}") for n in range(entrants))))
 
     def do(self, command, caller=ORGANISER):
         decision = decide.decide(self.t, caller, command, self.now, HOST_SECRET)
         assert not isinstance(decision, Refused), decision
-        self.commit(decision)
+        self.commit(decision, Cause(type(command).__name__, caller.adapter, key=caller.key))
         return decision
 
     def refusal(self, command, caller=ORGANISER):
@@ -50,12 +50,13 @@ class Event:
     def refused(self, command, caller=ORGANISER):
         return decide.decide(self.t, caller, command, self.now, HOST_SECRET)
 
-    def commit(self, events):
+    def commit(self, events, cause=None):
         while events:
             number = self.t.number + 1 if self.t else 1
-            self.stored.append(json.encode(Commit(FORMAT, number, self.now, "x", tuple(events))))
+            commit = Commit(FORMAT, number, self.now, "x", tuple(events), cause)
+            self.stored.append(json.encode(commit))
             self.t = fold("T", self.t, json.decode(self.stored[-1], type=Commit[e.TournamentEvent]))
-            events = rounds.due(self.t, self.now)
+            events, cause = rounds.due(self.t, self.now), None
 
     def wait(self, seconds):
         self.now += timedelta(seconds=seconds)

@@ -18,13 +18,16 @@ from dixit_tournament.rules import decide
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.orders import opening
 from dixit_tournament.rules.placement import CURVES
+from tests.support.table import NOON
 from tests.tournament.events import DECK, ORGANISER, SEED, STRANGER, Event
 
 
 def test_a_small_deck_rules_out_the_tables_that_it_cannot_serve():
     assert table_sizes(Setup(), cards=60).largest == 5
     small = DeckInfo("0" * 16, "small", 40, True)
-    refused = decide.create(c.CreateTournament("Open"), ORGANISER.key, small, "secret", "seed")
+    refused = decide.create(
+        c.CreateTournament("Open"), ORGANISER.key, small, "secret", "seed", NOON
+    )
     assert "40 cards is too small" in refused.message
 
 

@@ -12,7 +12,7 @@ from dixit_schemas.languages import LANGUAGES, RIGHT_TO_LEFT, Language
 
 routes = web.RouteTableDef()
 
-_STRINGS = Path(__file__).parents[1] / "web" / "strings"
+STRINGS = Path(__file__).parents[1] / "web" / "strings"
 _COOKIE = "dixit_language"
 _ACCEPTED = re.compile(r"(?:^|,) *([a-z]+)[a-z0-9-]* *(?:; *q=([01](?:\.[0-9]*)?))?")
 
@@ -46,6 +46,6 @@ def _catalogue(name: str, language: Language) -> tuple[bytes, str]:
 
 
 def _entries(name: str, language: str) -> dict[str, object]:
-    path = _STRINGS / f"{name}.{language}.json"
+    path = STRINGS / f"{name}.{language}.json"
     written = json.decode(path.read_bytes()) if path.is_file() else {}
     return {key: entry for key, entry in written.items() if entry}

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast, get_args
 
 from aiohttp import web
 from cachetools import TTLCache
@@ -15,14 +15,18 @@ from dixit_gateway.addresses import is_loopback, shared_url
 from dixit_gateway.context import GATEWAY, address_of, client_of, enforce, step_aside, token_of
 from dixit_gateway.routes.answers import answer, body_of, bytes_of, number_in, parse
 from dixit_gateway.routes.heavy import heavy, in_a_worker
+from dixit_gateway.routes.languages import STRINGS, language_of
 from dixit_gateway.routes.pages import page
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_views as v
 from dixit_schemas.ids import read_game_id
 from dixit_schemas.replies import Reason, Refused, malformed, refuse
+from dixit_schemas.tournament_results import Stage
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
+from dixit_text.catalogue import catalogue
 from dixit_tournament.errors import TooFewError, TournamentError
 from dixit_tournament.files import exchange
+from dixit_tournament.files.calendar import CALENDAR_TYPE, calendar_file
 from dixit_tournament.files.revision import compare
 from dixit_tournament.files.roster import MAX_ROSTER_BYTES
 from dixit_tournament.files.spreadsheet import MEDIA_TYPES, Format
@@ -89,6 +93,11 @@ async def links(request: web.Request) -> web.Response:
     return await _page(request, v.LinksPage)
 
 
+@routes.get(_ONE + "/history")
+async def history(request: web.Request) -> web.Response:
+    return await _page(request, v.HistoryPage)
+
+
 @routes.get(_ONE + "/standings.{format}")
 @heavy
 async def standings_file(request: web.Request) -> web.Response:
@@ -102,9 +111,18 @@ async def standings_file(request: web.Request) -> web.Response:
 async def links_file(request: web.Request) -> web.Response:
     id, format, query = _id(request), _format(request), c.TournamentQuery(token_of(request))
     whole = await _service(request).read_all(id, v.LinksPage, query)
-    settings, local = request.config_dict[GATEWAY].settings, is_loopback(request.url.host or "")
-    url = (shared_url(settings) if local else settings.public_url) or str(request.url.origin())
+    url = _url(request)
     return _file("links", format, await _work(request, exchange.links_file, whole, url, id, format))
+
+
+@routes.get(_ONE + "/rounds.ics")
+@heavy
+async def calendar(request: web.Request) -> web.Response:
+    view = await _service(request).read(_id(request), v.TournamentView)
+    words = catalogue(STRINGS, "tournament", language_of(request))
+    titles = {stage: str(words.entries[f"round.{stage}"]) for stage in get_args(Stage)}
+    content = await _work(request, calendar_file, view, _url(request), titles)
+    return _file("rounds", "ics", content)
 
 
 @routes.post(_ONE + "/roster")
@@ -129,21 +147,28 @@ async def preview_plan(request: web.Request) -> web.Response:
     """For the roster in the body, or else for so many `entrants`."""
     setup = parse(request.query.get("setup", "{}"), _SETUP)
     if "filename" in request.query:
-        names = [entrant.name for entrant in (await _roster(request)).values()]
+        entrants = list((await _roster(request)).values())
     else:
-        names = list(map(str, range(min(number_in(request, "entrants"), MOST_ENTRANTS))))
+        count = min(number_in(request, "entrants"), MOST_ENTRANTS)
+        entrants = [c.NewEntrant(str(number)) for number in range(count)]
     deck = await client_of(request).deck(request.query.get("deck") or None)
-    plan: Preview = await _work(request, preview, names, setup, deck.info.size)
+    plan: Preview = await _work(request, preview, entrants, setup, deck.info.size)
     return answer(plan)
 
 
-@routes.get("/t/{tournament}{part:|/join|/me|/organise}")
+@routes.get("/t/{tournament}{part:|/join|/me|/organise|/score|/print|/table/[0-9]{1,4}}")
 async def tournament_page(request: web.Request) -> web.FileResponse:
     """Also /t/new, which is no id."""
     id, part = read_game_id(request.match_info["tournament"]), request.match_info["part"]
     if id and request.path != (path := f"/t/{id}{part}"):
         raise web.HTTPFound(path)
     return page("tournament/index.html")
+
+
+def _url(request: web.Request) -> str:
+    """What links for other devices begin with."""
+    settings, local = request.config_dict[GATEWAY].settings, is_loopback(request.url.host or "")
+    return (shared_url(settings) if local else settings.public_url) or str(request.url.origin())
 
 
 def _service(request: web.Request) -> Tournaments:
@@ -215,9 +240,9 @@ def _format(request: web.Request) -> Format:
     return cast(Format, format)
 
 
-def _file(name: str, format: Format, content: bytes) -> web.Response:
+def _file(name: str, format: Format | Literal["ics"], content: bytes) -> web.Response:
     headers = {
-        "Content-Type": MEDIA_TYPES[format],
+        "Content-Type": CALENDAR_TYPE if format == "ics" else MEDIA_TYPES[format],
         "Content-Disposition": f'attachment; filename="{name}.{format}"',
         "Cache-Control": "no-store",
     }

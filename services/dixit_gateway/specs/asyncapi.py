@@ -37,6 +37,7 @@ _TOURNAMENT_PAGES: dict[tc.AboutTournament, type] = {
     "tables": tv.TablesPage,
     "entrants": tv.EntrantsPage,
     "links": tv.LinksPage,
+    "history": tv.HistoryPage,
 }
 
 REQUESTS = (

@@ -14,7 +14,7 @@ from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_commands import TournamentCommand, TournamentCommandRequest
 from dixit_schemas.tournament_results import PlayedGame, Standing
 from dixit_schemas.tournament_setup import Setup
-from dixit_schemas.tournament_views import TablesPage, TournamentView
+from dixit_schemas.tournament_views import Draw, TablesPage, TournamentView
 
 # The contract's own version. Additions leave it alone, so the documents outlive a release.
 VERSION = "1"
@@ -62,7 +62,7 @@ _HOST_ONLY = (
     (TournamentCommandRequest, "origin"),
 )
 # Not `View`: released Python clients would fail on a new phase, so its list stays closed.
-_GROWING = (Setup, TournamentView, TablesPage, Standing, PlayedGame)
+_GROWING = (Setup, Draw, TournamentView, TablesPage, Standing, PlayedGame)
 _AMENDED: dict[tuple[type, str], Json] = {
     (Refused, "code"): {
         "description": "The examples are this release's codes. A later one may add others.",

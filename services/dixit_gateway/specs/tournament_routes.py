@@ -50,6 +50,7 @@ _FOR_ANYONE = (
         "getStandings", f"GET {_ONE}/standings", "The standings", v.StandingsPage, query=_NAMED_ROWS
     ),
     Route("getStandingsFile", f"GET {_ONE}/standings.{{format}}", "All the standings", _FILES),
+    Route("getCalendar", f"GET {_ONE}/rounds.ics", "The rounds' set times", ("text/calendar",)),
     Route(
         "getTables",
         f"GET {_ONE}/tables",
@@ -57,7 +58,8 @@ _FOR_ANYONE = (
         v.TablesPage,
         query=(
             *_ROWS,
-            Query("round", int, "By default the latest."),
+            Query("round", int, "By default the latest that has begun. It may be the draw's."),
+            Query("table", int, "Only this table."),
             Query("slow_first", bool, "Those furthest from their end come first."),
             Query("game", Annotated[str, Meta(max_length=100)], "Only the table of this game."),
         ),
@@ -65,7 +67,14 @@ _FOR_ANYONE = (
     ),
 )
 _FOR_ORGANISERS = (
-    Route("getEntrants", f"GET {_ONE}/entrants", "The entrants", v.EntrantsPage, query=_NAMED_ROWS),
+    Route(
+        "getEntrants",
+        f"GET {_ONE}/entrants",
+        "The entrants",
+        v.EntrantsPage,
+        query=(*_NAMED_ROWS, Query("held", bool, "Only those who are pending or waiting.")),
+    ),
+    Route("getHistory", f"GET {_ONE}/history", "Who did what", v.HistoryPage, query=_ROWS),
     Route("getLinks", f"GET {_ONE}/links", "The entrants' tokens", v.LinksPage, query=_ROWS),
     Route("getLinksFile", f"GET {_ONE}/links.{{format}}", "Every entrant's link", _FILES),
     Route(

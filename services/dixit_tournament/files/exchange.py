@@ -4,6 +4,7 @@ from dixit_schemas.tournament_commands import NewEntrant
 from dixit_schemas.tournament_views import LinksPage, StandingsPage
 from dixit_tournament.errors import RosterError
 from dixit_tournament.files.export import export_standings
+from dixit_tournament.files.needs import is_about_seating, needs_in
 from dixit_tournament.files.roster import read_roster
 from dixit_tournament.files.spreadsheet import Format, distinct_headings, write_table
 from dixit_tournament.rules.entry import check_details
@@ -14,13 +15,16 @@ def entrants_in(data: bytes) -> dict[int, NewEntrant]:
     """By row. Raises `RosterError` for anything in the file that the service would refuse."""
     roster = read_roster(data)
     headings = distinct_headings(roster.extra_columns)
+    named = zip(headings, roster.extra_columns, strict=True)
+    kept = {key for key, heading in named if not is_about_seating(heading)}
     entrants = {}
-    for entry in roster.entries:
-        details = {key: cell for key, cell in zip(headings, entry.extras, strict=True) if cell}
+    for entry, needs in zip(roster.entries, needs_in(roster), strict=True):
+        cells = zip(headings, entry.extras, strict=True)
+        details = {key: cell for key, cell in cells if cell and key in kept}
         if refused := check_details(entry.name, details):
             message = f"Row {entry.row}: {refused.message} Remove a column."
             raise RosterError(message, refused.detail, row=entry.row, **refused.values)
-        entrants[entry.row] = NewEntrant(entry.name, details)
+        entrants[entry.row] = NewEntrant(entry.name, details, needs=needs)
     return entrants
 
 

@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dixit_schemas.names import name_key
 from dixit_schemas.replies import Note, Values
 from dixit_schemas.tournament_commands import NewEntrant
+from dixit_schemas.tournament_setup import Needs
 from dixit_schemas.tournament_views import EntrantsPage, Link, LinksPage
+from dixit_tournament.seating.needs import groups_of
 
 _NAMES_SHOWN = 10
 
@@ -38,15 +40,17 @@ def compare(
                     return old
         return None
 
+    needs = {name_key(row.name): row.needs for row in entrants.rows}
     newcomers, differences = [], []
     for row, new in roster.items():
         if old := known.get(name_key(new.name)):
-            if changes := ", and ".join(_changes(old, new).values()):
+            changed = _changes(old, new) | _other_needs(needs.get(name_key(new.name)), new.needs)
+            if changes := ", and ".join(changed.values()):
                 message = (
                     f"Row {row} was not taken: {old.name!r} is in already, with {changes}. "
                     "Edit their details, or add an initial if this is someone else."
                 )
-                columns = ", ".join(_changes(old, new))
+                columns = ", ".join(changed)
                 values: Values = {"row": row, "name": old.name, "columns": columns}
                 differences.append(Note(message, "other_details", values))
         elif old := earlier_self(new):
@@ -75,6 +79,17 @@ def _changes(old: Link, new: NewEntrant) -> dict[str, str]:
         if name_key(was := kept.get(name_key(heading), "")) != name_key(value):
             changes[heading] = f"{heading} {was!r} instead of {value!r}" if was else f"no {heading}"
     return changes
+
+
+def _other_needs(old: Needs | None, new: Needs | None) -> dict[str, str]:
+    """As with details, an empty cell is no difference."""
+    old, new = old or Needs(), new or Needs()
+    differs = {
+        "Apart": new.apart and groups_of(new).keys() != groups_of(old).keys(),
+        "Fixed table": new.table not in (None, old.table),
+        "In person": new.in_person not in (None, old.in_person),
+    }
+    return {heading: f"another {heading!r}" for heading, is_so in differs.items() if is_so}
 
 
 def _addresses(person: Link | NewEntrant) -> set[str]:

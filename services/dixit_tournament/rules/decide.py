@@ -17,26 +17,28 @@ from dixit_schemas.subjects import RESERVED
 from dixit_schemas.tournament_setup import REASON_CHARACTERS, TITLE_CHARACTERS
 from dixit_text.names import looks_blank
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.rules import entry, links
+from dixit_tournament.rules import admission, boxes, draws, entry, helpers, links
 from dixit_tournament.rules.formats import table_sizes
 from dixit_tournament.rules.placement import CURVES
-from dixit_tournament.rules.rounds import (
-    is_due,
-    obstacle,
-    seat_next,
-    smallest_table,
-    stages_to_come,
-)
+from dixit_tournament.rules.rounds import moves_on, stages_to_come
 from dixit_tournament.rules.rulings import RulingCommand, rule
 from dixit_tournament.rules.state import Caller, Decision, Entrant, Tournament
+from dixit_tournament.rules.timetable import with_times
 
 NOT_ORGANISER = Refused(Reason.NOT_OWNER, "That needs the organisers' current link.")
 _NO_ROUND = Refused(Reason.WRONG_PHASE, "No round is being played.")
-_LINKS = c.ClaimLink | c.ReissueLink | c.ReplaceOrganiser
-_AFTER_THE_END = RulingCommand | _LINKS | c.EditEntrant | c.Announce | c.WithdrawAnnouncement
+_LINKS = c.ClaimLink | c.ReissueLink | c.ReplaceOrganiser | c.AddHelper | c.RemoveHelper
+_RESULTS = RulingCommand | c.ReportResult | c.EnterResult
+_AFTER_THE_END = _RESULTS | _LINKS | c.EditEntrant | c.Announce | c.WithdrawAnnouncement
 
 _AboutEntrant = (
-    c.CheckIn | c.Withdraw | c.EditEntrant | c.ClearSignUps | c.ReissueLink | RulingCommand
+    c.CheckIn
+    | c.Withdraw
+    | c.EditEntrant
+    | c.Admit
+    | c.ClearSignUps
+    | c.ReissueLink
+    | RulingCommand
 )
 
 
@@ -46,9 +48,12 @@ def create(
     deck: DeckInfo,
     secret: str,
     seed: str,
+    now: datetime,
     adapter: str | None = None,
 ) -> Decision:
-    name, setup = " ".join(command.name.split()), command.setup
+    name, setup = " ".join(command.name.split()), with_times(command.setup, (), 0, now)
+    if isinstance(setup, Refused):
+        return setup
     try:
         table_sizes(setup, deck.size)
     except TournamentError as error:
@@ -65,9 +70,9 @@ def create(
 def decide(
     t: Tournament, caller: Caller, command: c.TournamentCommand, now: datetime, host_secret: str
 ) -> Decision:
-    """No events means that all is as the caller wants it. `StartRound` may take seconds."""
+    """No events means that all is as the caller wants it. Seating a round may take seconds."""
     own = isinstance(command, c.CheckIn | c.Withdraw) and command.entrant is None
-    if not (own or isinstance(command, c.SignUp | c.ClaimLink) or t.is_organiser(caller)):
+    if not (own or helpers.may_send(t.role_of(caller), command)):
         return NOT_ORGANISER
     if t.ended_at and not isinstance(command, _AFTER_THE_END):
         return Refused(Reason.GAME_OVER, "This tournament is over.")
@@ -95,10 +100,23 @@ def decide(
             if isinstance(key, Refused):
                 return key
             return links.TOKEN_IN_USE if links.is_in_use(t, key) else [e.OrganiserReplaced(key)]
+        case c.AddHelper():
+            return helpers.add(t, command)
+        case c.RemoveHelper(name=helper):
+            return helpers.remove(t, helper)
+        case c.SeedEntrants(entrants=names):
+            return draws.seed(t, names)
         case c.ChangeSetup():
             return _change_setup(t, command, now)
-        case c.StartRound():
-            return _start_round(t, command.round, links.starter_of(host_secret, caller))
+        case c.DrawRound() | c.SwapSeats() | c.ChangeTable() | c.StartRound():
+            return draws.decide(t, command, links.starter_of(host_secret, caller))
+        case c.TakeBackRound():
+            return draws.take_back(t, command)
+        case c.ReportResult():
+            return boxes.report(t, caller, command, host_secret)
+        case c.EnterResult(reason=reason):
+            refused = _check_text("reason", reason, REASON_CHARACTERS) if reason else None
+            return refused or boxes.enter(t, caller, command)
         case c.ExtendRound() | c.CallTime():
             return _keep_time(t, command)
         case c.PauseTournament():
@@ -113,7 +131,9 @@ def decide(
         case c.DirectTable():
             return _direct(t, command)
         case c.EndTournament():
-            return [] if t.end_called else [e.EndCalled()]
+            tables = t.playing.tables if t.playing else []
+            left = [boxes.no_result(x) for x in tables if x.in_person and x.scores is None]
+            return [] if t.end_called else [e.EndCalled(), *left]
 
 
 def _about(
@@ -126,6 +146,8 @@ def _about(
             return entry.withdraw(t, caller, entrant)
         case c.EditEntrant():
             return entry.edit(t, entrant, command)
+        case c.Admit():
+            return admission.admit(t, entrant)
         case c.ClearSignUps():
             return entry.clear(t, entrant)
         case c.ReissueLink():
@@ -138,7 +160,9 @@ def _about(
 def _change_setup(t: Tournament, command: c.ChangeSetup, now: datetime) -> Decision:
     fields = t.setup.__struct_fields__
     changes = {k: v for k, v in asdict(command).items() if k in fields and v is not UNSET}
-    setup = replace(t.setup, **changes)
+    setup = with_times(replace(t.setup, **changes), t.setup.starts, len(t.rounds), now)
+    if isinstance(setup, Refused):
+        return setup
     if (setup.rounds, setup.finish) != (t.setup.rounds, t.setup.finish) and t.rounds:
         if t.rounds[-1].stage != "qualifying":
             return refuse(Reason.WRONG_PHASE, "The qualifying rounds are over.", "qualifying_over")
@@ -152,7 +176,7 @@ def _change_setup(t: Tournament, command: c.ChangeSetup, now: datetime) -> Decis
     if setup == t.setup:
         return []
     changed = dataclasses.replace(t, setup=setup)
-    if command.ask_first and not t.playing and is_due(changed, now):
+    if command.ask_first and not t.playing and moves_on(changed, now):
         what = "start the next round" if stages_to_come(changed) else "end the tournament for good"
         return refuse(
             Reason.ASK_FIRST,
@@ -168,25 +192,6 @@ def _announce(t: Tournament, text: str) -> Decision:
     if t.announcements and t.announcements[-1].text == text:
         return []
     return _check_text("message", text, limits.TEXT_CHARACTERS) or [e.Announced(text)]
-
-
-def _start_round(t: Tournament, number: int | None, starter: str | None) -> Decision:
-    if number not in (None, len(t.rounds) + 1):
-        return Refused(Reason.WRONG_ROUND, f"The next round is round {len(t.rounds) + 1}.")
-    if round := t.playing:
-        return refuse(
-            Reason.WRONG_PHASE,
-            f"Round {round.number} is still being played.",
-            "round_in_play",
-            round=round.number,
-        )
-    if not stages_to_come(t):
-        return Refused(Reason.GAME_OVER, "Every round has been played.")
-    if t.paused_at:
-        return Refused(Reason.PAUSED, "The tournament is paused. Resume it first.")
-    if why := obstacle(t):
-        return refuse(Reason.TOO_FEW_PLAYERS, why, least=smallest_table(t), present=t.present)
-    return [seat_next(t, starter)]
 
 
 def _keep_time(t: Tournament, command: c.ExtendRound | c.CallTime) -> Decision:
@@ -213,6 +218,10 @@ def _direct(t: Tournament, command: c.DirectTable) -> Decision:
         message = f"Table {command.table} of round {command.round} is not playing."
         return Refused(Reason.WRONG_PHASE, message)
     match command.command:
+        case game.AbandonGame() if table.in_person:
+            return [boxes.no_result(table)]
+        case _ if table.in_person:
+            return Refused(Reason.WRONG_PHASE, f"Table {table.number} plays with a box.")
         case game.AbandonGame():
             return [] if table.stopped else [e.TableStopped(table.number)]
         case game.PauseGame():

@@ -1,14 +1,21 @@
 """Entering, checking in and dropping out."""
 
+from msgspec.structs import replace
+
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.ids import Key
 from dixit_schemas.names import name_key
 from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.subjects import RESERVED
-from dixit_schemas.tournament_setup import DETAILS_CHARACTERS, MOST_ENTRANTS, SIGN_UPS_AN_ADDRESS
+from dixit_schemas.tournament_setup import (
+    DETAILS_CHARACTERS,
+    MOST_ENTRANTS,
+    SIGN_UPS_AN_ADDRESS,
+)
 from dixit_text.names import appearances
 from dixit_tournament.errors import RosterError
+from dixit_tournament.rules import admission
 from dixit_tournament.rules.links import TOKEN_IN_USE, is_in_use, make_token, read_token, source_of
 from dixit_tournament.rules.names import clean_name
 from dixit_tournament.rules.rounds import stages_to_come
@@ -52,17 +59,21 @@ def sign_up(t: Tournament, caller: Caller, command: c.SignUp, host_secret: str) 
     limited = caller.origin and caller.origin.limited
     if limited and len(t.by_source.get(source or "", ())) >= SIGN_UPS_AN_ADDRESS:
         return _CROWDED
-    name = _name(command.name)
+    name = checked_name(command.name)
     if isinstance(name, Refused):
         return name
     if namesake := t.named(name):
         return _entered_already(namesake)
     if refused := _look_alike(name, t.by_appearance):
         return refused
+    held = admission.hold(t, approved=False)
+    if isinstance(held, Refused):
+        return held
     # Whoever comes once play has begun is plainly there.
     here = bool(t.rounds)
     seater = _seater(caller, command.ref)
-    return [e.EntrantAdded(_id(t, 0), name, caller.key, {}, *seater, here, True, source)]
+    added = e.EntrantAdded(_id(t, 0), name, caller.key, {}, *seater, here, True, source)
+    return [replace(added, held=held)]
 
 
 def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str) -> Decision:
@@ -73,7 +84,7 @@ def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str)
     seen = dict(t.by_appearance)
     keys: set[Key] = set()
     for new in command.entrants:
-        name = _name(new.name)
+        name = checked_name(new.name)
         if isinstance(name, Refused):
             return name
         if t.named(name) and command.skip_known:
@@ -92,10 +103,11 @@ def add(t: Tournament, caller: Caller, command: c.AddEntrants, host_secret: str)
         seen.update(dict.fromkeys(appearances(name), name))
         keys.add(key)
         if new.bot:
-            events.append(e.EntrantAdded(id, name, None, new.details, checked_in=True))
+            added = e.EntrantAdded(id, name, None, new.details, checked_in=True)
         else:
             seater, own = _seater(caller, new.ref), new.token is not None
-            events.append(e.EntrantAdded(id, name, key, new.details, *seater, bool(t.rounds), own))
+            added = e.EntrantAdded(id, name, key, new.details, *seater, bool(t.rounds), own)
+        events.append(replace(added, needs=new.needs, member=new.member))
     return _FULL if len(t.entrants) + len(events) > MOST_ENTRANTS else events
 
 
@@ -114,6 +126,8 @@ def check_in(t: Tournament, caller: Caller, entrant: Entrant, ref: str | None) -
         return refuse(Reason.REMOVED, message, "disqualified", name=entrant.name)
     if entrant.gone == "removed" and not t.is_organiser(caller):
         return Refused(Reason.REMOVED, "The organiser took you out. Ask them to put you back in.")
+    if entrant.gone and not t.is_organiser(caller) and (held := admission.come_back(t, entrant)):
+        return held
     old = entrant.adapter, entrant.ref
     new = (
         _seater(caller, ref)
@@ -127,13 +141,13 @@ def check_in(t: Tournament, caller: Caller, entrant: Entrant, ref: str | None) -
 
 def withdraw(t: Tournament, caller: Caller, entrant: Entrant) -> Decision:
     by_organiser = t.is_organiser(caller)
-    if entrant.gone == "removed" or (entrant.gone and not by_organiser):
+    if entrant.gone == "removed" or (entrant.gone == "withdrawn" and not by_organiser):
         return []
     return [e.EntrantWithdrew(entrant.id, by_organiser)]
 
 
 def edit(t: Tournament, entrant: Entrant, command: c.EditEntrant) -> Decision:
-    name = entrant.name if command.name is None else _name(command.name)
+    name = entrant.name if command.name is None else checked_name(command.name)
     if isinstance(name, Refused):
         return name
     if t.named(name) not in (None, entrant):
@@ -141,9 +155,12 @@ def edit(t: Tournament, entrant: Entrant, command: c.EditEntrant) -> Decision:
     if name != entrant.name and (refused := _look_alike(name, t.by_appearance, entrant.name)):
         return refused
     details = entrant.details if command.details is None else command.details
-    if (name, details) == (entrant.name, entrant.details):
-        return []
-    return check_details(name, details) or [e.EntrantEdited(entrant.id, name, details)]
+    events: list[e.TournamentEvent] = []
+    if (name, details) != (entrant.name, entrant.details):
+        events.append(e.EntrantEdited(entrant.id, name, details))
+    if command.needs is not None and command.needs != entrant.needs:
+        events.append(e.NeedsChanged(entrant.id, command.needs))
+    return check_details(name, details) or events
 
 
 def clear(t: Tournament, first: Entrant) -> Decision:
@@ -167,7 +184,7 @@ def _seater(caller: Caller, ref: str | None) -> tuple[str | None, str | None]:
     return (None, None) if caller.adapter in RESERVED else (caller.adapter, ref)
 
 
-def _name(typed: str) -> str | Refused:
+def checked_name(typed: str) -> str | Refused:
     try:
         return clean_name(typed)
     except RosterError as error:

@@ -29,7 +29,7 @@ def read_token(token: str) -> Key | Refused:
 
 
 def is_in_use(t: Tournament, key: Key) -> bool:
-    return key in t.by_key or key in t.by_link or key == t.organiser
+    return key in t.by_key or key in t.by_link or key == t.organiser or key in t.helpers
 
 
 def make_token(host_secret: str, t: Tournament, entrant: EntrantId, issue: int) -> str:
@@ -48,6 +48,11 @@ def starter_of(host_secret: str, caller: Caller) -> str | None:
         return ADAPTER + caller.adapter
     origin = caller.origin
     return _derived(host_secret, f"from:{origin.address}")[:12] if origin else None
+
+
+def slip_code(host_secret: str, t: Tournament, round: int, table: int) -> str:
+    """Printed on a table's score slip, so that its players can report without their links."""
+    return _derived(host_secret, f"{t.secret}:slip:{round}:{table}")[:20]
 
 
 def token_of(host_secret: str, t: Tournament, entrant: Entrant) -> str | None:

@@ -18,12 +18,14 @@ def opening(t: Tournament, table: SeatedTable) -> c.CreateTable:
     """The seats are part of the id because a restored log may seat a round a second time."""
     seats = [f"{id}={seat.key}" for id, seat in zip(table.entrants, table.seats, strict=True)]
     which = " ".join([str(table.round), str(table.number), *seats])
+    # A round that was taken back has left games behind, with the same seats.
+    which += f" again {t.taken_back}" if t.taken_back else ""
     id = hmac.digest(t.secret.encode(), which.encode(), "sha256").hex()
     return c.CreateTable(t.id, table.seats, table.rules, t.deck.id, t.adapter, t.ref, id=id)
 
 
 def must_stop(t: Tournament, table: SeatedTable) -> bool:
-    return table.stopped or t.end_called
+    return table.stopped or t.end_called or t.rounds[-1].taking_back
 
 
 def orders(t: Tournament, table: SeatedTable, view: View) -> Iterator[c.OwnerCommand]:

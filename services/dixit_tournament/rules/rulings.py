@@ -1,11 +1,13 @@
 """What an organiser can rule about an entrant's results."""
 
+from msgspec.structs import replace
+
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.replies import Reason, refuse
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import MOST_POINTS
-from dixit_tournament.rules.state import Decision, Entrant, Tournament
+from dixit_tournament.rules.state import Decision, Entrant, SeatedTable, Tournament
 
 RulingCommand = c.Penalise | c.CorrectResult | c.Disqualify | c.Reinstate
 
@@ -41,11 +43,18 @@ def _correct(t: Tournament, entrant: Entrant, command: c.CorrectResult) -> Decis
         return refuse(
             Reason.WRONG_ROUND, message, "no_finished_game", name=entrant.name, round=command.round
         )
-    old = t.result(table)[table.entrants.index(entrant.id)]
-    score = Score(entrant.id, command.points, old.stand_in_points, command.no_show)
-    events: list[e.TournamentEvent] = [e.ResultCorrected(command.round, score, command.reason)]
+    score = Score(entrant.id, command.points, no_show=command.no_show)
+    return correction(t, table, score, command.reason)
+
+
+def correction(
+    t: Tournament, table: SeatedTable, score: Score, reason: str
+) -> list[e.TournamentEvent]:
+    entrant, old = t.entrants[score.entrant], t.result(table)[table.entrants.index(score.entrant)]
+    score = replace(score, stand_in_points=old.stand_in_points)
+    events: list[e.TournamentEvent] = [e.ResultCorrected(table.round, score, reason)]
     # Being taken for a no-show cost them their check-in.
-    was_there = old.no_show and not score.no_show and command.round == len(t.rounds)
+    was_there = old.no_show and not score.no_show and table.round == len(t.rounds)
     if was_there and not (entrant.gone or entrant.checked_in):
         events.append(e.EntrantCheckedIn(entrant.id, entrant.adapter, entrant.ref))
     return events

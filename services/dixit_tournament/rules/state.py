@@ -14,10 +14,10 @@ from dixit_schemas.replies import Refused
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.subjects import OPERATOR
 from dixit_schemas.tournament_commands import Origin
-from dixit_schemas.tournament_events import TournamentEvent
+from dixit_schemas.tournament_events import HelperAdded, ResultReported, TournamentEvent
 from dixit_schemas.tournament_results import EntrantId, Score, Stage
-from dixit_schemas.tournament_setup import Setup
-from dixit_schemas.tournament_views import Announcement, Ruling
+from dixit_schemas.tournament_setup import Needs, Setup
+from dixit_schemas.tournament_views import Act, Announcement, Ruling
 from dixit_tournament.rules.results import Correction, Penalty
 from dixit_tournament.seating.tables import Round
 
@@ -36,6 +36,7 @@ class Entrant:
 
     `gone_at` and `keyed_at` are the numbers of the events by which they left, and last got a key or
     were put back. `drawn_as` is the name by which they are seated, and outlasts a renaming.
+    A sign-up that is held back is `gone` too.
     """
 
     id: EntrantId
@@ -53,9 +54,12 @@ class Entrant:
     claims: tuple[tuple[Key, datetime], ...] = ()
     keyed_at: int = 0
     disqualified: bool = False
-    gone: Literal["withdrawn", "removed"] | None = None
+    gone: Literal["withdrawn", "removed", "pending", "waiting"] | None = None
     gone_at: int = 0
     has_played: bool = False
+    approved: bool = True
+    needs: Needs = field(default_factory=Needs)
+    member: str | None = None
 
 
 @dataclass(slots=True)
@@ -63,7 +67,8 @@ class SeatedTable:
     """`seats` are as they were at the seating, so that creating its game can be repeated exactly.
 
     `switched_at` is the number of the last event that paused or resumed it, and `keyed_at` of the
-    last that gave someone here a new key.
+    last that gave someone here a new key. `reports` are each player's latest since the result was
+    `checked`, of `reported` in all. `doubt` is what that check left open.
     """
 
     round: int
@@ -77,11 +82,31 @@ class SeatedTable:
     keyed_at: int = 0
     stopped: bool = False
     scores: tuple[Score, ...] | None = None
+    in_person: bool = False
+    reports: dict[EntrantId, ResultReported] = field(default_factory=dict)
+    reported: int = 0
+    checked: bool = False
+    doubt: str | None = None
+
+
+@dataclass(slots=True)
+class DrawnRound:
+    """A round that has not begun, as of event `drawn_at`."""
+
+    number: int
+    stage: Stage
+    seating: Round
+    in_person: set[int]
+    table_of: dict[EntrantId, int]
+    drawn_at: int
 
 
 @dataclass(slots=True)
 class SeatedRound:
-    """`seated_at` and `closed_at` are the numbers of its first and last events."""
+    """`seated_at` and `closed_at` are the numbers of its first and last events.
+
+    Its `draw`, and the check-ins that its no-shows `lost`, come back if it is taken back.
+    """
 
     number: int
     stage: Stage
@@ -96,6 +121,10 @@ class SeatedRound:
     time_called: bool = False
     finished_at: datetime | None = None
     starter: str | None = None
+    boxes: int = 0
+    draw: DrawnRound | None = None
+    lost: list[EntrantId] = field(default_factory=list)
+    taking_back: bool = False
 
     def table(self, number: int) -> SeatedTable | None:
         return self.tables[number - 1] if 1 <= number <= len(self.tables) else None
@@ -107,7 +136,8 @@ class Tournament:
 
     `bulletin` is what everyone should hear, `directed` what some table must be told,
     `directed_all` what any may have to be, and `scored` what the standings are made from.
-    `by_link` has links' keys, and those that have claimed them.
+    `unsettled` is what a draw is made from. `by_link` has links' keys, and those that have claimed
+    them. After a round is taken back, the next starts only `by_hand`, or at a new set time.
     """
 
     id: str
@@ -125,6 +155,7 @@ class Tournament:
     scored: int = 1
     adapter: str | None = None
     ref: str | None = None
+    unsettled: int = 1
 
     entrants: dict[EntrantId, Entrant] = field(default_factory=dict)
     by_name: dict[str, Entrant] = field(default_factory=dict)
@@ -138,11 +169,19 @@ class Tournament:
     corrections: dict[tuple[int, EntrantId], Correction] = field(default_factory=dict)
     rulings: list[tuple[Entrant, Ruling]] = field(default_factory=list)
     announcements: list[Announcement] = field(default_factory=list)
+    helpers: dict[Key, HelperAdded] = field(default_factory=dict)
+    waiting: list[EntrantId] = field(default_factory=list)
+    seeds: tuple[EntrantId, ...] = ()
+    draw: DrawnRound | None = None
+    history: list[Act] = field(default_factory=list)
+    taken_back: int = 0
+    by_hand: bool = False
 
     # How many ever entered, how many have not left, and how many of those have checked in.
     entered: int = 0
     staying: int = 0
     checked_in: int = 0
+    pending: int = 0
     paused_at: datetime | None = None
     end_called: bool = False
     ended_at: datetime | None = None
@@ -162,8 +201,21 @@ class Tournament:
     def is_present(self, entrant: Entrant) -> bool:
         return not entrant.gone and (entrant.checked_in or not self.setup.check_in)
 
+    def is_in_room(self, entrant: Entrant) -> bool:
+        chosen = entrant.needs.in_person
+        return entrant.key is not None and (self.setup.in_person if chosen is None else chosen)
+
+    @property
+    def draw_is_stale(self) -> bool:
+        return bool(self.draw and self.draw.drawn_at < self.unsettled)
+
+    def role_of(self, caller: Caller) -> str | None:
+        if caller.adapter == OPERATOR or caller.key == self.organiser:
+            return "organiser"
+        return helper.role if (helper := self.helpers.get(caller.key or "")) else None
+
     def is_organiser(self, caller: Caller) -> bool:
-        return caller.adapter == OPERATOR or caller.key == self.organiser
+        return self.role_of(caller) in ("organiser", "co-organiser")
 
     def named(self, name: str) -> Entrant | None:
         return self.by_name.get(name_key(name))

@@ -2,15 +2,26 @@
 
 import hashlib
 from datetime import datetime
+from itertools import islice
 
 from msgspec.structs import replace
 
+from dixit_schemas.ids import Key
 from dixit_schemas.limits import SHORTEST_TOKEN
 from dixit_schemas.subjects import OPERATOR
 from dixit_schemas.tournament_results import Score, Standing
 from dixit_schemas.tournament_setup import MOST_ANNOUNCEMENTS
-from dixit_schemas.tournament_views import Claim, EntrantView, SeatView, TableView, TournamentView
-from dixit_tournament.rules import entry
+from dixit_schemas.tournament_views import (
+    Claim,
+    Draw,
+    EntrantView,
+    Helper,
+    SeatView,
+    TableView,
+    TournamentView,
+)
+from dixit_tournament.rules import admission, boxes, draws, entry
+from dixit_tournament.rules.formats import table_rules
 from dixit_tournament.rules.placement import place_table
 from dixit_tournament.rules.results import TableResult
 from dixit_tournament.rules.rounds import (
@@ -21,9 +32,10 @@ from dixit_tournament.rules.rounds import (
     stages_to_come,
 )
 from dixit_tournament.rules.scoresheet import Scoresheet
-from dixit_tournament.rules.state import Caller, Entrant, SeatedTable, Tournament
+from dixit_tournament.rules.state import Caller, DrawnRound, Entrant, SeatedTable, Tournament
 
 _RULINGS = 50
+_NOTES = 50
 
 
 def view_for(
@@ -36,6 +48,7 @@ def view_for(
     you, organiser = t.by_key.get(caller.key or ""), t.is_organiser(caller)
     last, playing, to_come = t.rounds[-1] if t.rounds else None, t.playing, stages_to_come(t)
     rulings = [(entrant, ruling) for entrant, ruling in t.rulings if organiser or entrant is you]
+    role, draw = t.role_of(caller), t.draw
     # The seed tells who will sit where. The operator can read it from the log in any case.
     shows_seed = t.ended_at or caller.adapter == OPERATOR
     return TournamentView(
@@ -66,10 +79,24 @@ def view_for(
         champion=champion.name if champion else None,
         champion_by=champion.ahead_by if champion else None,
         seed_hash=_hash(t.seed),
+        draw=Draw(draw.number, draw.stage, len(draw.seating.tables), t.draw_is_stale)
+        if draw
+        else None,
+        boxes=len(draw.in_person) if draw else last.boxes if last else 0,
+        full=admission.is_full(t),
+        waiting=len(t.waiting),
+        pending=t.pending,
         organiser=organiser,
         you=entrant_view(t, you, standing) if you else None,
         rulings=tuple(replace(ruling, name=x.name) for x, ruling in rulings[-_RULINGS:]),
         claim=_claim(t, caller),
+        role=role,
+        helpers=tuple(Helper(x.name, x.role) for x in t.helpers.values()) if organiser else (),
+        flags=tuple(islice(boxes.flags(t), _NOTES)) if role else (),
+        unmet=tuple(islice(draws.unmet(t), _NOTES)) if organiser else (),
+        in_room=sum(t.is_present(x) and t.is_in_room(x) for x in t.entrants.values())
+        if organiser
+        else 0,
     )
 
 
@@ -96,16 +123,22 @@ def entrant_view(t: Tournament, entrant: Entrant, standing: Standing | None) -> 
     table = round.table_of.get(entrant.id) if round else None
     if entrant.gone or (table and table.scores is not None):
         table = None
+    drawn = t.draw.table_of.get(entrant.id) if t.draw and not entrant.gone else None
+    seated = round or t.draw
     return EntrantView(
         name=entrant.name,
         status=entrant.gone or ("present" if t.is_present(entrant) else "expected"),
         bot=entrant.key is None,
         table=table.number if table else None,
         game=table.game if table else None,
-        bye=bool(round and entrant.id in round.seating.byes),
+        bye=bool(seated and entrant.id in seated.seating.byes),
         standing=standing,
         disqualified=entrant.disqualified,
         claims=len(entrant.claims),
+        place=t.waiting.index(entrant.id) + 1 if entrant.gone == "waiting" else None,
+        drawn=drawn,
+        at_box=table.in_person if table else bool(t.draw and drawn in t.draw.in_person),
+        needs=entrant.needs,
     )
 
 
@@ -116,7 +149,11 @@ def named(t: Tournament, row: Standing) -> Standing:
 
 
 def table_view(
-    t: Tournament, table: SeatedTable, sheet: Scoresheet | None, trouble: str | None
+    t: Tournament,
+    table: SeatedTable,
+    sheet: Scoresheet | None,
+    trouble: str | None,
+    key: Key | None = None,
 ) -> TableView:
     view = sheet.view if sheet and table.scores is None else None
     scores = t.result(table) or (sheet or Scoresheet()).scores(table.entrants)
@@ -142,6 +179,19 @@ def table_view(
         )
 
     seats = tuple(seat(number, score) for number, score in enumerate(scores, 1))
+    if table.in_person:
+        return TableView(
+            table=table.number,
+            game=None,
+            state="finished" if table.scores else "paused" if t.paused_at else "playing",
+            seats=seats,
+            turns=table.rules.turns_each and table.rules.turns_each * len(seats),
+            last_turn=t.rounds[table.round - 1].time_called,
+            in_person=True,
+            result=boxes.status(t, table),
+            doubt=boxes.doubt_about(t, table),
+            reports=boxes.reports(t, table, key),
+        )
     if sheet is None or view is None:
         state = "finished" if table.scores else "playing" if table.game else "opening"
         return TableView(
@@ -160,6 +210,19 @@ def table_view(
         deadline=view.deadline,
         last_turn=view.last_round_called,
         trouble=trouble,
+    )
+
+
+def drawn_table(t: Tournament, draw: DrawnRound, number: int) -> TableView:
+    ids = draw.seating.tables[number - 1]
+    turns_each = table_rules(t.setup, len(ids), t.deck.size).turns_each
+    return TableView(
+        table=number,
+        game=None,
+        state="drawn",
+        seats=tuple(SeatView(f"p{n}", t.entrants[id].name) for n, id in enumerate(ids, 1)),
+        turns=turns_each and turns_each * len(ids),
+        in_person=number in draw.in_person,
     )
 
 

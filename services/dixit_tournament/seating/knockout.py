@@ -1,10 +1,11 @@
 """Semi-finals and the final. Both take those present in the order of the standings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dixit_schemas.tournament_results import EntrantId
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.seating._fairness import distinct
+from dixit_tournament.seating.chance import by_lot
 from dixit_tournament.seating.tables import Round, TableSizes
 
 
@@ -37,3 +38,16 @@ def _snake(ranked: list[EntrantId], sizes: TableSizes, tables: int) -> Round:
             for t in range(tables)
         )
     )
+
+
+def spread(round: Round, seeds: Sequence[EntrantId], seed: str) -> Round:
+    """The same people at tables of the same sizes, with the seeds dealt to and fro."""
+    rank = {entrant: number for number, entrant in enumerate(seeds)}
+    seated = by_lot((entrant for table in round.tables for entrant in table), seed, "unseeded")
+    queue = iter(sorted(seated, key=lambda entrant: rank.get(entrant, len(rank))))
+    tables: list[list[EntrantId]] = [[] for _ in round.tables]
+    for row in range(max(map(len, round.tables))):
+        for t in range(len(tables))[:: -1 if row % 2 else 1]:
+            if row < len(round.tables[t]):
+                tables[t].append(next(queue))
+    return Round(tuple(tuple(by_lot(table, seed, "seats 1")) for table in tables), round.byes)

@@ -15,7 +15,7 @@ def plan_mixer(
     entrants: Iterable[EntrantId], sizes: TableSizes, *, rounds: int, seed: str
 ) -> tuple[Round, ...]:
     """Every round in advance. The order of `entrants` makes no difference."""
-    _check(rounds)
+    check_rounds(rounds)
     players = by_lot(distinct(entrants), seed, "mixer")
     schedule = _schedule(players, [], sizes, rounds, seed)
     order = SeatOrder([], seed)
@@ -32,7 +32,7 @@ def seat_mixer(
 ) -> Round:
     """The round after `past`, of `rounds` in all: that of `plan_mixer` until the field changes."""
     rounds = max(rounds, len(past) + 1)
-    _check(rounds)
+    check_rounds(rounds)
     players = by_lot(distinct(present), seed, "mixer")
     field = frozenset(players)
     # Work out again the plan that was made when the field last changed, and stay with it.
@@ -50,7 +50,7 @@ def seat_mixer(
     return SeatOrder(past, seed).seat(players, schedule.rounds[due], schedule.byes[due])
 
 
-def _check(rounds: int) -> None:
+def check_rounds(rounds: int) -> None:
     if not 1 <= rounds <= MOST_ROUNDS:
         raise TournamentError(f"A tournament has 1 to {MOST_ROUNDS} rounds, not {rounds}.")
 

@@ -1,6 +1,6 @@
 """How many tables, how large, and what a seated round looks like."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from fractions import Fraction
 
 from msgspec import Struct
@@ -19,6 +19,14 @@ class Round(Struct, frozen=True):
     @property
     def field(self) -> frozenset[EntrantId]:
         return frozenset(self.byes).union(*self.tables)
+
+    def swapped(self, one: EntrantId, other: EntrantId) -> "Round":
+        return self.renamed({entrant: entrant for entrant in self.field} | {one: other, other: one})
+
+    def among(self, entrants: Container[EntrantId]) -> "Round":
+        """As if nobody else had been there."""
+        tables = (tuple(x for x in table if x in entrants) for table in self.tables)
+        return Round(tuple(filter(None, tables)), tuple(x for x in self.byes if x in entrants))
 
     def renamed(self, names: Mapping[EntrantId, str]) -> "Round":
         return Round(

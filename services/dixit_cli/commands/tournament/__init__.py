@@ -2,20 +2,35 @@
 
 import click
 
-from dixit_cli.commands.tournament import creating, directing, entering, planning, showing, stored
+from dixit_cli.commands.tournament import (
+    creating,
+    directing,
+    entering,
+    planning,
+    scoring,
+    seating,
+    showing,
+    stored,
+    timing,
+)
 
 _SECTIONS = {
-    "Preparing": (planning.plan, creating.create, creating.set_, creating.organiser_link),
+    "Preparing": (
+        *(planning.plan, creating.create, creating.set_, timing.calendar),
+        *(creating.organiser_link, creating.helper),
+    ),
     "Entrants": (
-        *(entering.add, showing.entrants, entering.links),
+        *(entering.add, entering.admit, showing.entrants, entering.links),
         *(entering.reissue, entering.edit, entering.check_in, entering.drop, entering.clear),
     ),
     "Rounds": (
-        *(directing.start, showing.status, showing.tables, directing.table, directing.announce),
+        *(seating.seat, seating.swap, seating.move_table, seating.start, seating.take_back),
+        *(showing.status, showing.tables, directing.table, directing.announce),
         *(directing.pause, directing.resume, directing.extend, directing.call_time, directing.end),
     ),
     "Results": (
-        *(showing.standings, directing.penalise, directing.correct),
+        *(scoring.result, scoring.results, showing.standings, scoring.history),
+        *(directing.penalise, directing.correct),
         *(directing.disqualify, directing.reinstate),
     ),
     "The host": (stored.list_, stored.delete),

@@ -1,7 +1,7 @@
 """Creating a tournament, changing its setup, and its organisers' link."""
 
 from collections.abc import Callable
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import click
 
@@ -15,6 +15,7 @@ from dixit_cli.commands.tournament.common import (
     tournament_argument,
     url_option,
 )
+from dixit_cli.commands.tournament.timing import with_set_times
 from dixit_cli.confirming import will_ask, yes_option
 from dixit_cli.options import Callback
 from dixit_cli.output.amounts import counted
@@ -22,7 +23,9 @@ from dixit_client import RefusedError, new_token
 from dixit_rules.presets import PRESETS
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.replies import Reason
-from dixit_schemas.tournament_setup import MOST_ENTRANTS, Setup
+from dixit_schemas.tournament_setup import MOST_ENTRANTS, HelperRole, Setup
+
+_MAY_BE_OFF = ("clue_seconds", "submit_seconds", "vote_seconds", "round_seconds", "cap")
 
 
 def _choice(*choices: str) -> click.Choice[str]:
@@ -35,6 +38,10 @@ def _time(flag: str, field: str, help: str) -> Callable[[Callback], Callback]:
 
 def _switch(name: str, help: str) -> Callable[[Callback], Callback]:
     return click.option(f"--{name}/--no-{name}", default=None, help=help)
+
+
+def _cap(text: str) -> int:
+    return 0 if text.lower() == "off" else int(text)
 
 
 def _changeable_options(command: Callback) -> Callback:
@@ -55,6 +62,20 @@ def _changeable_options(command: Callback) -> Callback:
         _time("--break", "break_seconds", "That break; by default 5m."),
         _switch("sign-up", "Let people enter by a link."),
         _switch("check-in", "Seat only those who have checked in."),
+        click.option("--cap", type=_cap, metavar="N", help="Sign-up stops at so many, or off."),
+        _switch("waiting-list", "Past the cap, sign-ups wait for a place."),
+        _switch("approval", "Each sign-up needs `admit`."),
+        click.option("--in-person/--online", default=None, help="Play with real boxes, in a room."),
+        click.option(
+            "--start-at",
+            "starts",
+            multiple=True,
+            metavar="WHEN",
+            help="Once for each round to come: '2030-05-18 19:00', then 20:15; or off.",
+        ),
+        click.option(
+            "--time-zone", metavar="ZONE", help="Such as Europe/Paris; by default this machine's."
+        ),
     )
     for option in reversed(options):
         command = option(command)
@@ -63,9 +84,9 @@ def _changeable_options(command: Callback) -> Callback:
 
 def _chosen(options: dict[str, Any]) -> dict[str, Any]:
     return {
-        name: (value or None) if name.endswith("_seconds") and name != "break_seconds" else value
+        name: (value or None) if name in _MAY_BE_OFF else value
         for name, value in options.items()
-        if value is not None
+        if value not in (None, ())
     }
 
 
@@ -103,24 +124,28 @@ async def create(
 ) -> None:
     """Create a tournament, and print its links.
 
-    ROSTER is a CSV file or a workbook with a "name" column.
+    ROSTER is a CSV file or a workbook with a "name" column. It may also have the columns "Apart"
+    (those with the same value never share a table), "Fixed table" and "In person" (yes or no).
 
     \b
     Examples:
       dixit-host tournament create "Spring Open" roster.xlsx --check-in
       dixit-host tournament create "Games night" --sign-up --rounds 2 --round-time 30m
+      dixit-host tournament create "Club night" roster.csv --in-person --round-time 40m
       dixit-host tournament create Trial --bots 20 --auto-start --break 0
     """
     entrants = [*(read_entrants(roster).values() if roster else ()), *bots(bot_count or 0)]
     if len(entrants) > MOST_ENTRANTS:
         raise click.UsageError(f"A tournament holds up to {MOST_ENTRANTS:,} entrants.")
-    setup, token = Setup(**_chosen(options)), new_token()
+    setup, token = Setup(**with_set_times(_chosen(options), Setup())), new_token()
     command = checked(c.CreateTournament(name, setup, deck))
     id = (await session.service.create(command, token)).tournament
     added = (await session.service.enter(id, entrants)).added
     url = session.url(url)
     links = {"organiser": _organiser_link(url, id, token), "standings": f"{url}/t/{id}"}
     links |= {"sign_up": f"{url}/t/{id}/join"} if setup.sign_up else {}
+    in_room = setup.in_person or any(x.needs and x.needs.in_person for x in entrants)
+    links |= {"print": f"{url}/t/{id}/print#token={token}"} if in_room else {}
     session.show(
         {"tournament": id, "entrants": added, "token": token, "links": links},
         f"Created {name} as {id}, with {counted(added, 'entrant')}.",
@@ -128,8 +153,10 @@ async def create(
         f"  Dashboard (keep it secret)  {links['organiser']}",
         f"  Standings, for a projector  {links['standings']}",
         *([f"  Sign-up                     {links['sign_up']}"] if setup.sign_up else []),
+        *([f"  Signs and slips (secret)    {links['print']}"] if in_room else []),
         "",
         *([f"Entrants' links: dixit-host tournament links {id} links.csv"] if roster else []),
+        *([f"To show where to sit: dixit-host tournament seat {id}"] if in_room else []),
         f"To begin: dixit-host tournament start {id}",
     )
 
@@ -145,6 +172,9 @@ async def set_(session: Session, id: str, yes: bool, **options: Any) -> None:
     """
     if not (changes := _chosen(options)):
         raise click.UsageError("Name something to change.")
+    if "starts" in changes:
+        view = await session.view(id)
+        changes = with_set_times(changes, view.setup, view.round)
     try:
         command = c.ChangeSetup(**changes, ask_first=will_ask(yes))
         await session.do(id, command, "The setup is changed.")
@@ -163,3 +193,30 @@ async def organiser_link(session: Session, id: str, url: str | None) -> None:
     await session.service.send(id, c.ReplaceOrganiser(token))
     link = _organiser_link(session.url(url), id, token)
     session.show({"tournament": id, "token": token, "link": link}, link)
+
+
+@subcommand
+@tournament_argument
+@click.argument("name", required=False)
+@click.option("--scorekeeper", is_flag=True, help="They can enter results, and nothing else.")
+@click.option("--remove", is_flag=True, help="End their link.")
+@url_option
+async def helper(
+    session: Session, id: str, name: str | None, scorekeeper: bool, remove: bool, url: str | None
+) -> None:
+    """Print a co-organiser's or scorekeeper's own link.
+
+    A second link for a name ends the first. With no NAME, list the helpers.
+
+    Example: dixit-host tournament helper ID Sam --scorekeeper
+    """
+    if name is None:
+        helpers = (await session.view(id)).helpers
+        lines = [f"{x.name}: {x.role}" for x in helpers]
+        return session.show(helpers, *(lines or ["There are no helpers."]))
+    if remove:
+        return await session.do(id, c.RemoveHelper(name), f"The link of {name} has ended.")
+    token, role = new_token(), "scorekeeper" if scorekeeper else "co-organiser"
+    await session.service.send(id, c.AddHelper(name, cast(HelperRole, role), token))
+    link = f"{session.url(url)}/t/{id}/{'score' if scorekeeper else 'organise'}#token={token}"
+    return session.show({"name": name, "role": role, "token": token, "link": link}, link)

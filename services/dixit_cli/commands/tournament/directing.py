@@ -5,7 +5,6 @@ import re
 import click
 
 from dixit_cli.commands.tournament.common import AskFirst, Session, subcommand, tournament_argument
-from dixit_cli.commands.tournament.showing import round_title
 from dixit_cli.confirming import will_ask, yes_option
 from dixit_cli.output.amounts import counted, read_seconds
 from dixit_schemas import commands as game
@@ -20,15 +19,6 @@ def _points(text: str) -> int | float:
     if not re.fullmatch(r"[+-]?\d{1,9}(\.\d+)?", text):
         raise ValueError("give a number, such as 25 or 33.33")
     return float(text) if "." in text else int(text)
-
-
-@subcommand
-@tournament_argument
-async def start(session: Session, id: str) -> None:
-    """Seat the next round, and open its tables."""
-    accepted = await session.service.send(id, c.StartRound())
-    view = await session.view(id)
-    session.show(accepted, f"{round_title(view)} has begun, at {counted(view.tables, 'table')}.")
 
 
 @subcommand

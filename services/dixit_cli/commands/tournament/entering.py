@@ -1,13 +1,15 @@
 """Entrants and their links."""
 
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
+from msgspec.structs import replace
 
 from dixit_cli.commands.tournament.common import (
     AskFirst,
     Session,
+    checked,
     force_option,
     format_of,
     read_entrants,
@@ -18,14 +20,39 @@ from dixit_cli.commands.tournament.common import (
 )
 from dixit_cli.commands.tournament.creating import bots
 from dixit_cli.confirming import will_ask, yes_option
+from dixit_cli.options import Callback
 from dixit_cli.output.amounts import counted
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.names import name_key
-from dixit_schemas.tournament_setup import MOST_ENTRANTS
+from dixit_schemas.tournament_setup import MOST_ENTRANTS, Needs
 from dixit_schemas.tournament_views import EntrantsPage, EntrantView, LinksPage
 from dixit_tournament.errors import TournamentError
 from dixit_tournament.files.exchange import entrant_link, links_file
+from dixit_tournament.files.needs import is_about_seating
 from dixit_tournament.files.revision import compare
+
+
+def _needs_options(command: Callback) -> Callback:
+    options = (
+        click.option(
+            "--apart", multiple=True, metavar="GROUP", help="Never with its others; '' for none."
+        ),
+        click.option("--fixed-table", type=int, metavar="N", help="Always this table; 0 for any."),
+        click.option("--in-person/--online", default=None, help="Where they play."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _changed(
+    needs: Needs | None, apart: tuple[str, ...], fixed_table: int | None, in_person: bool | None
+) -> Needs | None:
+    """None if no option was given."""
+    changes: dict[str, Any] = {"apart": tuple(filter(None, apart))} if apart else {}
+    changes |= {} if fixed_table is None else {"table": fixed_table or None}
+    changes |= {} if in_person is None else {"in_person": in_person}
+    return replace(needs or Needs(), **changes) if changes else None
 
 
 async def _entrant(session: Session, id: str, name: str) -> EntrantView:
@@ -47,6 +74,7 @@ async def _link_of(session: Session, id: str, name: str, url: str) -> str:
     "--roster", type=click.File("rb"), help="Enter those in this file who are not in yet."
 )
 @click.option("--bots", "bot_count", type=click.IntRange(1, MOST_ENTRANTS), help="Bots to enter.")
+@_needs_options
 @url_option
 async def add(
     session: Session,
@@ -55,6 +83,7 @@ async def add(
     roster: BinaryIO | None,
     bot_count: int | None,
     url: str | None,
+    **wishes: Any,
 ) -> None:
     """Enter people or bots. Late entrants play from the next round.
 
@@ -74,7 +103,8 @@ async def add(
     if bot_count:
         page = await service.read(id, EntrantsPage, c.TournamentQuery(limit=1))
         more += bots(bot_count, page.total + 1)
-    added = (await service.send(id, c.AddEntrants(tuple(map(c.NewEntrant, names))))).added
+    named = tuple(c.NewEntrant(name, needs=_changed(None, **wishes)) for name in names)
+    added = (await service.send(id, checked(c.AddEntrants(named)))).added
     added += (await service.enter(id, more)).added
     known = len(names) + len(listed) + (bot_count or 0) - added
     url = session.url(url) if names else ""
@@ -141,21 +171,46 @@ async def check_in(session: Session, id: str, name: str) -> None:
 @click.argument("name")
 @click.option("--name", "new_name", help="Their new name.")
 @click.option("--detail", multiple=True, metavar="HEADING=TEXT", help="No text removes it.")
+@_needs_options
 async def edit(
-    session: Session, id: str, name: str, new_name: str | None, detail: tuple[str, ...]
+    session: Session,
+    id: str,
+    name: str,
+    new_name: str | None,
+    detail: tuple[str, ...],
+    **wishes: Any,
 ) -> None:
-    """Rename an entrant, or change their details. Their link stays.
+    """Rename an entrant, or change their details or seating. Their link stays.
 
     Example: dixit-host tournament edit ID Dve --name Dev --detail Mail=dev@example.org
     """
-    if (new_name is None and not detail) or not all("=" in each[1:] for each in detail):
-        raise click.UsageError("Give --name, or --detail as HEADING=TEXT.")
+    needs = _changed((await _entrant(session, id, name)).needs, **wishes)
+    if (new_name is None and not (detail or needs)) or not all("=" in x[1:] for x in detail):
+        raise click.UsageError("Give --name, --detail as HEADING=TEXT, or how to seat them.")
+    if any(
+        is_about_seating(heading) for heading, _, text in (x.partition("=") for x in detail) if text
+    ):
+        raise click.UsageError("For seating, use --apart, --fixed-table, --in-person or --online.")
     page = await session.service.read(id, LinksPage, c.TournamentQuery(find=name, limit=1))
     details = next((x.details for x in page.rows if name_key(x.name) == name_key(name)), {})
     for heading, _, text in (each.partition("=") for each in detail):
         details[next((x for x in details if name_key(x) == name_key(heading)), heading)] = text
     kept = {heading: text for heading, text in details.items() if text} if detail else None
-    await session.do(id, c.EditEntrant(name, new_name, kept), "It is changed.")
+    await session.do(id, c.EditEntrant(name, new_name, kept, needs), "It is changed.")
+
+
+@subcommand
+@tournament_argument
+@click.argument("name")
+async def admit(session: Session, id: str, name: str) -> None:
+    """Approve a sign-up, or let in someone who waits.
+
+    `entrants` shows who is pending or waiting. To turn someone down, use `drop`.
+    """
+    accepted = await session.service.send(id, c.Admit(name))
+    place = (await _entrant(session, id, name)).place
+    waits = f"{name} is approved, and number {place} on the waiting list."
+    session.show(accepted, waits if place else f"{name} is in.")
 
 
 @subcommand

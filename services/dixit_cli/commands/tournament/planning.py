@@ -1,18 +1,24 @@
 """Planning with no server."""
 
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import click
 import msgspec
 
+from dixit_adapters.plain_text import plain
+from dixit_cli.commands.tournament.needs import unmet_text
 from dixit_cli.table_options import PRESET_SEATS
 from dixit_rules.presets import PRESETS, presets_for
 from dixit_schemas.languages import LANGUAGES
 from dixit_schemas.names import name_key
+from dixit_schemas.rules import Preset
+from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.errors import TournamentError
+from dixit_tournament.files.exchange import entrants_in
 from dixit_tournament.files.printout import printout
-from dixit_tournament.files.roster import MAX_ROSTER_BYTES, read_roster
-from dixit_tournament.seating import plan_mixer
+from dixit_tournament.files.roster import MAX_ROSTER_BYTES
+from dixit_tournament.rules.room import filled_in, plan_rounds
+from dixit_tournament.seating.needs import unmet_in
 from dixit_tournament.seating.tables import TableSizes
 
 
@@ -48,7 +54,7 @@ def plan(
     """Seat a roster so that few people meet twice.
 
     ROSTER is a CSV file or a workbook with a "name" column, or - for standard input.
-    No server is needed.
+    Its columns "Apart" and "Fixed table" are heeded. No server is needed.
 
     Example: dixit-host tournament plan roster.csv --rounds 4 > plan.txt
     """
@@ -60,14 +66,20 @@ def plan(
         raise click.ClickException(f"{error}{hint}") from error
     try:
         data = roster.read(MAX_ROSTER_BYTES + 1)
-        entries = read_roster(data).entries
+        entrants = entrants_in(data).values()
         # By key, so that a roster saved again with other spacing or encoding keeps its plan.
-        names = {name_key(entry.name): entry.name for entry in entries}
-        seated = [r.renamed(names) for r in plan_mixer(names, sizes, rounds=rounds, seed=seed)]
+        names = {name_key(new.name): new.name for new in entrants}
+        setup = Setup(rounds=rounds, table_size=table_size, preset=cast(Preset, preset), seed=seed)
+        field = {name_key(new.name): filled_in(new.needs, setup) for new in entrants}
+        planned = plan_rounds(setup, sizes, field)
     except TournamentError as error:
         raise click.ClickException(str(error)) from error
+    seated = [round.renamed(names) for round, _ in planned]
     click.echo(
         msgspec.json.encode({"rounds": seated})
         if as_json
         else printout(seated, preset, seed, language)
     )
+    for number, (round, boxes) in enumerate(planned, 1):
+        for unmet in unmet_in(round, boxes, field, names):
+            click.echo(plain(f"Round {number}: {unmet_text(unmet)}"), err=True)

@@ -19,6 +19,7 @@ from dixit_cli.commands.tournament.common import (
     subcommand,
     tournament_argument,
 )
+from dixit_cli.commands.tournament.needs import needs_text, unmet_text
 from dixit_cli.output.amounts import counted
 from dixit_schemas.tournament_commands import TournamentQuery
 from dixit_schemas.tournament_results import Standing
@@ -71,12 +72,22 @@ def _summary(view: TournamentView) -> Iterator[str]:
     else:
         yield f"{round_title(view)} is over." if view.round else "It has not begun."
         yield view.obstacle or f"Go on with: dixit-host tournament start {view.tournament}"
+    if view.waiting or view.pending:
+        yield f"Waiting for a place: {view.waiting:,}. Waiting for approval: {view.pending:,}."
+    if view.draw:
+        stale = ", but must be seated again" if view.draw.stale else ""
+        yield f"The tables of round {view.draw.round} are drawn{stale}."
+    yield from (f"Round {x.round}, table {x.table}: the result is {x.why}." for x in view.flags)
+    yield from map(unmet_text, view.unmet)
     if view.time_called:
         yield "Time is up: tables are finishing their turn."
     elif view.round_ends_at:
         yield f"Time left: {_clock(view.paused_at or view.time, view.round_ends_at)}."
     if view.next_round_at:
-        yield f"The next round starts by itself in {_clock(view.time, view.next_round_at)}."
+        is_set = view.next_round_at in view.setup.starts
+        when = f"at {view.next_round_at:%Y-%m-%d %H:%M} ({view.setup.time_zone or 'as given'})"
+        wait = f"in {_clock(view.time, view.next_round_at)}"
+        yield f"The next round starts by itself {when if is_set else wait}."
     if view.paused_at:
         yield "It is paused."
     yield from (f"Announcement {said.number}: {said.text}" for said in view.announcements)
@@ -96,14 +107,28 @@ def _seat(seat: SeatView) -> str:
     return f"{seat.name} {seat.points}" + "".join(f" ({x})" for x, is_so in notes.items() if is_so)
 
 
+def seats_of(table: TableView) -> str:
+    if table.state == "drawn" or (table.in_person and table.state != "finished"):
+        return ", ".join(seat.name for seat in table.seats)
+    return ", ".join(map(_seat, sorted(table.seats, key=lambda seat: seat.place or 0)))
+
+
 def _print_tables(tables: Iterable[TableView], now: datetime) -> None:
     def row(table: TableView) -> list[object]:
         turn = f"{table.turns_done + 1}/{table.turns or '?'}" if table.phase else ""
         awaited = ", ".join(seat.name for seat in table.seats if seat.awaited)
         waited = _clock(table.since, now) if table.since and table.state == "playing" else ""
         state = table.phase if table.state == "playing" and table.phase else table.state
-        seats = ", ".join(map(_seat, sorted(table.seats, key=lambda seat: seat.place or 0)))
-        return [table.table, table.game or "", turn, table.trouble or state, waited, awaited, seats]
+        seats, game = seats_of(table), "box" if table.in_person else table.game or ""
+        return [
+            table.table,
+            game,
+            turn,
+            table.trouble or table.result or state,
+            waited,
+            awaited,
+            seats,
+        ]
 
     print_table(["Table ", "Game", "Turn ", "State", "For ", "Awaited", "Points"], map(row, tables))
 
@@ -122,14 +147,16 @@ async def status(session: Session, id: str) -> None:
 
 @subcommand
 @tournament_argument
-@click.option("--round", type=int, help="By default the latest.")
+@click.option("--round", type=int, help="By default the draw, or else the latest.")
 @_find
 async def tables(session: Session, id: str, round: int | None, find: str) -> None:
     """List a round's tables, and who is awaited at each."""
+    view = await session.view(id)
+    round = view.draw.round if view.draw and round is None else round
     page = await session.service.read_all(id, TablesPage, TournamentQuery(find=find, round=round))
     if session.as_json:
         return session.show(page)
-    _print_tables(page.rows, (await session.view(id)).time)
+    _print_tables(page.rows, view.time)
     return session.show(page, *(f"Bye: {name}" for name in page.byes))
 
 
@@ -148,10 +175,17 @@ async def entrants(session: Session, id: str, find: str) -> None:
 def _entrant(x: EntrantView) -> list[object]:
     notes = [
         *(["disqualified"] if x.disqualified else []),
+        *([f"number {x.place} on the waiting list"] if x.place else []),
+        *(needs_text(x.needs) if x.needs else []),
         *([f"link claimed {x.claims} times"] if x.claims > 1 else []),
         *([f"{x.same_address - 1:,} later from this address"] if x.same_address > 1 else []),
     ]
-    return [x.name, x.status + (" (bot)" if x.bot else ""), x.table or "", ", ".join(notes)]
+    return [
+        x.name,
+        x.status + (" (bot)" if x.bot else ""),
+        x.table or x.drawn or "",
+        ", ".join(notes),
+    ]
 
 
 @subcommand

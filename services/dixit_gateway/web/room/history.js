@@ -1,0 +1,44 @@
+// Who did what, for organisers.
+
+/** @import { Act } from "../wire.js" */
+import { h } from "../dom.js";
+import { Listing } from "../tournament/listing.js";
+import { figure, roundName, t } from "../tournament/words.js";
+import { isolated } from "../catalogue.js";
+import { r } from "./words.js";
+
+/** @type {Listing<Act>} */
+const acts = new Listing("history", 50);
+const when = new Intl.DateTimeFormat(t.locale, { dateStyle: "short", timeStyle: "short" });
+
+/** @param {Act} act */
+function row({ number, time, what, role, by, round, table, names = [], points }) {
+  const name = round && roundName("qualifying", round);
+  const where = name && table ? r("desk.title", { round: name, table }) : name;
+  const people = names.map((name, seat) => {
+    const own = points?.[seat];
+    if (own === undefined) return isolated(name);
+    return `${isolated(name)} ${own === null ? t("no_show") : figure(own)}`;
+  });
+  return h(
+    "tr",
+    { key: number },
+    h("td.muted.small", null, when.format(new Date(time))),
+    h("td", null, by && [h("bdi", null, by), " "], h("span.badge", null, r.maybe(`role.${role}`))),
+    h(
+      "td",
+      null,
+      h("strong", null, r.maybe(`act.${what}`) ?? what),
+      h("p.muted.small", null, [where, ...people].filter(Boolean).join(" · ")),
+    ),
+  );
+}
+
+export function history() {
+  const head = /** @type {const} */ (["when", "who", "what"]).map((column) =>
+    h("th", null, r(`history.${column}`)),
+  );
+  const body = h("tbody", null, acts.page?.rows.map(row));
+  const table = h("table.history", null, h("thead", null, h("tr", null, head)), body);
+  return [h("div.split", null, acts.controls()), h("div.panel", null, table)];
+}

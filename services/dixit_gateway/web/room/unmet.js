@@ -1,0 +1,22 @@
+// Needs that a seating could not meet, and what it does instead.
+
+/** @import { Unmet } from "../wire.js" */
+import { h } from "../dom.js";
+import { listOf } from "../words.js";
+import { r } from "./words.js";
+
+/** @param {Unmet[]} unmet */
+export function unmetNeeds(unmet) {
+  const lines = unmet.map((need) => {
+    const { kind, table, names, group = "", people = 0, tables = 0, wanted = 0 } = need;
+    const nearest = { people, tables, most: Math.ceil(people / tables) };
+    return h(
+      "li",
+      null,
+      r.maybe(`unmet.${kind}`, { table, group, wanted, names: listOf(names) }),
+      kind === "apart" && people > tables && [" ", r("unmet.apart.nearest", nearest)],
+    );
+  });
+  const list = h("ul.plain.stack", null, lines);
+  return lines.length > 0 && h("div.note.stack.unmet", null, h("strong", null, r("unmet")), list);
+}
