@@ -106,7 +106,11 @@ export function enterButton(round, table) {
 /** Results of any round that need a look. @param {View} view */
 export function flags(view) {
   const buttons = view.flags.map(({ round, table, why }) => {
-    const text = r("desk.flag", { round: nameOf(round), table, why: r.maybe(`result.${why}`) ?? "" });
+    const text = r("desk.flag", {
+      round: nameOf(round),
+      table,
+      why: r.maybe(`result.${why}`) ?? "",
+    });
     return h("button.flag", { key: text, onclick: () => openTable(round, table) }, text);
   });
   return h("div.row.flags", { "aria-live": "polite" }, buttons);

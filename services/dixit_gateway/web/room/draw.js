@@ -19,13 +19,13 @@ let chosen;
 
 /**
  * People in a room need their tables before the clock starts, so there seating comes first.
- * @type {(view: View, start: Child, blocked: boolean) => Child}
+ * @type {(view: View, start: Child) => Child}
  */
-export function seatOrStart({ draw, in_room, next_stage, round }, start, blocked) {
+export function seatOrStart({ draw, in_room, next_stage, round, obstacle }, start) {
   if (draw && !draw.stale) return start;
   const label = draw ? r("seat.again") : r(`seat.${next_stage ?? "final"}`, { round: round + 1 });
   const onclick = () => send({ type: "DrawRound", round: round + 1 });
-  const props = { onclick, "aria-disabled": blocked };
+  const props = { onclick, disabled: !!obstacle || live.busy };
   return draw || in_room ? h("button.primary", props, label) : [start, h("button", props, label)];
 }
 

@@ -40,7 +40,9 @@ export function helpersCard({ helpers, role }) {
       { key: name },
       h("bdi", null, name),
       h("span.badge", null, r.maybe(`role.${role}`)),
-      iconButton("close", r("helpers.remove", { name }), () => send({ type: "RemoveHelper", name })),
+      iconButton("close", r("helpers.remove", { name }), () =>
+        send({ type: "RemoveHelper", name }),
+      ),
     ),
   );
   return (

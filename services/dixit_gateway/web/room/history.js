@@ -1,10 +1,10 @@
 // Who did what, for organisers.
 
+import { isolated } from "../catalogue.js";
 /** @import { Act } from "../wire.js" */
 import { h } from "../dom.js";
 import { Listing } from "../tournament/listing.js";
 import { figure, roundName, t } from "../tournament/words.js";
-import { isolated } from "../catalogue.js";
 import { r } from "./words.js";
 
 /** @type {Listing<Act>} */

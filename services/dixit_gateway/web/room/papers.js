@@ -85,7 +85,7 @@ export function list(view, round, tables, byes) {
   const rows = alphabetical([...where.keys()]).map((name) =>
     h("li", null, h("bdi", null, name), h("strong", null, where.get(name))),
   );
-  const title = r("seating.of", { round: roundName(stageOf(view, round), round) });
+  const title = t("phase.seating", { round: roundName(stageOf(view, round), round) });
   const heading = h("div", null, event(view), h("h2", null, title), h("p", null, r("paper.list")));
   return h("article.list", null, h("header", null, heading, code("")), h("ul.plain", null, rows));
 }

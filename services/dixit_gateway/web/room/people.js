@@ -5,7 +5,6 @@ import { h } from "../dom.js";
 import { textField } from "../forms.js";
 import { askFor, commandButton } from "../tournament/asking.js";
 import { Listing } from "../tournament/listing.js";
-import { t } from "../tournament/words.js";
 import { r } from "./words.js";
 
 /** @type {Listing<EntrantView>} */
@@ -37,7 +36,7 @@ export function needsButton({ name, needs }) {
       needs: {
         in_person: where === "default" ? null : where === "true",
         table: Number(table) || null,
-        apart: apart.split(/[;؛；]/).flatMap((group) => group.trim() || []),
+        apart: /** @type {[]} */ (apart.split(/[;؛；]/).flatMap((group) => group.trim() || [])),
       },
     }));
   return h("button", { onclick }, r("needs"));
@@ -64,7 +63,7 @@ export function waitingRoom(view) {
   );
   return h(
     "section.panel.stack",
-    { "aria-label": t("status.waiting") },
+    null,
     h("div.split", null, h("h2", null, r("held")), held.controls()),
     h("ul.plain.results", null, rows),
   );

@@ -29,7 +29,9 @@ export function timeFields(setup, seated = 0) {
   const options = zones.map((value) => h("option", { value }, value.replaceAll("_", " ")));
   const times = roundNames(setup).map((name, index) => {
     const value = setup.starts?.[index]?.slice(0, 16);
-    return index >= seated && textField(name, { name: `at${index}`, type: "datetime-local", value });
+    return (
+      index >= seated && textField(name, { name: `at${index}`, type: "datetime-local", value })
+    );
   });
   return [
     h("p.muted.small", null, r("times.about")),

@@ -84,7 +84,11 @@ export function showLink(title, text, path) {
 function qrCode(link) {
   /** @type {{size: number, path: string} | null | undefined} */
   const code = answerTo("/qr", link);
-  if (code === null) return null;
+  return code === null ? null : qrDrawing(code);
+}
+
+/** @param {{size: number, path: string}} [code] */
+export function qrDrawing(code) {
   const side = (code?.size ?? 0) + 2 * QUIET_ZONE;
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${side} ${side}`;
   const props = { viewBox, role: "img", "aria-label": t("share.qr") };

@@ -24,7 +24,9 @@ export function askFor(title, fields, command, then) {
     closeAllDialogs();
     then?.(values);
   });
-  const onmount = (/** @type {HTMLElement} */ form) => form.querySelector("input")?.focus();
+  // A dialog takes the focus as it opens, which is after its content is mounted.
+  const onmount = (/** @type {HTMLElement} */ form) =>
+    queueMicrotask(() => form.querySelector("input")?.focus());
   openDialog(() => ({
     title,
     body: h(

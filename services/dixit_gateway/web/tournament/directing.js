@@ -4,6 +4,7 @@
 import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { iconButton } from "../icons.js";
+import { enterButton, tableField } from "../room/desk.js";
 import { careful, commandButton } from "./asking.js";
 import { Listing } from "./listing.js";
 import { send } from "./live.js";
@@ -24,14 +25,22 @@ export function floor(view) {
   const rows = (held ? page?.rows.toSorted((a, b) => place(a) - place(b)) : page?.rows) ?? [];
   order = rows.map((row) => row.table);
   return [
+    rows.some((table) => table.in_person) && tableField(page),
     h(
       "div.split",
       null,
       roundChoice(view, tables),
-      view.tables_playing > 1 && !tables.more.round && h("p.muted.small", null, t("slow_first")),
+      view.tables_playing > 1 &&
+        !view.boxes &&
+        !tables.more.round &&
+        h("p.muted.small", null, t("slow_first")),
       tables.controls(),
     ),
-    tableCards(page && { ...page, rows }, (table) => controls(view, page?.round ?? 0, table)),
+    tableCards(page && { ...page, rows }, (table) =>
+      table.in_person
+        ? enterButton(page?.round ?? 0, table)
+        : controls(view, page?.round ?? 0, table),
+    ),
   ];
 }
 

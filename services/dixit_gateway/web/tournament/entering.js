@@ -6,6 +6,8 @@ import { insist, isRefused } from "../api.js";
 import { h } from "../dom.js";
 import { nameField, submitted } from "../forms.js";
 import { preferences } from "../memory.js";
+import { timetable } from "../room/times.js";
+import { r } from "../room/words.js";
 import { newSecret } from "../secrets.js";
 import { listOf } from "../words.js";
 import { deadEnd, hero, masthead } from "./frame.js";
@@ -105,9 +107,12 @@ export function stranger(view) {
   );
   return [
     masthead(view),
-    view.signing_up
-      ? hero(t("sign_up.title"), t("sign_up.text"), form)
-      : hero(t("sign_up.closed"), t("sign_up.closed.text"), toStandings),
+    !view.signing_up
+      ? hero(t("sign_up.closed"), t("sign_up.closed.text"), toStandings)
+      : view.full && !view.setup.waiting_list
+        ? hero(r("sign_up.full"), r("sign_up.full.text"), toStandings)
+        : hero(t("sign_up.title"), view.full ? r("sign_up.to_wait") : t("sign_up.text"), form),
+    timetable(view),
     h("div.row.centred", null, others),
   ];
 }

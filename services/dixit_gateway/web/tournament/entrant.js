@@ -4,6 +4,8 @@
 /** @import { EntrantView, PlayedGame, Standing, TournamentView as View } from "../wire.js" */
 import { confirmFirst } from "../dialogs.js";
 import { h } from "../dom.js";
+import { inTheRoom, lastTable } from "../room/entrant.js";
+import { timetable } from "../room/times.js";
 import { showLink } from "../table/sharing.js";
 import { announcements } from "./announcements.js";
 import { findToken, notYou, openedAt, settleIn, stranger, toStandings } from "./entering.js";
@@ -39,6 +41,11 @@ function whatNow(view, { name, status, table, game, bye, standing, disqualified 
     return hero(standing?.games.length ? t("me.done", { name }) : name, t("me.watch"));
   }
   if (!view.next_stage) return hero(t("me.done", { name }), t("me.last"));
+  if (view.draw)
+    return hero(
+      standing?.games.length ? t("me.done", { name }) : name,
+      t(view.draw.stage === "qualifying" ? "me.wait" : "me.watch"),
+    );
   const text = t(view.next_stage === "qualifying" ? "me.wait" : "me.wait.closing");
   return hero(t(standing?.games.length ? "me.between" : "me.in", { name }), text);
 }
@@ -110,7 +117,7 @@ show("narrow", (view) => {
   if (!settleIn(view)) return h("p.muted", null, t("loading"));
   // Whoever opens the sign-up may be the next person in the queue, and must not see this hand.
   if (live.token && location.pathname.endsWith("/me")) lead(view, live.token);
-  const mayLeave = view.phase !== "ended" && ["expected", "present"].includes(you.status);
+  const mayLeave = view.phase !== "ended" && !["withdrawn", "removed"].includes(you.status);
   const again =
     claim &&
     claim.times.length > 1 &&
@@ -119,7 +126,8 @@ show("narrow", (view) => {
     masthead(view),
     announcements(view.announcements),
     champion(view),
-    whatNow(view, you),
+    inTheRoom(view, you) || whatNow(view, you),
+    timetable(view),
     notYou(view, you.name),
     again && h("p.note", null, again),
     you.standing && record(you.standing),
@@ -128,6 +136,7 @@ show("narrow", (view) => {
       "div.row.centred",
       null,
       toStandings,
+      lastTable(view, you),
       h("button", { onclick: showOwnLink }, t("me.link")),
       mayLeave && h("button.quiet.danger", { onclick: dropOut }, t("me.drop")),
     ),

@@ -4,6 +4,7 @@
 /** @import { TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
 import { notify } from "../notices.js";
+import { helpersCard, printCard } from "../room/helpers.js";
 import { newSecret } from "../secrets.js";
 import { onlyHere, showLink } from "../table/sharing.js";
 import { careful } from "./asking.js";
@@ -61,7 +62,9 @@ export function handOuts(view) {
       h("a.button", { href: `/t/${id}`, target: "_blank" }, t("open")),
       shows(() => share("public", `/t/${id}`)),
     ),
-    card("organiser", shows(shareOwn), careful("revoke", revoke)),
+    card("organiser", shows(shareOwn), view.role === "organiser" && careful("revoke", revoke)),
+    helpersCard(view),
+    printCard(),
   );
   return [onlyHere(), cards];
 }

@@ -35,14 +35,15 @@ export async function lead({ tournament, you }, token, seconds = 0) {
 
 /** The way there for as long as the table plays. @type {(view: View, token?: string) => Child} */
 export function wayToTable({ tournament, you }, token) {
-  const game = you?.game;
-  if (!game || !token) return null;
-  const onclick = () => keep(tournament, "sent-to", game);
+  const [game, table] = [you?.game, you?.table ?? you?.drawn];
+  if (!you || !token || !(game || you.at_box || you.drawn)) return null;
+  const onclick = () => game && keep(tournament, "sent-to", game);
+  const href = game ? seat(game, token) : `/t/${tournament}/me`;
   return h(
     "p.note.summons",
     { role: "status" },
-    t("me.table", { name: you.name, table: you.table ?? "" }),
-    h("a.button.primary", { href: seat(game, token), onclick }, t("me.go")),
+    t("me.table", { name: you.name, table: table ?? "" }),
+    h("a.button.primary", { href, onclick }, t("me.go")),
   );
 }
 

@@ -8,8 +8,6 @@ import { iconButton } from "../icons.js";
 import { api, live } from "./live.js";
 import { figure, t } from "./words.js";
 
-const FRESH_SECONDS = 2;
-
 /**
  * @template Row
  * @typedef {{total: number, rows: Row[]} & Partial<Pick<TablesPage, "round" | "byes">>} Page
@@ -19,12 +17,13 @@ const FRESH_SECONDS = 2;
 export class Listing {
   offset = 0;
   find = "";
+  freshSeconds = 2;
   /** @type {Page<Row> | undefined} */
   #page;
   #asked = { query: "", at: 0, answered: true };
 
   /**
-   * @param {"standings" | "tables" | "entrants"} what
+   * @param {"standings" | "tables" | "entrants" | "links" | "history"} what
    * @param {number} limit
    * @param {Record<string, string>} [more]
    */
@@ -42,7 +41,7 @@ export class Listing {
     const { offset, limit, find } = this;
     const fields = { offset, limit, find, at_least: live.view?.number ?? 0, ...this.more };
     const query = String(new URLSearchParams(Object.entries(fields).map(([k, v]) => [k, `${v}`])));
-    const old = Date.now() - this.#asked.at > FRESH_SECONDS * 1000 && !document.hidden;
+    const old = Date.now() - this.#asked.at > this.freshSeconds * 1000 && !document.hidden;
     if (this.#asked.answered && (old || query !== this.#asked.query)) this.#ask(query);
     return this.#page && { ...this.#page, rows: this.#page.rows.slice(0, limit) };
   }

@@ -2,7 +2,7 @@
 
 /** @import { Refused, TournamentAccepted, TournamentCommand, TournamentView as View } from "../wire.js" */
 import { ask, insist, isRefused } from "../api.js";
-import { confirmFirst } from "../dialogs.js";
+import { closeAllDialogs, confirmFirst } from "../dialogs.js";
 import { redraw } from "../drawing.js";
 import { clearErrors, notify } from "../notices.js";
 import { newSecret } from "../secrets.js";
@@ -55,9 +55,10 @@ export function begin(token) {
  * @type {(view: View, token: string) => void}
  */
 function keepInPlace(view, token) {
-  if (!view.you && !view.organiser) return;
+  if (!view.you && !view.role) return;
   const hash = keepKnown(view, token) ? "" : `#token=${token}`;
-  if (hash !== location.hash) history.replaceState(null, "", location.pathname + hash);
+  const path = location.pathname + location.search;
+  if (hash !== location.hash) history.replaceState(null, "", path + hash);
 }
 
 /** @type {(answer: View | Refused, token?: string) => void} */
@@ -115,6 +116,14 @@ export async function send(command, { becomes } = {}) {
 
 /** @type {(refused: Refused, command: TournamentCommand) => void} */
 function askFirst(refused, command) {
+  if (command.type === "TakeBackRound" || command.type === "EnterResult") {
+    const agreed = command.type === "EnterResult" ? { ask_first: false } : { with_results: true };
+    const question = { title: t("ask_first.go_on"), text: refusalText(refused), yes: t("go_on") };
+    confirmFirst(
+      question,
+      async () => (await send({ ...command, ...agreed })) && closeAllDialogs(),
+    );
+  }
   if (command.type !== "ChangeSetup") return;
   const question = {
     title: t("ask_first.title"),

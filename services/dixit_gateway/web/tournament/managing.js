@@ -7,6 +7,7 @@ import { closeAllDialogs, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { nameField, textField } from "../forms.js";
 import { notify } from "../notices.js";
+import { needsButton } from "../room/people.js";
 import { showLink } from "../table/sharing.js";
 import { askFor, careful } from "./asking.js";
 import { api, id, live, send } from "./live.js";
@@ -36,6 +37,7 @@ export function manage(view, entrant) {
         button(t(status === "expected" ? "check_in" : "put_back"), () => checkIn(name)),
       !bot && button(t("link.show"), () => showLinkOf(name)),
       button(t("edit"), () => edit(entrant)),
+      running && !bot && needsButton(entrant),
       button(t("penalise"), () => penalise(name)),
       standing?.games.map((game) => button(correctionTitle(game), () => correct(name, game))),
       !bot && careful("reissue", reissue, { name }),

@@ -6,6 +6,9 @@ import { h } from "../dom.js";
 import { draw, redraw } from "../drawing.js";
 import { selectField, submitted, textField } from "../forms.js";
 import { clearErrors, notify } from "../notices.js";
+import { admissionFields } from "../room/setup.js";
+import { timeFields, timesIn } from "../room/times.js";
+import { r } from "../room/words.js";
 import { newSecret } from "../secrets.js";
 import { rosterInput, upload } from "./files.js";
 import { frame } from "./frame.js";
@@ -14,12 +17,13 @@ import { SEATS, setupFields } from "./setup.js";
 import { sleep } from "./watching.js";
 import { refusalText, t } from "./words.js";
 
-/** @type {Record<string, string | number | boolean | null>} */
+/** @type {import("./setup.js").Fields} */
 const setup = {
   ...{ format: "mixer", rounds: 3, finish: "final", table_size: 5, preset: "classic" },
   ...{ turns_each: null, clue_seconds: 120, submit_seconds: 60, vote_seconds: 60 },
   ...{ round_seconds: null, auto_start: false, break_seconds: 300, sign_up: true, check_in: false },
   ...{ placement: "linear", bye: "average", seed: newSecret() },
+  ...{ in_person: false, cap: null, waiting_list: false, approval: false },
 };
 const page = {
   /** @type {File | undefined} */ roster: undefined,
@@ -48,6 +52,8 @@ async function preview() {
 /** @param {typeof setup} changes */
 function change(changes) {
   Object.assign(setup, changes);
+  // No deadlines move a table with a box along, so it needs the round's clock.
+  if (changes.in_person) setup.round_seconds ??= 45 * 60;
   const [least, most] = SEATS[String(setup.preset)];
   setup.table_size = Math.max(least, Math.min(most, Number(setup.table_size)));
   preview();
@@ -61,7 +67,8 @@ function chooseRoster(roster) {
 }
 
 /** @param {Record<string, string>} fields */
-async function create({ name, key }) {
+async function create({ name, key, ...times }) {
+  Object.assign(setup, timesIn(setup, times));
   page.busy = true;
   clearErrors();
   const refused = await createAndEnter(name, key);
@@ -120,7 +127,8 @@ function entrants() {
           t("roster.remove"),
         )
       : textField(t("new.expected"), { type: "number", min: 0, max: 10000, value: "20", oninput }),
-    h("div", null, fields("sign_up", "check_in")),
+    h("div", null, fields("in_person", "check_in", "sign_up")),
+    admissionFields(setup, change),
   );
 }
 
@@ -137,6 +145,7 @@ function format() {
     h("div.fields", null, fields("format", "rounds", "finish", "table_size", "round_seconds")),
     fields("auto_start"),
     setup.auto_start && h("div.fields", null, fields("break_seconds")),
+    h("details", null, h("summary", null, r("times")), timeFields(setup)),
     h(
       "details",
       null,

@@ -6,6 +6,12 @@ import { openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { TEXT_CHARACTERS, textField } from "../forms.js";
+import { flags } from "../room/desk.js";
+import { drawn, seatOrStart, takeBack } from "../room/draw.js";
+import { history } from "../room/history.js";
+import { admissionFields, timesButton } from "../room/setup.js";
+import { timetable } from "../room/times.js";
+import { unmetNeeds } from "../room/unmet.js";
 import { announcements } from "./announcements.js";
 import { askFor, careful, commandButton } from "./asking.js";
 import { floor } from "./directing.js";
@@ -21,10 +27,11 @@ import { kept } from "./tokens.js";
 import { watch } from "./watching.js";
 import { counted, figure, t } from "./words.js";
 
-/** @typedef {"tables" | "entrants" | "standings" | "links"} Tab */
+/** @typedef {keyof typeof CONTENT} Tab */
 
 /** @type {Record<View["phase"], Tab>} */
 const TAB_OF_PHASE = {
+  drawn: "seating",
   entry: "entrants",
   playing: "tables",
   break: "standings",
@@ -50,10 +57,13 @@ function commands(view) {
     "section.panel.commands",
     { "aria-label": t("commands") },
     between && [
-      h(
-        "button.primary",
-        { onclick: start, disabled: blocked },
-        t(`start.${next_stage}`, { round: round + 1 }),
+      seatOrStart(
+        view,
+        h(
+          "button.primary",
+          { onclick: start, disabled: blocked },
+          t(`start.${next_stage}`, { round: round + 1 }),
+        ),
       ),
       h(
         "p.muted",
@@ -75,6 +85,7 @@ function commands(view) {
         ends_at: view.round_ends_at,
       }),
     timed && careful("call_time", () => send({ type: "CallTime", round })),
+    phase === "playing" && takeBack(view),
     h(
       "div.row.trailing",
       null,
@@ -86,14 +97,12 @@ function commands(view) {
 
 function settings() {
   openDialog(() => {
-    const { setup, stage } = /** @type {View} */ (live.view);
+    const view = /** @type {View} */ (live.view);
+    const { setup, stage } = view;
+    const change = (/** @type {object} */ changes) =>
+      send({ type: "ChangeSetup", ...changes, ask_first: true });
     /** @type {(...names: string[]) => import("../dom.js").Child} */
-    const fields = (...names) =>
-      setupFields(
-        { ...setup },
-        (changes) => send({ type: "ChangeSetup", ...changes, ask_first: true }),
-        ...names,
-      );
+    const fields = (...names) => setupFields({ ...setup }, change, ...names);
     return {
       title: t("settings"),
       body: [
@@ -102,7 +111,8 @@ function settings() {
           "fieldset.stack",
           // Drawn anew after a refusal, so that a field never shows a value that was not taken.
           { key: live.refusals, "aria-busy": live.busy },
-          h("div", null, fields("sign_up", "check_in", "auto_start")),
+          h("div", null, fields("in_person", "check_in", "auto_start", "sign_up")),
+          admissionFields(setup, change),
           h(
             "div.fields",
             null,
@@ -111,6 +121,8 @@ function settings() {
             fields("clue_seconds", "submit_seconds", "vote_seconds"),
           ),
         ),
+        timesButton(view),
+        view.phase === "break" && takeBack(view),
         careful("end", () => send({ type: "EndTournament" })),
       ],
     };
@@ -132,7 +144,14 @@ function results(view) {
   ];
 }
 
-const CONTENT = { tables: floor, entrants: people, standings: results, links: handOuts };
+const CONTENT = {
+  tables: floor,
+  entrants: people,
+  standings: results,
+  links: handOuts,
+  seating: drawn,
+  history,
+};
 
 /** @type {View | undefined} As an organiser who also plays sees it. */
 let asEntrant;
@@ -153,11 +172,14 @@ const takeDown = ({ number }) => send({ type: "WithdrawAnnouncement", number });
 begin(linked ?? kept(id, "organiser"));
 show("dashboard", (view) => {
   if (!view.organiser) return deadEnd(t("link.dead.organiser"));
-  const tab = chosen?.phase === view.phase ? chosen.tab : TAB_OF_PHASE[view.phase];
+  const phase = view.draw ? "drawn" : view.phase;
+  const tab = chosen?.phase === phase ? chosen.tab : TAB_OF_PHASE[phase];
   /** @type {Tab[]} */
   const all = view.round ? ["tables", "standings", "entrants", "links"] : ["entrants", "links"];
+  if (view.draw) all.unshift("seating");
+  all.push("history");
   const choose = (/** @type {Tab} */ tab) => {
-    chosen = { tab, phase: view.phase };
+    chosen = { tab, phase };
     redraw();
   };
   const invite = h("button.quiet.link", { onclick: () => choose("links") }, t("invite.go"));
@@ -166,7 +188,10 @@ show("dashboard", (view) => {
     asEntrant && wayToTable(asEntrant, playing),
     announcements(view.announcements, { label: t("announce.withdraw"), act: takeDown }),
     champion(view),
+    timetable(view),
     commands(view),
+    flags(view),
+    tab === "tables" && !view.draw && unmetNeeds(view.unmet),
     tabs(
       all.map((key) => [key, t(key)]),
       tab,

@@ -8,6 +8,7 @@ import { redraw } from "../drawing.js";
 import { checkField, nameField } from "../forms.js";
 import { iconButton } from "../icons.js";
 import { clearErrors, notify } from "../notices.js";
+import { needsBadges, waitingRoom } from "../room/people.js";
 import { askFor, commandButton } from "./asking.js";
 import { rosterInput, upload } from "./files.js";
 import { Listing } from "./listing.js";
@@ -30,6 +31,7 @@ export function people(view) {
     );
   const bot = { name: t("bot_name", { number: (entrants.page?.total ?? 0) + 1 }), bot: true };
   return [
+    waitingRoom(view),
     h(
       "div.split",
       null,
@@ -76,6 +78,7 @@ function person(view, entrant) {
     { key: name, class: status },
     h("bdi", null, name),
     note && h("span.badge", null, disqualified ? t("out.disqualified") : note),
+    needsBadges(entrant),
     claims > 1 && h("span.badge", null, counted("claims", claims)),
     iconButton("dots", t("manage", { name }), () => manage(view, entrant)),
   );

@@ -2,6 +2,7 @@
 
 /** @import { Preview } from "../wire.js" */
 import { h } from "../dom.js";
+import { unmetNeeds } from "../room/unmet.js";
 import { listOf } from "../words.js";
 import { tiles } from "./frame.js";
 import { counted, figure, roundName, t } from "./words.js";
@@ -39,6 +40,7 @@ export function planPreview(plan, named) {
     tiles([t("entrants"), figure(plan.entrants)], [t("plan.length"), length(plan.minutes)]),
     h("ol.plain.results", null, rounds),
     h("p", null, plan.repeats === null ? t("plan.swiss") : repeats),
+    unmetNeeds(plan.unmet),
     named &&
       h(
         "details",

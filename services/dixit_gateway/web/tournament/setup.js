@@ -4,7 +4,7 @@ import { checkField, selectField } from "../forms.js";
 import { duration } from "../words.js";
 import { t } from "./words.js";
 
-/** @typedef {Record<string, string | number | boolean | null>} Fields */
+/** @typedef {Record<string, any>} Fields */
 
 const [MINUTE, HOUR, DAY] = [60, 3600, 86400];
 const MOVE_TIMES = [null, 30, 45, 60, 90, 120, 180, 300, HOUR, 12 * HOUR, DAY, 2 * DAY];
@@ -24,7 +24,13 @@ const CHOICES = {
   clue_seconds: MOVE_TIMES,
   submit_seconds: MOVE_TIMES,
   vote_seconds: MOVE_TIMES,
-  round_seconds: [null, ...[15, 20, 30, 45, 60, 90].map((n) => n * MINUTE), DAY, 7 * DAY, 14 * DAY],
+  round_seconds: [
+    null,
+    ...[15, 20, 30, 40, 45, 60, 90].map((n) => n * MINUTE),
+    DAY,
+    7 * DAY,
+    14 * DAY,
+  ],
   break_seconds: [30, ...[1, 2, 5, 10, 15, 30, 60].map((n) => n * MINUTE), DAY],
   placement: ["linear", "top_heavy", "winner"],
   bye: ["average", "par", "nothing"],

@@ -3,6 +3,8 @@
 /** @import { Standing, TableView, TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
+import { timetable } from "../room/times.js";
+import { isSeating, seating, wall } from "../room/wall.js";
 import { shareable } from "../table/sharing.js";
 import { announcements } from "./announcements.js";
 import { champion, masthead, show, tabs } from "./frame.js";
@@ -15,7 +17,7 @@ import { roundChoice, tableCards } from "./tables.js";
 import { kept } from "./tokens.js";
 import { t } from "./words.js";
 
-/** @typedef {"standings" | "tables"} Tab */
+/** @typedef {"standings" | "tables" | "seating"} Tab */
 
 const ROWS_A_COLUMN = 10;
 const ANNOUNCEMENTS_PROJECTED = 3;
@@ -26,14 +28,20 @@ const entrants = new Listing("standings", 60, { by_name: "true" });
 const standings = new Listing("standings", 2 * ROWS_A_COLUMN);
 /** @type {Listing<TableView>} */
 const tables = new Listing("tables", 12);
-/** @type {Tab} */
-let tab = "standings";
+/** @type {{tab: Tab, seating: boolean} | undefined} A choice lasts until there are tables to find. */
+let chosen;
 
-const shown = () => (!live.view?.round ? entrants : tab === "tables" ? tables : standings);
+const isFinding = () => !!live.view && isSeating(live.view);
+/** @returns {Tab} */
+const tab = () =>
+  chosen?.seating === isFinding() ? chosen.tab : isFinding() ? "seating" : "standings";
+/** @returns {Listing<any>} */
+const shown = () =>
+  tab() === "seating" || live.view?.round ? { seating, tables, standings }[tab()] : entrants;
 
-/** @param {Tab} chosen */
-function choose(chosen) {
-  tab = chosen;
+/** @param {Tab} tab */
+function choose(tab) {
+  chosen = { tab, seating: isFinding() };
   redraw();
 }
 
@@ -74,8 +82,9 @@ const TABS = [
 ];
 
 begin(kept(id, "entrant"));
-project([entrants, standings, tables], shown);
+project([entrants, standings, tables, seating], shown);
 show("projector", (view) => {
+  if (chosen?.seating !== isFinding()) chosen = undefined;
   const organises = kept(id, "organiser");
   // In an organiser's browser this page may be on the wall, where no hand must appear unasked.
   if (live.token && !organises) lead(view, live.token);
@@ -84,10 +93,12 @@ show("projector", (view) => {
     wayToTable(view, live.token),
     announcements(view.announcements.slice(wide.matches ? -ANNOUNCEMENTS_PROJECTED : 0)),
     champion(view),
+    !isFinding() && timetable(view),
     h(
       "div.split",
       null,
-      view.round > 0 && tabs(TABS, tab, choose),
+      view.round > 0 &&
+        tabs(isFinding() ? [["seating", t("seating")], ...TABS] : TABS, tab(), choose),
       shown() === tables && roundChoice(view, tables),
       h(
         "div.row",
@@ -97,7 +108,13 @@ show("projector", (view) => {
       ),
       shown().controls(),
     ),
-    shown() === tables ? h("div.stack.projected", null, tableCards(tables.page)) : board(view),
-    view.round > 0 && h("p.muted.small", null, t(view.phase === "ended" ? "ranked" : "not_final")),
+    shown() === seating
+      ? wall(view)
+      : shown() === tables
+        ? h("div.stack.projected", null, tableCards(tables.page))
+        : board(view),
+    view.round > 0 &&
+      shown() !== seating &&
+      h("p.muted.small", null, t(view.phase === "ended" ? "ranked" : "not_final")),
   ];
 });

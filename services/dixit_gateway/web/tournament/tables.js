@@ -7,6 +7,7 @@
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { icon } from "../icons.js";
+import { isFlagged, r } from "../room/words.js";
 import { listOf, remaining } from "../words.js";
 import { secondsTo } from "./live.js";
 import { byPlace, hasNoResult, marks, stoodIn } from "./results.js";
@@ -59,7 +60,7 @@ function card(table, controls) {
   const name = t("table", { table: table.table });
   return h(
     "li.panel.table",
-    { key: table.table, class: slow ? "slow" : table.state },
+    { key: table.table, class: slow ? "slow" : isFlagged(table) ? "flagged" : table.state },
     h(
       "div.split",
       null,
@@ -68,10 +69,19 @@ function card(table, controls) {
         null,
         table.game ? h("a", { href: `/g/${table.game}`, target: "_blank" }, name) : name,
       ),
-      h("span.muted.small", null, hasNoResult(table) ? t("state.no_result") : progress(table)),
+      h(
+        "span.muted.small",
+        null,
+        r.maybe(`result.${table.result}`) ??
+          (hasNoResult(table) ? t("state.no_result") : progress(table)),
+      ),
     ),
     h("div.bar", { style: { "--done": done } }),
-    h("ul.plain.seats", null, seats.map(seat)),
+    h(
+      "ul.plain.seats",
+      null,
+      seats.map((each) => seat(each, finished || !table.in_person)),
+    ),
     table.trouble &&
       h("p.error.small", null, t("trouble"), " ", h("bdi", { lang: "en" }, table.trouble)),
     waited !== null &&
@@ -81,7 +91,8 @@ function card(table, controls) {
         t.maybe(`waiting.${table.phase}`),
         h("strong", null, remaining(waited)),
       ),
-    !finished && controls?.(table),
+    table.result === "unlikely" && h("p.error.small", null, r.maybe(`doubt.${table.doubt}`)),
+    (!finished || table.in_person) && controls?.(table),
   );
 }
 
@@ -93,8 +104,8 @@ function progress({ state, phase, turns, turns_done, last_turn }) {
   return turns ? t("turn_of", { turn, turns }) : t("turn", { turn });
 }
 
-/** @param {SeatView} seat */
-function seat(seat) {
+/** @type {(seat: SeatView, hasPoints: boolean) => Child} */
+function seat(seat, hasPoints) {
   const { player, name, points, stand_in_points, place, away, awaited } = seat;
   const notes = away ? [t("bot_plays")] : marks(seat);
   return h(
@@ -112,7 +123,7 @@ function seat(seat) {
       "span.score",
       null,
       stand_in_points > 0 && h("span.muted", { title: stoodIn(seat)[0] }, `(+${stand_in_points}) `),
-      points,
+      hasPoints && points,
     ),
   );
 }

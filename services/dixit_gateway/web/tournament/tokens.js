@@ -4,7 +4,7 @@
 
 /**
  * `for-LINK` is the token with which this browser claims that link.
- * @typedef {"entrant" | "organiser" | "signing-up" | `for-${string}`} Token
+ * @typedef {"entrant" | "organiser" | "scorekeeper" | "phone" | "signing-up" | `for-${string}`} Token
  * @typedef {Token | "people" | "name" | "sent-to" | "dismissed"} Slot
  */
 
@@ -46,9 +46,9 @@ export const peopleHere = (tournament) => JSON.parse(kept(tournament, "people") 
  * Keep a token that the host knows. False if it will not outlast the page.
  * @type {(view: View, token: string) => boolean}
  */
-export function keepKnown({ tournament, name, you }, token) {
+export function keepKnown({ tournament, name, you, organiser }, token) {
   keep(tournament, "name", name);
-  if (!you) return keep(tournament, "organiser", token);
+  if (!you) return keep(tournament, organiser ? "organiser" : "scorekeeper", token);
   keep(tournament, "people", JSON.stringify({ ...peopleHere(tournament), [you.name]: token }));
   return keep(tournament, "entrant", token);
 }
@@ -56,7 +56,7 @@ export function keepKnown({ tournament, name, you }, token) {
 /** The page of whoever this browser is in a tournament. @param {string} tournament */
 export function ownPage(tournament) {
   const part = kept(tournament, "organiser") ? "/organise" : kept(tournament, "entrant") && "/me";
-  return `/t/${tournament}${part || ""}`;
+  return `/t/${tournament}${part || (kept(tournament, "scorekeeper") ? "/score" : "")}`;
 }
 
 /** The tournaments that this browser has organised or played in. */

@@ -45,6 +45,7 @@ export const alphabetical = (names) => names.toSorted(new Intl.Collator(t.locale
 /** The stage of a round that has been or will be played. @type {(view: View, round: number) => View["stage"]} */
 export function stageOf(view, round) {
   if (round === view.round) return view.stage;
+  if (round === view.draw?.round) return view.draw.stage;
   if (round <= view.setup.rounds) return "qualifying";
   return round === view.rounds ? "final" : "semifinal";
 }
@@ -53,6 +54,7 @@ export function stageOf(view, round) {
 export function situation(view) {
   const round = roundName(view.stage, view.round);
   if (view.paused_at) return t("phase.paused");
+  if (view.draw) return t("phase.seating", { round: roundName(view.draw.stage, view.draw.round) });
   if (view.phase === "entry") return counted("phase.entry", view.entrants);
   if (view.phase !== "playing") return t.maybe(`phase.${view.phase}`, { round }) ?? view.phase;
   const count = view.tables_playing;
