@@ -35,6 +35,7 @@ cards: .venv/run ## Render the built-in deck from infra/art; ARGS may name some 
 	$(BIN)/python infra/art/render.py $(ARGS)
 
 bench: .venv/dev infra/bench/driver/node_modules ## Measure against boardgame.io
+	@$(NEED) chromium strace
 	@$(BIN)/python -m infra.bench.versus $(ARGS)
 
 bench-history: .venv/dev infra/bench/driver/node_modules ## Measure with 100,000 games stored

@@ -53,7 +53,7 @@ class Running(Measured):
         super().__init__(kind, url, {parent: "up" if kind == "dixit-host" else kind})
         self.process, self.folder = process, folder
         for child in parent.children():
-            line = child.cmdline()
+            line = " ".join(child.cmdline()).split()
             self.family[child] = line[line.index("serve") + 1] if "serve" in line else "nats"
 
     @property
@@ -89,14 +89,14 @@ def dixit_host(folder: Path, **variables: str) -> Iterator[Running]:
         url = f"http://127.0.0.1:{port}"
         while not is_ready(url):
             assert process.poll() is None, "dixit-host did not start"
-            time.sleep(0.05)
+            time.sleep(0.02)
         yield Running("dixit-host", url, process, folder)
 
 
 @contextmanager
-def boardgame_io(folder: Path, flat_files: bool = False) -> Iterator[Running]:
+def boardgame_io(folder: Path) -> Iterator[Running]:
     port = free_port()
-    command = ["node", str(DRIVER / "peer-server.js"), str(port), *[str(folder)] * flat_files]
+    command = ["node", str(DRIVER / "peer-server.js"), str(port)]
     environment = os.environ | {"NODE_ENV": "production"}
     process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE)
     with stopping(process):

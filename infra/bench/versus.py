@@ -6,35 +6,36 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import uvloop
-
-from dixit_bus.jetstream.server import Server, connected
-from dixit_bus.jetstream.stream import Stream
-from dixit_client import Client, new_token
-from dixit_schemas import commands as c
-from infra.bench.rig import Game, Running, boardgame_io, dixit_host, drive
+from infra.bench import pages
+from infra.bench.rig import Running, boardgame_io, dixit_host, drive
+from infra.bench.slow_disk import on_a_slow_disk
 
 Start = Callable[[Path], AbstractContextManager[Running]]
 
+_NAMES = {
+    "rate": "moves_per_s",
+    "cpu": "cpu_ms_per_move",
+    "mb": "megabytes",
+    "p99": "p99_ms",
+    "idle": "idle_megabytes",
+    "start": "first_start_seconds",
+}
 GAMES = 200
 LIVE_GAMES = 2_000
-# Whole games would take FlatFile minutes, so it alone is stopped early.
-SERVERS: dict[str, tuple[Start, int]] = {
-    "dixit-host": (dixit_host, 120),
-    "boardgame.io, memory": (boardgame_io, 120),
-    "boardgame.io, FlatFile": (partial(boardgame_io, flat_files=True), 15),
-}
+SERVERS: dict[str, Start] = {"dixit-host": dixit_host, "boardgame.io": boardgame_io}
 
 
 def measure(start: Start, mode: str, games: int, seconds: int) -> dict[str, Any]:
-    with TemporaryDirectory() as folder, start(Path(folder)) as server:
-        return drive(server, mode, games, seconds)
+    with TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        with start(Path(folder)) as server:
+            idle = {"start": time.perf_counter() - began, "idle": sum(server.megabytes().values())}
+            return idle | drive(server, mode, games, seconds)
 
 
 def describe(name: str, run: dict[str, Any]) -> None:
@@ -45,98 +46,57 @@ def describe(name: str, run: dict[str, Any]) -> None:
     )
 
 
-async def over_nats_alone(server: Server) -> tuple[float, float]:
-    """Commands a second through the game service, and bare guarded appends of the same size."""
-    each = 50
-    async with connected(server) as nc:
-        client = Client.on(nc, "bench")
-        owner = new_token()
-
-        async def open_table() -> str:
-            game = (await client.create(c.CreateGame(), owner)).game
-            for _ in range(4):
-                await client.send(game, c.AddBot(), owner)
-            return game
-
-        async def command(game: str) -> None:
-            for n in range(each):
-                await client.send(game, c.OfferSeat("p1", f"{n:022}"), owner)
-
-        async def append(subject: str) -> None:
-            sequence = 0
-            for _ in range(each):
-                sequence = await bare.append(subject, b"x" * 380, sequence)
-
-        await nc.jetstream().add_stream(name="BARE", subjects=["bare.*"])
-        bare = Stream(nc, "BARE")
-        games = [await open_table() for _ in range(GAMES)]
-        rates = []
-        for work, names in ((command, games), (append, [f"bare.{game}" for game in games])):
+def start_again() -> float:
+    """The first start on a folder also stores the built-in decks."""
+    with TemporaryDirectory() as folder:
+        for _ in range(2):
             began = time.perf_counter()
-            await asyncio.gather(*map(work, names))
-            rates.append(GAMES * each / (time.perf_counter() - began))
-        return rates[0], rates[1]
+            with dixit_host(Path(folder)):
+                seconds = time.perf_counter() - began
+    return seconds
 
 
-async def kilobytes_a_live_game(host: Running) -> float:
-    """Games half played, with no sockets. The first hundred warm the processes up."""
+def compared(ours: list[dict[str, Any]], peers: list[dict[str, Any]], *what: str) -> dict[str, Any]:
+    """Medians, and the median of the pairs' own ratios."""
 
-    async def add(games: int) -> float:
-        async def some() -> None:
-            for _ in range(games // 50):
-                await (await Game.start(client)).play(until_round=6)
+    def figure(run: dict[str, Any], name: str) -> float:
+        return sum(run[name].values()) if isinstance(run[name], dict) else run[name]
 
-        await asyncio.gather(*(some() for _ in range(50)))
-        return sum(mb for name, mb in host.megabytes().items() if name != "nats")
+    found = {}
+    for name in what:
+        a, b = ([figure(run, name) for run in runs] for runs in (ours, peers))
+        ratio = median(x / y for x, y in zip(a, b, strict=True))
+        figures = {"dixit_host": median(a), "boardgameio": median(b), "ratio": ratio}
+        found[_NAMES[name]] = {who: round(value, 2) for who, value in figures.items()}
+    return found
 
-    async with connected(host.nats) as nc:
-        client = Client.on(nc, "bench")
-        before = await add(100)
-        return (await add(500) - before) * 1024 / 500
+
+def pairs(count: int, mode: str, games: int, seconds: int) -> list[list[dict[str, Any]]]:
+    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in SERVERS}
+    for _ in range(count):
+        for name, start in SERVERS.items():
+            runs[name].append(measure(start, mode, games, seconds))
+            describe(name, runs[name][-1])
+    return list(runs.values())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=3)
-    runs: dict[str, list[dict[str, Any]]] = {name: [] for name in SERVERS}
-    for _ in range(parser.parse_args().pairs):
-        for name, (start, seconds) in SERVERS.items():
-            runs[name].append(measure(start, "rush", GAMES, seconds))
-            describe(name, runs[name][-1])
-    ours, memory, flat = ([run["rate"] for run in runs[name]] for name in SERVERS)
-
-    live = {name: measure(SERVERS[name][0], "live", LIVE_GAMES, 30) for name in list(SERVERS)[:2]}
-    for name, run in live.items():
-        describe(name, run)
-        print(
-            f"{'':24}{LIVE_GAMES:7,} live games: p50 {run['p50']:.1f} ms, p99 {run['p99']:.1f} ms"
-        )
-
-    with TemporaryDirectory() as folder, dixit_host(Path(folder)) as host:
-        kilobytes = uvloop.run(kilobytes_a_live_game(host))
-        commands, appends = uvloop.run(over_nats_alone(host.nats))
-
-    def summed(name: str, what: str) -> float:
-        return median(sum(run[what].values()) for run in runs[name])
-
+    parser.add_argument("--live", type=int, default=LIVE_GAMES, help="games at people's pace")
+    asked = parser.parse_args()
+    rush = pairs(asked.pairs, "rush", GAMES, 120)
+    live = pairs(1, "live", asked.live, 30)
+    describe("on a slow disk", slow := measure(on_a_slow_disk, "rush", GAMES, 15))
     result = {
-        "moves_per_s": median(ours),
-        "boardgameio_memory_moves_per_s": median(memory),
-        "boardgameio_flatfile_moves_per_s": median(flat),
-        "times_memory": median(a / b for a, b in zip(ours, memory, strict=True)),
-        "times_flatfile": median(a / b for a, b in zip(ours, flat, strict=True)),
-        "cpu_ms_per_move": summed("dixit-host", "cpu"),
-        "boardgameio_memory_cpu_ms_per_move": summed("boardgame.io, memory", "cpu"),
-        "megabytes": summed("dixit-host", "mb"),
-        "boardgameio_memory_megabytes": summed("boardgame.io, memory", "mb"),
-        "live_games": LIVE_GAMES,
-        "live_p99_ms": live["dixit-host"]["p99"],
-        "boardgameio_memory_live_p99_ms": live["boardgame.io, memory"]["p99"],
-        "kilobytes_per_live_game": kilobytes,
-        "nats_commands_per_s": commands,
-        "share_of_bare_append": commands / appends,
+        "rush": compared(*rush, "rate", "cpu", "mb"),
+        "live": {"games": asked.live} | compared(*live, "cpu", "mb", "p99"),
+        **compared(*rush, "idle", "start"),
+        "later_start_seconds": round(start_again(), 2),
+        "slow_disk_moves_per_s": round(slow["rate"]),
+        **asyncio.run(pages.measure()),
     }
-    print(json.dumps({name: round(figure, 2) for name, figure in result.items()}))
+    print(json.dumps(result))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 // Classic Dixit on boardgame.io, the peer that dixit-host is measured against.
-// Usage: node peer-server.js PORT [FOLDER]. With a folder, state goes to its FlatFile store.
+// Usage: node peer-server.js PORT
 const { INVALID_MOVE } = require("boardgame.io/core");
-const { FlatFile, Server } = require("boardgame.io/server");
+const { Server } = require("boardgame.io/server");
 
 const guessers = (G) => Object.keys(G.hands).filter((seat) => seat !== G.storyteller);
 
@@ -81,9 +81,8 @@ const dixit = {
   ),
 };
 
-const [port, folder] = process.argv.slice(2);
-const db = folder ? new FlatFile({ dir: folder }) : undefined;
-const server = Server({ games: [dixit], origins: [true], db });
+const [port] = process.argv.slice(2);
+const server = Server({ games: [dixit], origins: [true] });
 // boardgame.io has no setting for the address, and would listen on all of them.
 const listen = server.app.listen.bind(server.app);
 server.app.listen = (number, ready) => listen(number, "127.0.0.1", ready);

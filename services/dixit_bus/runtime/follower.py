@@ -134,9 +134,10 @@ class Follower:
 
     def _take_over(self, stored: Stored, commit: Commit[Any]) -> None:
         self._hear(stored, commit)
-        if stored.sequence > self.sequence:
+        if stored.sequence == self.sequence + 1:
+            self._move_to(stored.sequence)
+        elif stored.sequence > self.sequence:
             self._ahead.add(stored.sequence)
-            self._move_to(self.sequence)
 
     async def _read_gaps(self) -> None:
         connection, end = self._log.connection, await self._log.stream.last_sequence()

@@ -12,6 +12,7 @@ import nats.errors
 import nats.js.errors
 from msgspec import Struct, json
 from nats.aio.client import Client as Nats
+from nats.js.object_store import ObjectStore
 
 from dixit_bus.errors import NoSuchStream, Unavailable, Unreadable
 from dixit_bus.jetstream.stream import Stream
@@ -36,6 +37,7 @@ class Objects:
     def __init__(self, nc: Nats, replicas: int = 1) -> None:
         self.stream = Stream(nc, layout.DECKS)
         self._replicas = replicas
+        self._opened: ObjectStore | None = None
 
     async def has(self, name: str) -> bool:
         """False for one whose label is damaged, so that it is written again."""
@@ -64,15 +66,19 @@ class Objects:
         return sorted(names, reverse=True)
 
     async def put(self, name: str, data: bytes) -> None:
-        js = self.stream.nc.jetstream()
         try:
-            try:
-                bucket = await js.object_store(_BUCKET)
-            except nats.js.errors.BucketNotFoundError:
-                bucket = await js.create_object_store(_BUCKET, replicas=self._replicas)
-            await bucket.put(name, data)
+            await (await self._bucket()).put(name, data)
         except nats.errors.Error as error:
             raise Unavailable(f"the deck store did not take {name} ({error})") from error
+
+    async def _bucket(self) -> ObjectStore:
+        js = self.stream.nc.jetstream()
+        if self._opened is None:
+            try:
+                self._opened = await js.object_store(_BUCKET)
+            except nats.js.errors.BucketNotFoundError:
+                self._opened = await js.create_object_store(_BUCKET, replicas=self._replicas)
+        return self._opened
 
     async def _label(self, name: str) -> _Label | None:
         try:

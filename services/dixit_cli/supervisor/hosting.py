@@ -16,7 +16,7 @@ from dixit_cli.supervisor.children import Child, say, wait_until
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.opening import opened
 from dixit_cli.supervisor.own_server import check_syncing
-from dixit_cli.supervisor.ports import check_port
+from dixit_cli.supervisor.ports import check_port, listens
 from dixit_cli.supervisor.spares import Spare
 from dixit_client import Client
 from dixit_gateway.addresses import local_url, shared_url
@@ -84,7 +84,7 @@ async def hosting(
             hint = "Its own message, above, says why."
             await wait_until(Client.on(nc, OPERATOR).ready, children, hint)
             if "gateway" in services:
-                await wait_until(partial(_listens, settings), children, hint)
+                await wait_until(partial(listens, settings.host, settings.port), children, hint)
             yield Hosting(base.folder, base.server, [*base.children, *children])
         finally:
             await asyncio.gather(*(child.stop() for child in children))
@@ -105,13 +105,3 @@ def _child(names: Sequence[str], base: Hosting, settings: Settings, spare: Spare
     command = [sys.executable, "-P", "-m", "dixit_cli", *arguments]
     running = spare.become(arguments, variables) if spare else None
     return Child(f"The process of {', '.join(names)}", command, variables, running=running)
-
-
-async def _listens(settings: Settings) -> bool:
-    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-    try:
-        _, writer = await asyncio.open_connection(address, settings.port)
-    except OSError:
-        return False
-    writer.close()
-    return True

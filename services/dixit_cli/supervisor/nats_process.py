@@ -13,6 +13,7 @@ from dixit_cli.supervisor import embedded
 from dixit_cli.supervisor.children import Child, wait_until
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.nats_program import NAME, Program
+from dixit_cli.supervisor.ports import listens
 from dixit_cli.supervisor.store import Store, scratch_store
 
 
@@ -33,6 +34,8 @@ class Launcher:
         child = Child(NAME, [self.program.path, "-c", str(config)], inherit=[self.lock])
         try:
             hint = f"Its log is {folder.path / embedded.LOG}."
+            # After a refused connection, nats-py would wait a quarter of a second.
+            await wait_until(partial(listens, "127.0.0.1", settled.port), [child], hint)
             await wait_until(partial(embedded.lets_in, settled.server), [child], hint)
             yield settled.server, child
         finally:

@@ -1,5 +1,6 @@
 """Ports on this machine."""
 
+import asyncio
 import errno
 import secrets
 import socket
@@ -36,3 +37,13 @@ def check_port(host: str, port: int, option: str) -> None:
             cause = getattr(error, "strerror", error)
             problem = f"Cannot listen on {host}, port {port} ({cause}). Choose another"
         raise SetupError(f"{problem} with {option}.") from error
+
+
+async def listens(host: str, port: int) -> bool:
+    address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    try:
+        _, writer = await asyncio.open_connection(address, port)
+    except OSError:
+        return False
+    writer.close()
+    return True
