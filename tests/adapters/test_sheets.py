@@ -34,6 +34,14 @@ def test_cards_lie_in_the_order_given():
         assert sheet.getpixel(place) == pytest.approx(colour, abs=12)
 
 
+def test_a_reveal_marks_only_the_cards_that_it_names():
+    faces = list(enumerate([saved(Image.new("RGB", (20, 30), "blue"), "WEBP")] * 2, 201))
+    usual = Image.open(BytesIO(draw_sheet(faces)))
+    for marks in ({"votes": (0, 7)}, {"told": 202}, {"red": 202}):
+        marked = Image.open(BytesIO(draw_sheet(faces, **marks)))
+        assert ImageChops.difference(usual, marked).getbbox()[0] > usual.width * 0.45
+
+
 async def test_many_readers_get_one_picture_that_they_may_keep(get, cards):
     answers = await asyncio.gather(*(get(f"cards={','.join(cards[:12])}") for _ in range(40)))
     response, body = answers[0]
@@ -55,6 +63,7 @@ async def test_a_sheet_that_cannot_be_drawn_is_refused(get, cards):
     one = f"cards={cards[0]}"
     malformed = ["", "cards=", "cards=x", f"cards={','.join(cards[:13])}"]
     malformed += [f"{one}&numbers={numbers}" for numbers in ("1,2", "0", "10000", "x", "")]
+    malformed += [f"{one}&{mark}" for mark in ("votes=1,2", "votes=13", "told=2", "red=x")]
     assert {(await get(query))[0].status for query in malformed} == {400}
     assert b"no_such_card" in (await get(f"cards={'0' * 16}"))[1]
     assert b"no_such_deck" in (await get(one, deck="none"))[1]

@@ -18,28 +18,32 @@ MOST_CARDS = 12
 _DRAW = "dixit_gateway.routes.sheet_drawing:draw_sheet"
 _CACHED_BYTES = 24 * 2**20
 _NUMBER = re.compile("[1-9][0-9]{0,3}")
+_VOTES = re.compile("[0-9]|1[0-2]")
 
 Numbered = tuple[tuple[int, CardId], ...]
+# Each card's votes, and the numbers of the storyteller's card and of the red one.
+Marks = tuple[tuple[int, ...], int | None, int | None]
 
 
 # A card's id is made from its picture, so a sheet is the same whichever host it is drawn for.
-_drawn: LRUCache[tuple[DeckId, Numbered], bytes] = LRUCache(_CACHED_BYTES, len)
+_drawn: LRUCache[tuple[DeckId, Numbered, Marks], bytes] = LRUCache(_CACHED_BYTES, len)
 
 
 @routes.get("/api/decks/{deck}/sheet")
 async def sheet(request: web.Request) -> web.StreamResponse:
-    drawn = _drawn.get((request.match_info["deck"], _cards_in(request)))
+    drawn = _drawn.get((request.match_info["deck"], _cards_in(request), _marks_in(request)))
     return _picture(drawn) if drawn else await _draw(request)
 
 
 @heavy
 async def _draw(request: web.Request) -> web.Response:
     client, deck, cards = client_of(request), request.match_info["deck"], _cards_in(request)
+    key = deck, cards, _marks_in(request)
     # It may have been drawn for another reader while this one was in line.
-    if (drawn := _drawn.get((deck, cards))) is None:
+    if (drawn := _drawn.get(key)) is None:
         pictures = [(number, (await client.picture(deck, id)).data) for number, id in cards]
         # By name, since Pillow is slow to import and only a worker needs it.
-        drawn = _drawn[deck, cards] = await in_a_worker(request, call_by_name, _DRAW, pictures)
+        drawn = _drawn[key] = await in_a_worker(request, call_by_name, _DRAW, pictures, *key[2])
     return _picture(drawn)
 
 
@@ -60,3 +64,16 @@ def _cards_in(request: web.Request) -> Numbered:
         message = "`numbers` must give each card a number from 1 to 9999."
         raise RefusedError(Refused(Reason.MALFORMED, message))
     return tuple(zip(map(int, numbers), cards, strict=True))
+
+
+def _marks_in(request: web.Request) -> Marks:
+    cards, query = dict(_cards_in(request)), request.query
+    votes = query["votes"].split(",") if "votes" in query else []
+    if votes and (len(votes) != len(_cards_in(request)) or not all(map(_VOTES.fullmatch, votes))):
+        message = "`votes` must give each card a number from 0 to 12."
+        raise RefusedError(Refused(Reason.MALFORMED, message))
+    told, red = query.get("told"), query.get("red")
+    if not {told, red} <= {None, *map(str, cards)}:
+        message = "`told` and `red` must each be the number of one of the cards."
+        raise RefusedError(Refused(Reason.MALFORMED, message))
+    return tuple(map(int, votes)), int(told) if told else None, int(red) if red else None

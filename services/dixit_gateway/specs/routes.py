@@ -89,6 +89,9 @@ ROUTES = (
         query=(
             Query("cards", str, "1 to 12 card ids, with commas between them.", required=True),
             Query("numbers", str, "The number on each card, likewise. By default from 1."),
+            Query("votes", str, "How many votes to show on each card, likewise."),
+            Query("told", int, "The number of the card to mark as the storyteller's."),
+            Query("red", int, "The number of the card to mark as red."),
         ),
     ),
     Route("getAdapter", "GET /api/adapter", "Who the host takes the caller for", Adapter),
