@@ -1,16 +1,17 @@
-"""What both adapters say about a table, and how they find a player by name."""
+"""The players of a table, for those who type at a terminal."""
 
 from collections.abc import Iterable
 
 from dixit_adapters.errors import MistakeError
+from dixit_client.kit import Words, unmarked
 from dixit_schemas.names import name_key
-from dixit_schemas.rules import Rules
 from dixit_schemas.views import Player, View
+
+ENGLISH = Words("en")
 
 
 def listed(items: Iterable[str]) -> str:
-    *others, last = [*items] or ["nobody"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return unmarked(ENGLISH.listed([*items])) or "nobody"
 
 
 def player_called(view: View, name: str) -> Player:
@@ -25,19 +26,3 @@ def player_called(view: View, name: str) -> Player:
 
 def standings(view: View) -> list[Player]:
     return sorted(view.players, key=lambda player: -player.score)
-
-
-def rules_in_brief(rules: Rules) -> str:
-    ends = [
-        f"someone has {rules.target_score} points" if rules.target_score else "",
-        f"everyone has told {_times(rules.turns_each)}" if rules.turns_each else "",
-        "" if rules.reshuffle else "the last card is drawn",
-    ]
-    return (
-        f"{rules.preset.capitalize()} rules, for {rules.min_players} to {rules.max_players} "
-        f"players. The game ends when {' or '.join(filter(None, ends))}."
-    )
-
-
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")

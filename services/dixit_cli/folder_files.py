@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec import DecodeError, json
 
+from dixit_adapters.chat_secret import ChatSecret
 from dixit_adapters.forum.state import State
 from dixit_adapters.terminal.saved_seats import SavedSeat
 from dixit_bus.errors import SetupError
@@ -39,7 +40,7 @@ def put_back(folder: Folder, record: Record) -> None:
 
 def _belongs(record: Record) -> bool:
     """A forum game's file may have any name, so it is known by its content."""
-    for kind in State, SavedSeat:
+    for kind in State, SavedSeat, ChatSecret:
         with suppress(DecodeError, UnicodeError, RecursionError):
             json.decode(record.data, type=kind)
             return True

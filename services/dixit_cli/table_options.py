@@ -25,6 +25,14 @@ _USUAL_GATEWAY = "http://127.0.0.1:8000"
 _ADDRESS = re.compile(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", re.IGNORECASE)
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 24 * 3600}
 
+create_key_option = click.option(
+    "--create-key",
+    envvar="DIXIT_CREATE_KEY",
+    show_envvar=True,
+    metavar="KEY",
+    help="The key, if the host asks one of those who open tables.",
+)
+
 
 @dataclass(frozen=True)
 class Host:
@@ -140,11 +148,5 @@ def table_options(command: Callback) -> Callback:
             help="The time for each move, such as 90s, 5m, 12h or 2d; by default no limit.",
         ),
         click.option("--deck", metavar="NAME", help="One of the host's own decks."),
-        click.option(
-            "--create-key",
-            envvar="DIXIT_CREATE_KEY",
-            show_envvar=True,
-            metavar="KEY",
-            help="The key, if the host asks one of those who open tables.",
-        ),
+        create_key_option,
     )

@@ -121,7 +121,9 @@ def test_a_vote_meant_for_an_earlier_round_does_not_count(forum):
     assert f"votes for {right}" in forum("vote", "Dev", right)
     assert f"votes for {right}" in forum("vote", "Cleo", right - 200, "--round", 2)
     forum("skip", "vote")
-    assert f"**Card {right}** by Ben, **the storyteller**. Votes: Cleo and Dev" in forum("post")
+    assert f"**{right}** by **Ben**. **The storyteller\u2019s card.** Votes: Cleo and Dev" in forum(
+        "post"
+    )
 
 
 def test_ending_a_game_at_a_terminal_asks_first(forum, at_a_terminal):
@@ -185,3 +187,41 @@ async def test_a_moderator_goes_on_from_where_the_host_went_back_to(forum, clien
         await run("submit", "Cy", 1, 2)
         assert clue in await run("post")
         await go_back(nc, party, backup)
+
+
+SIX = ("Ann", "Ben", "Cy", "Dev", "Eve", "Fay")
+
+
+def test_party_is_played_and_explained_in_the_tables_language(forum):
+    forum("new", *SIX, "--preset", "party", "--language", "fr", "--late-join")
+    assert "marquée en rouge" in forum("post")
+    forum("start")
+    assert "cards=" not in forum("hand", "Ann")
+    assert "forum theme" in forum.refused("clue", "Ann", 1, "Chez soi")
+    forum("theme", "Ann", "Chez soi")
+    forum("add", "Late")
+    assert "au début du prochain tour" in forum("hand", "Late")
+    forum("skip", "submit")
+    assert "marks red 2" in forum("vote", "Ann", 2, 2)
+    for name, card in (("Ben", 1), ("Cy", 1), ("Dev", 3)):
+        forum("vote", name, card)
+    forum("skip", "vote")
+    post = forum("post")
+    assert "**Ben** 2 (+2 même vote que" in post
+    assert "**Ann** 0 (a voté pour la carte rouge)" in post
+    assert "votes=2,1,1,0,0,0&red=2" in post
+
+
+def test_teams_are_arranged_and_share_their_points(forum):
+    forum("new", *SIX, "--preset", "team")
+    forum("seats", "Ann", "Cy", "Eve", "Ben", "Dev", "Fay")
+    assert "- **Ann** and **Ben**" in forum("post")
+    forum("start")
+    told = forum.hand("Ann")[1]
+    forum("clue", "Ann", 1, "ours")
+    for name in ("Ben", "Cy", "Eve"):
+        forum("submit", name, 1)
+    assert "You played" not in forum("hand", "Dev")
+    forum("vote", "Dev", forum.table()[told])
+    forum("skip", "vote")
+    assert "**Cy** 2 (+2 from their partner)" in forum("post")

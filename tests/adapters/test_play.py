@@ -116,7 +116,7 @@ async def test_a_number_typed_for_one_wait_is_not_sent_in_the_next(play, host, c
     await party.move("p1")
     hand = (await cy.shows(r"cards=(\S+)\s"))[1].split(",")
     await cy.type("1\r")
-    await cy.shows("the number of a card that fits")
+    await cy.shows("Choose 1 card that fits")
     await cy.type("1\r")
     await cy.shows("no card 1 in the hand. Choose from 2, 3, 4, 5, 6, 7")
     await cy.type("2,")
@@ -124,7 +124,7 @@ async def test_a_number_typed_for_one_wait_is_not_sent_in_the_next(play, host, c
     await party.direct(c.EndWait())
     table = (await party.reach("vote")).table
     assert hand[0] in table
-    await cy.shows("storyteller's card")
+    await cy.shows("Which is the storyteller")
     await cy.type("\x7f\r")
     await cy.shows("moved on while you typed")
     await cy.type(f"{table.index(hand[0]) + 1}\r")
@@ -174,3 +174,23 @@ async def test_a_player_is_told_that_the_game_went_back_and_moves_again(play, cl
     await ann.shows("cards=")
     await ann.type("2 Found\r")
     assert (await party.reach("submit")).clue == "Found"
+
+
+async def test_a_party_storyteller_gives_a_theme_and_marks_the_red_card(play, client):
+    ann = play("--name", "Ann", "--preset", "party")
+    party = Party(client, (await ann.shows(r"Game (\w{12})"))[1], None)
+    for name in ("Ben", "Cy", "Dev", "Eve", "Fay"):
+        token = new_token()
+        party.tokens[(await client.send(party.game, c.JoinGame(name), token)).player] = token
+    await ann.type("/rules\r")
+    await ann.shows("marked red")
+    await ann.type("/start\r")
+    await ann.shows("then you will see your cards")
+    await ann.type("3 wishes\r")
+    await ann.shows("Your clue: “3 wishes”(?s:.*)Choose 1 card")
+    await ann.type("1\r")
+    await asyncio.gather(*map(party.move, party.tokens))
+    await ann.shows("then the red card")
+    await ann.type("1 1\r")
+    await asyncio.gather(*map(party.move, party.tokens))
+    await ann.shows(r"1 \(red\)(?s:.*)voted for the red card")

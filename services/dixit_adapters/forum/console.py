@@ -4,20 +4,21 @@ from urllib.parse import urlsplit
 
 import click
 
-from dixit_adapters.cards import Gallery, Numbered
 from dixit_adapters.errors import MistakeError
-from dixit_adapters.forum.markup import MARKUPS
+from dixit_adapters.forum import posts
 from dixit_adapters.forum.moderator import Moderator
-from dixit_adapters.forum.posts import Writer
+from dixit_adapters.forum.numbering import in_post
+from dixit_adapters.forum.state import MARKUPS
 from dixit_adapters.plain_text import plain
 from dixit_adapters.words import listed, standings
+from dixit_client.kit import Gallery, Markup, Numbered, Writer
 from dixit_schemas.views import View
 
 _NEXT = {
-    "lobby": "Next: `forum add NAME`, then `forum start`.",
-    "clue": "Next: `forum clue NAME CARD CLUE`.",
-    "submit": "Next: `forum submit NAME CARD`.",
-    "vote": "Next: `forum vote NAME CARD`.",
+    "GiveClue": "`forum clue NAME CARD CLUE`",
+    "GiveTheme": "`forum theme NAME CLUE`",
+    "SubmitCard": "`forum submit NAME CARD`",
+    "CastVote": "`forum vote NAME CARD`",
 }
 
 
@@ -32,24 +33,26 @@ class ModeratorConsole:
 
     async def post(self, markup: str | None, round: int | None) -> None:
         view = await self.moderator.view()
-        writer = await self._writer(view, markup)
+        writer = await self._writer(view)
         if round is None:
             moderated = [player.id for player in view.players if self.moderator.seat_of(player)]
-            text = writer.present(view, moderated)
-        elif not (text := writer.round(await self.moderator.client.history(view.game), round)):
+            messages = posts.present(writer, view, moderated)
+        else:
+            messages = posts.of_round(writer, await self.moderator.client.history(view.game), round)
+        if not messages:
             raise MistakeError(f"Round {round} has had no clue yet.")
-        click.echo(text)
+        click.echo("\n\n".join(map(self._markup(markup).render, messages)))
 
     async def hands(self, markup: str | None, names: tuple[str, ...]) -> None:
         view = await self.moderator.view()
         if view.phase == "lobby":
             raise MistakeError("No cards are dealt before `forum start`.")
-        writer = await self._writer(view, markup)
+        writer, style = await self._writer(view), self._markup(markup)
         names = names or tuple(p.name for p in view.players if self.moderator.seat_of(p))
-        messages = [writer.hand(*await self.moderator.hand(name)) for name in names]
-        for name, message in zip(names, messages, strict=True):
+        messages = [posts.hand(writer, *await self.moderator.hand(name)) for name in names]
+        for name, message in zip(names, map(style.render, messages), strict=True):
             # In the text itself, so that several hands in one file are not sent as one.
-            cut = f"======== Private, for {writer.markup.text(name)} only ========\n\n"
+            cut = f"======== Private, for {style.text(name)} only ========\n\n"
             click.echo(f"{cut}{message}\n" if len(names) > 1 else message)
 
     async def confirm(self, what: str, cards: Numbered) -> None:
@@ -64,6 +67,8 @@ class ModeratorConsole:
         for player in standings(view):
             marks = (
                 "storyteller" * (player.id == view.storyteller and not view.ending),
+                f"team {player.team}" * bool(player.team),
+                "dealt in next round" * player.waiting,
                 "bot" * player.bot,
                 "a bot stands in" * bool(player.away),
                 "plays from elsewhere" * (not player.bot and not self.moderator.seat_of(player)),
@@ -82,22 +87,27 @@ class ModeratorConsole:
         note(_standing(view))
 
     async def _gallery(self, view: View) -> Gallery:
-        return await Gallery.of(self.moderator.client, self._url, view.deck)
+        return await Gallery.of(self.moderator.client, self._url, view.deck, view.language)
 
-    async def _writer(self, view: View, markup: str | None) -> Writer:
+    def _markup(self, chosen: str | None) -> Markup:
+        return MARKUPS[chosen or self.moderator.state.markup]
+
+    async def _writer(self, view: View) -> Writer:
         if view.phase != "lobby" and urlsplit(self._url).hostname in ("127.0.0.1", "localhost"):
             note(
                 "Picture links work only on this machine. Open them and attach the pictures, "
                 "or see `forum set --public-url`."
             )
-        return Writer(MARKUPS[markup or self.moderator.state.markup], await self._gallery(view))
+        return Writer(await self._gallery(view), view.language, in_post)
 
 
 def _standing(view: View) -> str:
     if view.phase == "lobby":
-        return f"At the table: {plain(listed(p.name for p in view.players))}. {_NEXT['lobby']}"
+        here = plain(listed(player.name for player in view.players))
+        return f"At the table: {here}. Next: `forum add NAME`, then `forum start`."
     if view.ending or view.paused:
         return "The game is over." if view.ending else "The game is paused: `forum resume`."
     awaited = plain(listed(player.name for player in view.players if player.id in view.awaited))
     until = f" until {view.deadline.astimezone():%a %d %b, %H:%M %Z}" if view.deadline else ""
-    return f"Round {view.round} waits for {awaited}{until}. {_NEXT[view.phase]}"
+    red = ", and the storyteller's red card after theirs" * any(t.red_card for t in view.tasks)
+    return f"Round {view.round} waits for {awaited}{until}. Next: {_NEXT[view.tasks[0].move]}{red}."

@@ -6,12 +6,12 @@ from contextlib import aclosing
 from pathlib import Path
 
 from dixit_adapters import cards, token_files
-from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.forum.numbering import in_post, places
 from dixit_adapters.forum.state import ForumPlayer, State
 from dixit_adapters.words import listed, player_called
 from dixit_client import Client, RefusedError, new_token
+from dixit_client.kit import Numbered
 from dixit_schemas import commands as c
 from dixit_schemas.names import name_key
 from dixit_schemas.views import Player, View
@@ -66,7 +66,7 @@ class Moderator:
         view = await self.view()
         if any(name_key(p.name) == name_key(name) and self.seat_of(p) for p in view.players):
             return
-        if view.phase not in ("lobby", "ended"):
+        if view.phase not in ("lobby", "ended") and not view.rules.late_join:
             raise MistakeError(
                 f"The game has started. {name} can take over a seat, a bot's too: "
                 "see `forum replace --help`."
@@ -90,11 +90,14 @@ class Moderator:
         return view, numbered
 
     async def clue(
-        self, name: str, number: int, clue: str, why: str | None, round: int | None
+        self, name: str, numbers: Sequence[int], clue: str, why: str | None, round: int | None
     ) -> Numbered:
         seat, view, numbered = await self._look(name, "clue", round)
-        await self._play(seat, view, numbered, [number], clue, why)
-        return {number: numbered[number]}
+        if view.task and view.task.cards != len(numbers):
+            right = "clue NAME CARD CLUE" if view.task.cards else "theme NAME CLUE"
+            raise MistakeError(f"Under these rules, enter the clue with `forum {right}`.")
+        await self._play(seat, view, numbered, numbers, clue, why)
+        return {number: numbered[number] for number in numbers}
 
     async def submit(self, name: str, numbers: Sequence[int], round: int | None) -> Numbered:
         seat, view, numbered = await self._look(name, "submit", round)
@@ -104,12 +107,15 @@ class Moderator:
             await self._play(seat, view, numbered, unsent)
         return {number: numbered[number] for number in numbers}
 
-    async def vote(self, name: str, numbers: Sequence[int], round: int | None) -> Numbered:
+    async def vote(self, name: str, numbers: Sequence[int], round: int | None) -> list[Numbered]:
+        """The cards voted for, and then any red card."""
         seat, view, _ = await self._look(name, "vote", round)
         chosen = places(view, numbers, round_is_named=round is not None)
         await self._play(seat, view, {}, chosen)
         posted = list(in_post(view.round, view.table).items())
-        return dict(posted[place - 1] for place in chosen)
+        named = [posted[place - 1] for place in chosen]
+        votes = 1 if view.task and view.task.red_card else len(named)
+        return [dict(named[:votes]), dict(named[votes:])]
 
     async def explain(self, name: str, why: str) -> int:
         seat, view, _ = await self._look(name)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
+from dixit_client.kit import Numbered
 from dixit_schemas.ids import CardId
 from dixit_schemas.views import View
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
-from dixit_adapters.forum.markup import MARKUPS
+from dixit_client.kit import BBCODE, MARKDOWN, Numbered
 from dixit_schemas.ids import CardId, GameId, PlayerId
+
+MARKUPS = {"markdown": MARKDOWN, "bbcode": BBCODE}
 
 
 class ForumPlayer(Struct):

@@ -2,21 +2,28 @@
 
 from datetime import UTC, datetime, timedelta
 
+from msgspec.structs import replace
 from rich.console import Console
 from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from dixit_adapters.cards import Gallery, Numbered, on_table
 from dixit_adapters.narration import tell_end, tell_round
 from dixit_adapters.plain_text import plain
 from dixit_adapters.terminal.typed_commands import HELP
-from dixit_adapters.words import listed, rules_in_brief, standings
+from dixit_adapters.words import ENGLISH, listed, standings
 from dixit_client import Event
-from dixit_schemas import public as p
+from dixit_client.kit import Gallery, Numbered, on_table, unmarked
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import PlayerId
+from dixit_schemas.public import RematchCreated
 from dixit_schemas.views import View
+
+_TYPE = {
+    "GiveClue": "a card's number and a clue, such as: 3 far from home",
+    "GiveTheme": "a clue, such as: far from home",
+}
+_NUMBERS = ("a card's number.", "the cards' numbers, such as: 3 5")
 
 
 def _name(view: View, player: PlayerId | None) -> str:
@@ -34,17 +41,10 @@ def task(view: View) -> str:
             return f"Waiting for {missing} more." + " Type /bot to add a bot." * view.you_own
         return "Type /start when everyone is here." if view.you_own else "Waiting for the start."
     if view.task is None:
-        awaited = listed(_name(view, player) for player in view.awaited)
-        return f"Waiting for {awaited}." if view.awaited else f"The host is {view.phase}."
-    if view.phase == "clue":
-        return "Your turn: type a card's number and a clue, such as: 3 far from home"
-    if view.phase == "submit":
-        owed = (
-            "numbers of two cards that fit" if view.task.cards > 1 else "number of a card that fits"
+        return (
+            unmarked(ENGLISH.waiting(replace(view, deadline=None))) or f"The host is {view.phase}."
         )
-        return f"Your turn: type the {owed} the clue."
-    second = " (or two, for a point less)" * view.task.optional_cards
-    return f"Your turn: type the number of the storyteller's card{second}."
+    return f"Your turn: type {_TYPE.get(view.task.move) or _NUMBERS[view.task.cards > 1]}"
 
 
 def status(view: View) -> str:
@@ -57,35 +57,9 @@ def status(view: View) -> str:
 
 def news(before: View, event: Event) -> str | None:
     """The events that change no more than the status line go untold."""
-    match event:
-        case p.PlayerJoined(name=name, bot=bot):
-            return f"{name}{', a bot,' * bot} joined."
-        case p.PlayerLeft(player=player) if before.phase == "lobby":
-            return f"{_name(before, player)} left."
-        case p.PlayerLeft(player=player):
-            return f"A bot now plays for {_name(before, player)}."
-        case p.PlayerReturned(player=player):
-            return f"{_name(before, player)} is back."
-        case p.SeatTaken(player=player, name=name):
-            return f"{name} took over the seat of {_name(before, player)}."
-        case p.OwnerChanged(player=player):
-            return f"{_name(before, player)} now owns the table."
-        case p.RulesChanged(rules=rules, deck=deck):
-            return f"{rules_in_brief(rules)} Deck: {deck.name}."
-        case p.DeadlinePassed(late=late) if late:
-            return f"Time is up for {listed(_name(before, player) for player in late)}."
-        case p.ExplanationGiven(round=round, explanation=why):
-            return f"The storyteller of round {round} explains: {why}"
-        case p.GamePaused():
-            return "The game is paused."
-        case p.GameResumed():
-            return "The game goes on."
-        case p.LastRoundCalled():
-            return "This is the last round."
-        case p.RematchCreated():
-            return "A rematch is open: type /rematch to go there."
-        case _:
-            return None
+    if isinstance(event, RematchCreated):
+        return "A rematch is open: type /rematch to go there."
+    return unmarked(ENGLISH.news(before, event) or "") or None
 
 
 class Screen:
@@ -111,6 +85,14 @@ class Screen:
             table.add_row(Text(usage, "bold"), Text(meaning))
         self._console.print(table)
 
+    def rules(self, view: View) -> None:
+        for paragraph in filter(None, ENGLISH.how_to_play(view.rules)):
+            self.say(paragraph)
+
+    def teams(self, view: View) -> None:
+        if teams := ENGLISH.teams(view):
+            self.say(unmarked(f"{ENGLISH('teams')} {'; '.join(teams)}."))
+
     def scores(self, view: View) -> None:
         self.say("Scores: " + ", ".join(f"{seat.name} {seat.score}" for seat in standings(view)))
 
@@ -127,10 +109,12 @@ class Screen:
         self._console.line()
         match view.phase:
             case "lobby":
-                self.say(f"{rules_in_brief(view.rules)} Deck: {view.deck_info.name}.")
+                self.say(f"{unmarked(ENGLISH.rules(view.rules))} Deck: {view.deck_info.name}.")
                 self.say(f"At the table: {listed(player.name for player in view.players)}.")
+                self.teams(view)
             case "clue":
                 self.say(f"Round {view.round}{left}. Storyteller: {teller}.", "bold")
+                self.teams(view)
                 self._cards(view, hand if view.you in view.awaited else {})
             case "submit":
                 self.say(f"Round {view.round}. {clue}", "bold cyan")
@@ -143,6 +127,8 @@ class Screen:
         self.prompt(view)
 
     def prompt(self, view: View) -> None:
+        if view.task or any(seat.waiting for seat in view.players if seat.id == view.you):
+            self.say(ENGLISH.task(view))
         self.say(task(view), "bold yellow" if view.you in view.awaited else "dim")
 
     def hand(self, view: View, hand: Numbered) -> None:

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 
-from dixit_adapters.cards import Gallery, Numbered
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.terminal import typed_commands
 from dixit_adapters.terminal.keyboard import Keyboard, Line
 from dixit_adapters.terminal.saved_seats import SavedSeat
 from dixit_adapters.terminal.screen import Screen, news, status
+from dixit_adapters.words import ENGLISH
 from dixit_client import Client, RefusedError, apply
+from dixit_client.kit import Gallery, Numbered
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.commands import GameCommand, Rematch
 from dixit_schemas.ids import CardId, GameId
@@ -21,7 +22,6 @@ _SHOWN = ("lobby", "clue", "submit", "vote", "ended")
 _CHAT_RECALLED = 5
 _SLOW_SECONDS = 3
 _SHOWN_WITHIN_SECONDS = 10
-_WENT_BACK = "The host has lost the latest moves, so the game goes on from an earlier point."
 
 
 class Sitting:
@@ -85,7 +85,7 @@ class Sitting:
         return None
 
     def _go_back(self, view: View) -> None:
-        self._screen.say(_WENT_BACK, "yellow")
+        self._screen.say(ENGLISH("went_back"), "yellow")
         self._view, self._staged = view, None
         if view.reveal:
             self._screen.scores(view)
@@ -97,7 +97,9 @@ class Sitting:
         before, self._view = self._view, view
         if self.moment() != self._staged:
             self._stage()
-        elif (view.played, view.voted) != (before.played, before.voted):
+        elif (view.played, view.voted, bool(view.task)) != (
+            (before.played, before.voted, bool(before.task))
+        ):
             self._screen.prompt(view)
         async with self._progress:
             self._progress.notify_all()
@@ -139,6 +141,8 @@ class Sitting:
         match word:
             case "help":
                 self._screen.help()
+            case "rules":
+                self._screen.rules(view)
             case "say":
                 await self._client.say(seat.game, rest, seat.token, name=seat.name)
             case "look":

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 
 from dixit_adapters import cards
-from dixit_adapters.cards import Numbered
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.words import player_called
+from dixit_client.kit import Numbered
 from dixit_schemas import commands as c
 from dixit_schemas.views import View
 
 HELP = {
     "3 a clue": "as storyteller, tell card 3; add // and a reason, to be shown with the result",
     "3": "play card 3, or vote for it; two numbers where the rules ask for or allow two",
+    "/rules": "how this game is played",
     "/say TEXT": "chat",
     "/look": "show the cards and the scores again",
     "/explain TEXT": "say why you gave your last clue",
@@ -21,6 +22,7 @@ HELP = {
     "/rematch": "after the end, play again with the same people",
     "/quit": "stop and keep your seat, as Ctrl-C does",
     "/bot [NAME]": "owner: add a bot",
+    "/seats NAME, NAME…": "owner: seat everyone in this order; the first half partner the second",
     "/start": "owner: deal",
     "/skip": "owner: go on without those who are late",
     "/remove NAME": "owner: send a player away",
@@ -52,6 +54,8 @@ def order(view: View, word: str, rest: str) -> c.GameCommand:
             raise MistakeError("The game has not started.")
         case "remove":
             return c.RemovePlayer(player_called(view, rest).id)
+        case "seats":
+            return c.ArrangeSeats(tuple(player_called(view, name).id for name in rest.split(",")))
         case "explain":
             return c.Explain(view.reveal.round if view.reveal else 0, rest)
         case _ if word in _SIMPLE:
@@ -63,6 +67,8 @@ def order(view: View, word: str, rest: str) -> c.GameCommand:
 def moves(view: View, hand: Numbered, line: str) -> Sequence[c.Move]:
     if view.you not in view.awaited:
         raise MistakeError("It is not your move. To chat, type /say and your message.")
+    if view.task and not view.task.cards:
+        return cards.moves(view, hand, [], line)
     if view.phase == "clue":
         if not (told := _CLUE.fullmatch(line)):
             raise MistakeError("Type a card's number and then your clue, such as: 3 far from home")

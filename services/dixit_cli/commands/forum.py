@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec import structs
 
 from dixit_adapters import token_files
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.forum.console import ModeratorConsole, note
-from dixit_adapters.forum.markup import MARKUPS
 from dixit_adapters.forum.moderator import Moderator
-from dixit_adapters.forum.state import State, alone_with
+from dixit_adapters.forum.state import MARKUPS, State, alone_with
 from dixit_adapters.plain_text import plain
 from dixit_adapters.words import listed
 from dixit_cli.confirming import confirm, will_ask, yes_option
@@ -21,6 +21,7 @@ from dixit_cli.running import run
 from dixit_cli.table_options import address, host_at, remote_options, table_options
 from dixit_client import RefusedError, new_token
 from dixit_schemas import commands as c
+from dixit_schemas.languages import LANGUAGES, Language
 from dixit_schemas.replies import Reason
 
 _ADAPTER = "forum"
@@ -105,12 +106,19 @@ def forum() -> None:
 @click.argument("names", nargs=-1)
 @_format
 @_public_url
+@click.option(
+    "--language",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    default="en",
+    help="The language of the posts and hands.",
+)
 @table_options
 @remote_options
 @_with_file
 async def new(
     names: tuple[str, ...],
     markup: str | None,
+    language: Language,
     table: c.CreateGame,
     path: Path,
     target: Target,
@@ -121,7 +129,7 @@ async def new(
         await _check_over(old, path, target)
     async with host_at(target, where["url"], where["credentials"], _ADAPTER) as host:
         owner = new_token()
-        game = (await host.client.create(table, owner)).game
+        game = (await host.client.create(structs.replace(table, language=language), owner)).game
         if old:
             note(
                 f"The last game is now in {path.rename(path.with_stem(f'{path.stem}-{old.game}'))}."
@@ -153,11 +161,20 @@ async def _check_over(old: State, path: Path, target: Target) -> None:
 @click.option("--bots", type=click.IntRange(0, 12), default=0, help="Add this many bots.")
 @_with_console(changes=True)
 async def add(console: ModeratorConsole, names: tuple[str, ...], bots: int) -> None:
-    """Seat more players, before the start."""
+    """Seat more players: before the start, or later with --late-join."""
     for name in names:
         await console.moderator.add(name)
     for _ in range(bots):
         await console.moderator.direct(c.AddBot())
+
+
+@forum.command()
+@click.argument("names", nargs=-1, required=True)
+@_with_console(changes=True)
+async def seats(console: ModeratorConsole, names: tuple[str, ...]) -> None:
+    """Seat everyone in this order. In teams, the first half partner the second."""
+    players = [(await console.moderator.player(name)).id for name in names]
+    await console.moderator.direct(c.ArrangeSeats(tuple(players)))
 
 
 @forum.command()
@@ -200,8 +217,19 @@ async def clue(
     Example: dixit-host forum clue Ann 3 'Where is happiness?'
     """
     await console.confirm(
-        f"{name} tells", await console.moderator.clue(name, card, text, why, round)
+        f"{name} tells", await console.moderator.clue(name, [card], text, why, round)
     )
+
+
+@forum.command(context_settings=_FREE_TEXT)
+@_name
+@click.argument("text", metavar="CLUE")
+@_round
+@_with_console(changes=True)
+async def theme(console: ModeratorConsole, name: str, text: str, round: int | None) -> None:
+    """Enter a Party storyteller's clue, which has no card."""
+    await console.moderator.clue(name, [], text, None, round)
+    note(f"{name} may see their cards now: send them `forum hand`.")
 
 
 @forum.command()
@@ -224,8 +252,10 @@ async def submit(
 async def vote(
     console: ModeratorConsole, name: str, cards: tuple[int, ...], round: int | None
 ) -> None:
-    """Enter a vote for a card on the table; two, if the rules allow."""
-    await console.confirm(f"{name} votes for", await console.moderator.vote(name, cards, round))
+    """Enter a vote for a card on the table; then a second, or a Party storyteller's red card."""
+    votes, red = await console.moderator.vote(name, cards, round)
+    await console.confirm(f"{name} votes for", votes)
+    await console.confirm(f"{name} marks red", red)
 
 
 @forum.command(context_settings=_FREE_TEXT)

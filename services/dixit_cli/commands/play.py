@@ -9,7 +9,6 @@ import click
 from msgspec.structs import replace
 from rich.console import Console
 
-from dixit_adapters.cards import Gallery
 from dixit_adapters.errors import MistakeError
 from dixit_adapters.plain_text import plain
 from dixit_adapters.terminal.keyboard import keyboard
@@ -20,6 +19,7 @@ from dixit_cli.options import Target, target_options
 from dixit_cli.running import run, run_until_stopped
 from dixit_cli.table_options import Host, address, host_at, remote_options, table_options
 from dixit_client import new_token
+from dixit_client.kit import Gallery
 from dixit_schemas.commands import AddBot, CreateGame
 from dixit_schemas.ids import GameId, read_game_id
 
