@@ -12,6 +12,7 @@ from dixit_schemas import events as e
 from dixit_schemas.ids import key_of
 from tests.contract.documents import AsyncApi, closed, load, validator
 from tests.contract.playing import move_for
+from tests.operator.tables import party_round
 from tests.support.command import Command
 from tests.support.party import NAMES
 from tests.support.table import CHRIS, DAN, EVA, GAME, KEVIN, OWNER, RUBY, Table
@@ -235,10 +236,10 @@ def eventful_game():
 
 
 def test_every_kind_of_event_fits_its_schema_in_the_log_and_in_public():
-    table = eventful_game()
-    assert set(map(type, table.events)) == set(get_args(e.GameEvent))
+    table, party = eventful_game(), party_round()
+    assert set(map(type, table.events + party.events)) == set(get_args(e.GameEvent))
     log, public = closed(load("log.schema.json")), closed(load("messages.schema.json"))
-    for commit in json.loads(msgspec.json.encode(table.commits)):
+    for commit in json.loads(msgspec.json.encode(table.commits + party.commits)):
         validator(log, log).validate(commit)
-    for event in json.loads(msgspec.json.encode(table.public)):
+    for event in json.loads(msgspec.json.encode(table.public + party.public)):
         validator(public, public["$defs"]["Event"]).validate(event)

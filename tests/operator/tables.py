@@ -3,6 +3,7 @@
 from msgspec import json
 from msgspec.structs import replace
 
+from dixit_client import moves_for
 from dixit_game.callers import cause_of
 from dixit_game.rules.state import Caller
 from dixit_operator.inspect import game_file
@@ -38,7 +39,7 @@ class Logged(Table):
 
 
 def eventful(**options):
-    """A finished game with every kind of event but a fork."""
+    """A finished game with every kind of event of classic play but a fork."""
     table = Logged(3, start=False, **options)
     table.do(KEVIN, c.JoinGame("Kevin", ref="secret-ref"))
     table.do(OWNER, c.AddBot())
@@ -72,6 +73,17 @@ def eventful(**options):
     table.do(DAN, c.CallLastRound())
     table.play_round()
     table.do(DAN, c.Rematch())
+    return table
+
+
+def party_round():
+    """The kinds of event that `eventful` lacks: seats are arranged, and Party is played."""
+    table = Logged(6, start=False, preset="party")
+    table.do(OWNER, c.ArrangeSeats(tuple(reversed(table.scores))))
+    table.do(OWNER, c.StartGame())
+    while table.game.round == 1:
+        view = table.view(player := table.game.awaited[-1])
+        table.do(player, *moves_for(view, view.choices[: view.task.cards], "a theme"))
     return table
 
 

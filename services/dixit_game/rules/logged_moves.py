@@ -47,12 +47,12 @@ def withheld(move: e.Move, laid_out: bool, scored: bool) -> e.Move:
         case e.ClueGiven(storyteller, card, clue, explanation, by_bot):
             card, explanation = card if laid_out else "", explanation if scored else None
             return e.ClueGiven(storyteller, card, clue, explanation, by_bot)
-        case e.ThemeGiven():
-            return move
+        case e.ThemeGiven(storyteller, clue, by_bot):
+            return e.ThemeGiven(storyteller, clue, by_bot)
         case e.CardSubmitted(player, card, by_bot):
             return e.CardSubmitted(player, card if laid_out else "", by_bot)
-        case e.VoteCast(voter, by_bot=by_bot):
-            return move if scored else e.VoteCast(voter, (), by_bot)
+        case e.VoteCast(voter, cards, by_bot, red_card):
+            return e.VoteCast(voter, cards if scored else (), by_bot, red_card if scored else None)
 
 
 def filled_in(move: e.Move, game: Game) -> e.Move:

@@ -12,7 +12,15 @@ from dixit_operator.inspect.public_record import public_commits
 from dixit_operator.verify.check import verify
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
-from tests.operator.tables import TICKET, Logged, eventful, exported, history_of, voting
+from tests.operator.tables import (
+    TICKET,
+    Logged,
+    eventful,
+    exported,
+    history_of,
+    party_round,
+    voting,
+)
 from tests.support.table import DAN, GAME, OWNER, RUBY
 
 TABLE = voting()
@@ -138,12 +146,13 @@ def test_events_go_into_a_record_unchanged_only_while_all_their_fields_are_known
     table = eventful()
     rare = e.NothingChanged(), e.GameForked(GAME, "k", {})
     table.commits.append(replace(table.commits[-1], events=rare))
-    pairs = zip(table.commits, public_commits(table.commits), strict=True)
+    commits = party_round().commits + table.commits
+    pairs = zip(commits, public_commits(commits), strict=True)
     events = [x for a, b in pairs for x in zip(a.events, b.events, strict=True)]
     assert {type(logged) for logged, _ in events} == set(get_args(e.GameEvent))
     fields = {field for a, b in events if a is b for field in a.__struct_fields__}
     assert fields == {
         *("rules", "deck", "player", "reason", "storyteller", "cards", "round", "card", "table"),
         *("awards", "totals", "explanation", "phase", "at", "grace", "late", "forced"),
-        *("winners", "game", "moved"),
+        *("winners", "game", "moved", "players"),
     }

@@ -4,14 +4,13 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from dixit_client import moves_for
 from dixit_operator.inspect.public_record import public_commits
 from dixit_operator.verify.check import verify
 from dixit_rules.versions import VERSIONS
 from dixit_schemas import commands as c
 from dixit_schemas import events as e
 from dixit_schemas.ids import key_of
-from tests.operator.tables import Logged, eventful
+from tests.operator.tables import Logged, eventful, party_round
 from tests.support import simulation
 from tests.support.table import CHRIS, DAN, GAME, KEVIN, OWNER, RUBY
 
@@ -106,12 +105,7 @@ def test_every_kind_of_event_is_doctored_here():
 
 @pytest.mark.parametrize("kind", PARTY_DOCTORINGS, ids=lambda kind: kind.__name__)
 def test_a_doctored_party_fails_at_that_event(kind):
-    table = Logged(6, start=False, preset="party")
-    table.do(table.owner, c.ArrangeSeats(tuple(reversed(table.scores))))
-    table.do(table.owner, c.StartGame())
-    while table.game.round == 1:
-        view = table.view(player := table.game.awaited[-1])
-        table.do(player, *moves_for(view, view.choices[: view.task.cards], "a theme"))
+    table = party_round()
     assert verify(GAME, table.commits) is None
     number = table.number_of(kind)
     assert verify(GAME, doctored(table.commits, number, PARTY_DOCTORINGS[kind])).number == number
