@@ -154,5 +154,5 @@ def test_events_go_into_a_record_unchanged_only_while_all_their_fields_are_known
     assert fields == {
         *("rules", "deck", "player", "reason", "storyteller", "cards", "round", "card", "table"),
         *("awards", "totals", "explanation", "phase", "at", "grace", "late", "forced"),
-        *("winners", "game", "moved", "players"),
+        *("winners", "game", "moved", "players", "language"),
     }
