@@ -7,15 +7,17 @@ NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test lint lowest cards bench bench-history bench-scale chaos sim power-cut cluster schemas pins
+.PHONY: run test programs lint lowest cards bench bench-history bench-scale chaos sim power-cut cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@exec $(BIN)/dixit-host up $(ARGS)
 
-test: .venv/dev infra/web/node_modules ## Run every test, on a real NATS server and a real browser
-	@$(NEED) chromium firefox-esr node npm nginx openssl ps curl jq systemd-analyze
-	@$(NEED) fonts-noto-core fonts-noto-cjk
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+test: .venv/dev infra/web/node_modules programs ## Run every test, on a real NATS server and a real browser
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+
+programs: infra/web/node_modules
+	@$(NEED) chromium firefox-esr nginx openssl ps curl jq systemd-analyze \
+		fonts-noto-core fonts-noto-cjk
 
 lint: .venv/dev infra/web/node_modules
 	$(BIN)/ruff check .
@@ -82,10 +84,11 @@ $(BIN)/python:
 		echo "The bots' language model cannot run here. They will use the cards' written clues."
 	@touch $@
 
-.venv/dev: .venv/run
-	@echo "Installing the pinned tools for testing into .venv"
-	@$(INSTALL) -e '.[bots,dev]'
-	@touch $@
+.venv/dev: pyproject.toml $(PINS) | $(BIN)/python
+	@echo "Installing dixit-host and the pinned tools for testing into .venv"
+	@$(INSTALL) uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python -c $(PINS) -e '.[bots,dev]'
+	@touch .venv/run .venv/bots $@
 
 %/node_modules: %/package-lock.json
 	@$(NEED) node npm
