@@ -121,3 +121,14 @@ class Block:
                 curves.gouge(centre, centre + way * reach * between(0.8, 1.05), 1.8) for way in ways
             ]
             self.fill(rays, ink, 1.15 - reach * 0.65)
+
+    def darken_edges(self) -> None:
+        """A last, thin overprint, cut away in the middle, that draws the eye inwards."""
+        middle = 200 + 290j
+        rim = curves.spaced([-5 - 5j, 405 - 5j, 405 + 605j, -5 + 605j, -5 - 5j], 5)
+        wedges = []
+        for at in rim:
+            run = (middle - at) * (abs(middle - at) - 165) / 600 * self._chance.uniform(0.6, 1.2)
+            side = curves.unit(run) * 2.6j
+            wedges.append([at - side, at + side, at + run])
+        self.fill(wedges, mixed(INKS["plum"], KEY, 0.5), 0.24)

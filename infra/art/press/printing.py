@@ -30,5 +30,6 @@ def woodcut(name: str, drawing: str) -> str:
     block.key_line(edge)
     block.clip(edge)
     carve(block, read(drawing), Place())
+    block.darken_edges()
     block.unclip()
     return block.svg(_PAPER.format(seed=sum(name.encode())))
