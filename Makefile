@@ -32,9 +32,9 @@ lowest: .venv/dev ## Play a game with the oldest libraries that pyproject.toml a
 		--only-binary :all: --no-binary nkeys -e '.[bots]'
 	@.venv/lowest/bin/python infra/setup/try_out.py
 
-cards: .venv/run ## Render the built-in deck from infra/art; ARGS may name some cards
+cards: .venv/run ## Render the built-in decks from infra/art; ARGS may name some cards
 	@$(NEED) rsvg-convert
-	$(BIN)/python infra/art/render.py $(ARGS)
+	$(BIN)/python -m infra.art.render $(ARGS)
 
 bench: .venv/dev infra/bench/driver/node_modules ## Measure against boardgame.io
 	@$(NEED) chromium strace

@@ -1,8 +1,9 @@
-"""Render the built-in deck from its sources: `make cards`.
+"""Render the built-in decks from their sources: `make cards`.
 
-Each card is `cards/NAME.svg`, the scene, and `cards/NAME.toml`, its words.
-`render.py NAME...` renders only those cards.
-`render.py --preview SHEET.png NAME...` draws some cards side by side and changes nothing.
+A card is a drawing and `NAME.toml`, its words: `cards/NAME.svg` in the first deck, and
+`woodcuts/NAME.cut` in the second.
+`python -m infra.art.render NAME...` renders only those cards.
+With `--preview SHEET.png`, it draws them side by side and changes nothing.
 """
 
 import argparse
@@ -11,19 +12,21 @@ import json
 import os
 import subprocess
 import tomllib
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
 
-HERE = Path(__file__).resolve().parent
-SOURCES = HERE / "cards"
-DECK = HERE.parents[1] / "services" / "dixit_deck" / "builtin"
-CONTACT_SHEET = HERE.parents[1] / "docs" / "images" / "deck.webp"
-SIZE = (480, 720)
-MOST_BYTES = 44_000
+from infra.art.press.printing import woodcut
 
-# Laid over every scene, so that the deck looks printed on one paper.
+HERE = Path(__file__).resolve().parent
+PACKAGE = HERE.parents[1] / "services" / "dixit_deck"
+IMAGES = HERE.parents[1] / "docs" / "images"
+SIZE = (480, 720)
+
+# Laid over every scene, so that the first deck looks printed on one paper.
 FINISH = """
 <filter id="finish-tooth" x="0" y="0" width="1" height="1" color-interpolation-filters="sRGB">
   <feTurbulence type="fractalNoise" baseFrequency=".6" numOctaves="2" seed="4"/>
@@ -45,22 +48,50 @@ FINISH = """
 """
 
 
-def paint(name: str) -> Image.Image:
-    scene, _, _ = (SOURCES / f"{name}.svg").read_text(encoding="utf-8").rpartition("</svg>")
+def finished(name: str, drawing: str) -> str:
+    scene, _, _ = drawing.rpartition("</svg>")
+    return f"{scene}{FINISH}</svg>"
+
+
+@dataclass(frozen=True)
+class Deck:
+    sources: Path
+    suffix: str
+    as_svg: Callable[[str, str], str]
+    most_bytes: int
+    folder: Path
+    contact_sheet: Path
+
+    def names(self) -> list[str]:
+        return sorted(source.stem for source in self.sources.glob(f"*{self.suffix}"))
+
+    def read(self, name: str, suffix: str) -> str:
+        return (self.sources / f"{name}{suffix}").read_text(encoding="utf-8")
+
+
+DECKS = (
+    Deck(HERE / "cards", ".svg", finished, 44_000, PACKAGE / "builtin", IMAGES / "deck.webp"),
+    Deck(
+        HERE / "woodcuts", ".cut", woodcut, 80_000, PACKAGE / "woodcuts", IMAGES / "woodcuts.webp"
+    ),
+)
+
+
+def paint(deck: Deck, name: str) -> Image.Image:
     png = subprocess.run(
         ["rsvg-convert", "--width", str(SIZE[0]), "--height", str(SIZE[1])],
-        input=f"{scene}{FINISH}</svg>".encode(),
+        input=deck.as_svg(name, deck.read(name, deck.suffix)).encode(),
         stdout=subprocess.PIPE,
         check=True,
     ).stdout
     return Image.open(io.BytesIO(png)).convert("RGB")
 
 
-def as_webp(picture: Image.Image) -> bytes:
+def as_webp(picture: Image.Image, most_bytes: int) -> bytes:
     for quality in range(88, 30, -4):
         packed = io.BytesIO()
         picture.save(packed, "WEBP", quality=quality, method=6)
-        if packed.tell() <= MOST_BYTES:
+        if packed.tell() <= most_bytes:
             break
     return packed.getvalue()
 
@@ -76,23 +107,22 @@ def sheet(pictures: list[Image.Image], columns: int, width: int) -> Image.Image:
     return page
 
 
-def build(redraw: list[str]) -> None:
+def build(deck: Deck, redraw: list[str]) -> None:
     def render(name: str) -> None:
-        (DECK / f"{name}.webp").write_bytes(as_webp(paint(name)))
+        (deck.folder / f"{name}.webp").write_bytes(as_webp(paint(deck, name), deck.most_bytes))
 
-    names = sorted(source.stem for source in SOURCES.glob("*.svg"))
+    names = deck.names()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(render, redraw or names))
-    for old in DECK.glob("*.webp"):
+        list(pool.map(render, redraw))
+    for old in deck.folder.glob("*.webp"):
         if old.stem not in names:
             old.unlink()
-    pictures: list[Image.Image] = [Image.open(DECK / f"{name}.webp") for name in names]
-    words = {n: tomllib.loads((SOURCES / f"{n}.toml").read_text(encoding="utf-8")) for n in names}
+    pictures: list[Image.Image] = [Image.open(deck.folder / f"{name}.webp") for name in names]
+    words = {name: tomllib.loads(deck.read(name, ".toml")) for name in names}
     text = json.dumps(words, indent=1, ensure_ascii=False)
-    (DECK / "words.json").write_text(text + "\n", encoding="utf-8")
-    CONTACT_SHEET.parent.mkdir(parents=True, exist_ok=True)
-    sheet(pictures, columns=12, width=160).save(CONTACT_SHEET, quality=82)
-    print(f"Rendered {len(redraw or names)} of {len(names)} cards.")
+    (deck.folder / "words.json").write_text(text + "\n", encoding="utf-8")
+    sheet(pictures, columns=12, width=160).save(deck.contact_sheet, quality=82)
+    print(f"Rendered {len(redraw)} of {len(names)} cards in {deck.sources.name}/.")
 
 
 def main() -> None:
@@ -100,12 +130,18 @@ def main() -> None:
     parser.add_argument("--preview", type=Path, metavar="SHEET.png")
     parser.add_argument("names", nargs="*")
     asked = parser.parse_args()
+    deck_of = {name: deck for deck in DECKS for name in deck.names()}
+    if unknown := [name for name in asked.names if name not in deck_of]:
+        parser.error(f"no card is called {', '.join(unknown)}")
+    names = asked.names or list(deck_of)
     if asked.preview:
-        pictures = [paint(name) for name in asked.names]
+        pictures = [paint(deck_of[name], name) for name in names]
         width = SIZE[0] if len(pictures) <= 3 else 280
         sheet(pictures, min(len(pictures), 5), width).save(asked.preview)
-    else:
-        build(asked.names)
+        return
+    for deck in DECKS:
+        if redraw := [name for name in names if deck_of[name] is deck]:
+            build(deck, redraw)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from PIL import Image
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.log import Log
 from dixit_client import Client, RefusedError, new_token
-from dixit_deck.library.packing import built_in
+from dixit_deck.library.packing import built_ins
 from dixit_deck.library.store import Library
 from dixit_schemas import commands
 from dixit_schemas import tournament_commands as t
@@ -89,7 +89,7 @@ class Users:
 
     async def check(self, nc: Nats, address: str) -> tuple[Counter[str], Counter[str]]:
         """How many promises of each kind were made, and how many the host has not kept."""
-        library, games = Library(nc, built_in()), GameLog(nc)
+        library, games = Library(nc, built_ins()), GameLog(nc)
         kept = {
             "game_commands": await _are_stored(games, self.moves),
             "tournament_commands": await _are_stored(TournamentLog(nc), self._organised),

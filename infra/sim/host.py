@@ -11,7 +11,7 @@ from dixit_bus.jetstream.server import Server as Address
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.service import Receiver, Service
 from dixit_bus.store import layout
-from dixit_deck.library.packing import built_in
+from dixit_deck.library.packing import built_ins
 from infra.sim.loop import Process, VirtualLoop
 from infra.sim.network import Connection, Msg, Server
 
@@ -53,9 +53,10 @@ class Host:
         self.programs[GATEWAY] = _answer_health
         self._loop = loop
         self._idle_seconds = idle_seconds
-        # The deck service would store the built-in deck's pictures, which no game here needs.
-        label = urlsafe_b64encode(f"deck/{built_in().deck.info.id}".encode()).decode()
-        server.store.streams[layout.DECKS].add(f"$O.DIXIT_DECKS.M.{label}", b'{"nuid":""}')
+        # The deck service would store the built-in decks' pictures, which no game here needs.
+        for pack in built_ins():
+            label = urlsafe_b64encode(f"deck/{pack.deck.info.id}".encode()).decode()
+            server.store.streams[layout.DECKS].add(f"$O.DIXIT_DECKS.M.{label}", b'{"nuid":""}')
 
     def start(self, name: str) -> None:
         if name not in self.programs:

@@ -34,7 +34,7 @@ _CALM_SECONDS = 240
 # The client checks a silent feed once a minute.
 _SETTLE_SECONDS = 70
 _EPOCH = 1_800_000_000
-_built_in = cache(deck_service.built_in)
+_built_ins = cache(deck_service.built_ins)
 
 
 @dataclass
@@ -77,7 +77,7 @@ def virtual_world(
         stack.enter_context(
             patch.object(secrets, "token_bytes", lambda n=32: random.randbytes(n or 32))
         )
-        stack.enter_context(patch.object(deck_service, "built_in", _built_in))
+        stack.enter_context(patch.object(deck_service, "built_ins", _built_ins))
         # So few games would otherwise never fill a batch.
         stack.enter_context(patch.multiple(shared_syncs, AT_ONCE=1, SMALLEST_BATCH=2))
         stack.callback(random.setstate, chance)

@@ -12,7 +12,7 @@ from rich.console import Console
 from dixit_bus.errors import SetupError
 from dixit_cli.options import Target
 from dixit_cli.supervisor.stored_data import reach
-from dixit_deck.library.packing import built_in
+from dixit_deck.library.packing import built_ins
 from dixit_deck.library.store import Library
 from dixit_operator.inspect import game_file, history
 from dixit_operator.inspect.history import History
@@ -65,13 +65,14 @@ async def stored_game(nc: Nats, game: GameId) -> History:
 
 
 async def deck_of(game: History, nc: Nats | None) -> Deck | None:
-    """The game's deck, if it is the built-in one or the host has it."""
-    state, default = game.readable_state(), built_in()
+    """The game's deck, if it is a built-in one or the host has it."""
+    state, packs = game.readable_state(), built_ins()
     if state is None:
         return None
-    if state.deck.id == default.deck.info.id:
-        return default.deck
-    return await Library(nc, default).find(state.deck.id) if nc else None
+    for pack in packs:
+        if state.deck.id == pack.deck.info.id:
+            return pack.deck
+    return await Library(nc, packs).find(state.deck.id) if nc else None
 
 
 def read_file(file: IO[bytes]) -> History:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
 from dixit_bus.clock import now
 from dixit_bus.connection import Connection
@@ -12,7 +13,7 @@ from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.service import Service
 from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due
-from dixit_deck.library.packing import CARDS_A_PAGE, built_in
+from dixit_deck.library.packing import CARDS_A_PAGE, built_ins
 from dixit_deck.library.store import Library
 from dixit_deck.library.translations import captions_in
 from dixit_schemas.decks import Card, Deck, Decks, Picture
@@ -52,9 +53,10 @@ class Dealer(Worker[Cards]):
 
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
-    default = built_in()
-    library = Library(service.nc, default, service.server.replicas)
-    await retry(lambda: library.keep(default), START_SECONDS)
+    packs = built_ins()
+    library = Library(service.nc, packs, service.server.replicas)
+    for pack in packs:
+        await retry(partial(library.keep, pack), START_SECONDS)
 
     async def decks(adapter: str, _: str, request: EmptyRequest) -> Decks:
         return Decks(tuple(await library.offered()))

@@ -35,6 +35,11 @@ def files_of(wheel):
 
 
 @pytest.fixture(scope="module")
+def host_wheel(tmp_path_factory):
+    return build(ROOT, "wheel", tmp_path_factory.mktemp("host"))
+
+
+@pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
     return build(CLIENT, "wheel", tmp_path_factory.mktemp("wheel"))
 
@@ -67,13 +72,19 @@ def test_its_sdist_makes_the_same_wheel(wheel, tmp_path):
     assert files_of(build(source, "wheel", tmp_path / "wheel")).keys() == files_of(wheel).keys()
 
 
-def test_the_host_has_the_same_code_in_other_files_so_either_can_be_removed(wheel, tmp_path):
-    host, client = files_of(build(ROOT, "wheel", tmp_path)), files_of(wheel)
+def test_the_host_has_the_same_code_in_other_files_so_either_can_be_removed(wheel, host_wheel):
+    host, client = files_of(host_wheel), files_of(wheel)
     assert not {name.split("/")[0] for name in host} & {name.split("/")[0] for name in client}
     own = host["dixit_host_libraries.pth"].decode().strip() + "/"
     assert {name.removeprefix(own): host[name] for name in host if name.startswith(own)} == {
         name: content for name, content in client.items() if ".dist-info/" not in name
     }
+
+
+def test_the_hosts_wheel_holds_both_decks_in_under_25_mb(host_wheel):
+    cards = [name for name in files_of(host_wheel) if name.startswith("dixit_deck/")]
+    assert sum(name.endswith(".webp") for name in cards) == 2 * 84
+    assert host_wheel.stat().st_size < 25_000_000
 
 
 def test_it_asks_for_the_versions_that_the_host_is_tested_with():

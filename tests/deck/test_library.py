@@ -8,7 +8,7 @@ from dixit_client import Client, RefusedError
 from dixit_deck.library import packing
 from dixit_deck.library.errors import DeckError
 from dixit_deck.library.names import Shelf, tidy_name
-from dixit_deck.library.packing import Words, built_in, pack
+from dixit_deck.library.packing import Words, built_ins, pack
 from dixit_deck.library.store import Library
 from dixit_schemas.commands import CreateGame, StartGame
 from dixit_schemas.decks import DeckInfo
@@ -63,7 +63,11 @@ def test_decks_are_managed_while_the_host_is_stopped(tmp_path):
     deck = partial(command, "deck", DIXIT_DATA=tmp_path / "data")
     assert deck("add", fill(tmp_path / "[b]Trip", range(26))).exit_code == 0
     listed = json.loads(deck("list", "--json").stdout)["decks"]
-    assert [(d["name"], d["size"]) for d in listed] == [("built-in", 84), ("[b]Trip", 26)]
+    assert [(d["name"], d["size"]) for d in listed] == [
+        ("built-in", 84),
+        ("built-in woodcuts", 84),
+        ("[b]Trip", 26),
+    ]
     assert "[b]Trip" in deck("list").stdout
 
 
@@ -88,7 +92,9 @@ def test_only_an_own_deck_can_be_removed(host, name, cause):
     assert (refused.exit_code, cause in refused.stderr) == (1, True)
 
 
-@pytest.mark.parametrize("name", [" ", "x" * 41, "BUILT-IN", "0123456789abcdef", "a\x1bb"])
+@pytest.mark.parametrize(
+    "name", [" ", "x" * 41, "BUILT-IN", "Built-in  woodcuts", "0123456789abcdef", "a\x1bb"]
+)
 def test_a_name_that_would_mislead_is_refused(name):
     with pytest.raises(DeckError):
         tidy_name(name)
@@ -101,7 +107,7 @@ async def test_names_added_at_once_are_all_kept(nc, shelf):
 
 
 async def test_a_renamed_deck_keeps_its_id_and_shows_its_new_name(nc, client, shelf):
-    library = Library(nc, built_in())
+    library = Library(nc, built_ins())
     old, new = (pack(name, {b"renamed": Words()}) for name in ("Old", "New"))
     await library.keep(old)
     await library.keep(new)
@@ -117,5 +123,5 @@ async def test_the_wordiest_deck_still_travels_over_nats(nc):
         (widest * packing.CLUE_CHARACTERS,) * packing.MOST_CLUES,
     )
     wordy = pack("Wordy", {b"%d" % number: words for number in range(packing.CARDS_A_PAGE + 1)})
-    await Library(nc, built_in()).keep(wordy)
+    await Library(nc, built_ins()).keep(wordy)
     assert await Client.on(nc, BOTS).deck(wordy.deck.info.id) == wordy.deck

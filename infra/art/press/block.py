@@ -131,4 +131,6 @@ class Block:
             run = (middle - at) * (abs(middle - at) - 165) / 600 * self._chance.uniform(0.6, 1.2)
             side = curves.unit(run) * 2.6j
             wedges.append([at - side, at + side, at + run])
-        self.fill(wedges, mixed(INKS["plum"], KEY, 0.5), 0.24)
+        self._svg.append(
+            f'<path d="{_data(wedges)}" fill="{KEY}" opacity=".5" style="mix-blend-mode:overlay"/>'
+        )

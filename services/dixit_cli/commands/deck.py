@@ -20,7 +20,7 @@ from dixit_cli.supervisor.stored_data import reach
 from dixit_deck.library.captions import captions_among, read_captions
 from dixit_deck.library.errors import DeckError
 from dixit_deck.library.names import among, tidy_name
-from dixit_deck.library.packing import BUILT_IN, Pack, Words, built_in, pack
+from dixit_deck.library.packing import BUILT_IN_FOLDERS, Pack, Words, built_ins, pack
 from dixit_deck.library.sources import File, files_in
 from dixit_deck.library.store import Library
 from dixit_rules.presets import PRESETS
@@ -133,8 +133,8 @@ def list_(as_json: bool, target: Target) -> None:
 @target_options
 def remove(name: str, target: Target) -> None:
     """Stop offering a deck. The games that have it keep their pictures."""
-    if name.lower() == BUILT_IN:
-        raise DeckError("The built-in deck cannot be removed.")
+    if name.lower() in BUILT_IN_FOLDERS:
+        raise DeckError("A built-in deck cannot be removed.")
     old = _with_library(target, lambda library: library.shelf.remove(name))
     if old is None:
         raise DeckError(f"No own deck is called “{name}”. See `dixit-host deck list`.")
@@ -188,7 +188,7 @@ async def _store(made: Pack, progress: Progress, library: Library) -> DeckInfo |
 def _with_library(target: Target, work: Callable[[Library], Awaitable[T]]) -> T:
     async def opened() -> T:
         async with reach(target, create=True) as nc:
-            return await work(Library(nc, built_in(), target.replicas))
+            return await work(Library(nc, built_ins(), target.replicas))
 
     return run(opened())
 

@@ -8,7 +8,7 @@ from dixit_bus.connection import Connection
 from dixit_bus.errors import Conflict
 from dixit_bus.store.settings import Settings
 from dixit_deck.library.errors import DeckError
-from dixit_deck.library.packing import BUILT_IN
+from dixit_deck.library.packing import BUILT_IN_FOLDERS
 from dixit_schemas import limits
 from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import CONTENT_ID
@@ -31,7 +31,8 @@ def tidy_name(typed: str) -> str:
     # Joiners hold emoji and some scripts together.
     if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
         raise DeckError("A deck's name cannot hold control characters.")
-    if look_alike(name, BUILT_IN) or CONTENT_ID.fullmatch(name_key(name)):
+    is_taken = any(look_alike(name, built_in) for built_in in BUILT_IN_FOLDERS)
+    if is_taken or CONTENT_ID.fullmatch(name_key(name)):
         raise DeckError(f"“{name}” would be mistaken for another deck. Choose another name.")
     return name
 

@@ -1,7 +1,8 @@
 """A deck as one value: its cards and their pictures, under an id made from them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from msgspec import Struct, json
 
@@ -10,6 +11,8 @@ from dixit_schemas.decks import Card, Deck, DeckInfo
 from dixit_schemas.ids import CardId, content_id
 
 BUILT_IN = "built-in"
+WOODCUTS = "built-in woodcuts"
+BUILT_IN_FOLDERS = {BUILT_IN: "builtin", WOODCUTS: "woodcuts"}
 
 # At four bytes a character, a page of the wordiest cards still fits NATS's 1 MB message.
 CARDS_A_PAGE = 100
@@ -41,22 +44,51 @@ class Words(Struct, frozen=True):
 
 class Pack(Struct, frozen=True):
     deck: Deck
-    pictures: dict[CardId, bytes]
+    pictures: Mapping[CardId, bytes]
 
 
 def pack(name: str, pictures: Mapping[bytes, Words]) -> Pack:
-    """`pictures` are WebP. The name is no part of the id: renaming a deck does not change it."""
+    """`pictures` are WebP."""
     by_id = {content_id(picture): picture for picture in pictures}
+    return Pack(_deck(name, {id: pictures[picture] for id, picture in by_id.items()}), by_id)
+
+
+def built_in(name: str = BUILT_IN) -> Pack:
+    folder = files("dixit_deck") / BUILT_IN_FOLDERS[name]
+    written = json.decode((folder / "words.json").read_bytes(), type=dict[str, Words])
+    paths, words = {}, {}
+    for card in written:
+        path = folder / f"{card}.webp"
+        id = content_id(path.read_bytes())
+        paths[id], words[id] = path, written[card]
+    return Pack(_deck(name, words), _Files(paths))
+
+
+def built_ins() -> tuple[Pack, ...]:
+    """The default comes first."""
+    return tuple(map(built_in, BUILT_IN_FOLDERS))
+
+
+def _deck(name: str, written: Mapping[CardId, Words]) -> Deck:
+    """The name is no part of the id: renaming a deck does not change it."""
     cards = tuple(
-        Card(id, words.caption, words.themes, words.clues)
-        for id, words in sorted((id, pictures[picture]) for id, picture in by_id.items())
+        Card(id, words.caption, words.themes, words.clues) for id, words in sorted(written.items())
     )
     captioned = 2 * sum(bool(card.caption) for card in cards) > len(cards)
-    info = DeckInfo(content_id(json.encode(cards)), name, len(cards), captioned)
-    return Pack(Deck(info, cards), by_id)
+    return Deck(DeckInfo(content_id(json.encode(cards)), name, len(cards), captioned), cards)
 
 
-def built_in() -> Pack:
-    folder = files("dixit_deck") / "builtin"
-    words = json.decode((folder / "words.json").read_bytes(), type=dict[str, Words])
-    return pack(BUILT_IN, {(folder / f"{name}.webp").read_bytes(): words[name] for name in words})
+class _Files(Mapping[CardId, bytes]):
+    """Pictures that are read when asked for, so that a host does not hold megabytes of them."""
+
+    def __init__(self, paths: Mapping[CardId, Traversable]) -> None:
+        self._paths = paths
+
+    def __getitem__(self, card: CardId) -> bytes:
+        return self._paths[card].read_bytes()
+
+    def __iter__(self) -> Iterator[CardId]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)

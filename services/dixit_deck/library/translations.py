@@ -23,5 +23,9 @@ def _captions_in(language: str) -> dict[str, str]:
 
 
 def _read(language: str) -> dict[str, str]:
-    path = files("dixit_deck") / "strings" / f"cards.{language}.json"
-    return json.decode(path.read_bytes(), type=dict[str, str]) if path.is_file() else {}
+    captions: dict[str, str] = {}
+    for deck in ("cards", "woodcuts"):
+        path = files("dixit_deck") / "strings" / f"{deck}.{language}.json"
+        if path.is_file():
+            captions |= json.decode(path.read_bytes(), type=dict[str, str])
+    return captions
