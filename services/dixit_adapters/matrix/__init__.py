@@ -1,0 +1,1 @@
+"""Dixit on Matrix: a room is a table, and hands go by direct message."""
