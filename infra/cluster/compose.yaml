@@ -53,6 +53,7 @@ services:
       DIXIT_NATS: "nats://bots:${BOTS_PASSWORD}@nats-1,nats://bots:${BOTS_PASSWORD}@nats-2,nats://bots:${BOTS_PASSWORD}@nats-3"
       DIXIT_LOG: json
   tournament: {<<: *service, command: [serve, tournament]}
+  club: {<<: *service, command: [serve, club]}
   operator: {<<: *service, command: [serve, operator]}
   gateway:
     <<: *service

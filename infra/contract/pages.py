@@ -10,6 +10,8 @@ from dixit_gateway.specs.shapes import DIALECT, Family, Shapes
 from dixit_operator.inspect.inspector import Inspection
 from dixit_operator.inspect.search import Found
 from dixit_schemas import tournament_views as v
+from dixit_schemas.club_commands import ClubCommand
+from dixit_schemas.club_views import ANSWERS, ClubAccepted
 from dixit_schemas.commands import GameCommand
 from dixit_schemas.decks import Deck
 from dixit_schemas.public import KnownEvent
@@ -20,14 +22,17 @@ _FAMILIES = (
     Family("GameEvent", KnownEvent),
     Family("GameCommand", GameCommand),
     Family("TournamentCommand", TournamentCommand),
+    Family("ClubCommand", ClubCommand),
 )
 _LISTS = v.StandingsPage | v.TablesPage | v.EntrantsPage | v.LinksPage | v.HistoryPage
 
 shapes = Shapes("#/$defs/", _FAMILIES)
-for kind in (GameCommand, TournamentCommand):
+for kind in (GameCommand, TournamentCommand, ClubCommand):
     shapes.taken(kind)
 for answer in (published.FromSocket, v.TournamentAccepted, v.TournamentView, _LISTS):
     shapes.sent(answer)
 for data in (Found, Inspection, Preview, Deck):
     shapes.sent(data)
+for of_a_club in (ClubAccepted, *ANSWERS.values()):
+    shapes.sent(of_a_club)
 print(json.encode({"$schema": DIALECT, "type": "object", "$defs": shapes.definitions}).decode())

@@ -7,6 +7,7 @@ from typing import Any
 
 from dixit_gateway.specs.shapes import DIALECT, Family, Json, Shapes
 from dixit_schemas.chat import ChatMessage
+from dixit_schemas.club_events import ClubEvent
 from dixit_schemas.commit import Commit
 from dixit_schemas.credentials import Registration
 from dixit_schemas.events import GameEvent
@@ -27,6 +28,10 @@ def _tournaments() -> Json:
     return _log("tournament", Commit[TournamentEvent], events, ())
 
 
+def _clubs() -> Json:
+    return _log("club", Commit[ClubEvent], Family("ClubEvent", ClubEvent), ())
+
+
 def _log(whose: str, commit: Any, events: Family, beside: tuple[type, ...]) -> Json:
     shapes = Shapes("#/$defs/", [events])
     return {
@@ -39,4 +44,8 @@ def _log(whose: str, commit: Any, events: Family, beside: tuple[type, ...]) -> J
     }
 
 
-DOCUMENTS = {"log.schema.json": _games, "tournament-log.schema.json": _tournaments}
+DOCUMENTS = {
+    "log.schema.json": _games,
+    "tournament-log.schema.json": _tournaments,
+    "club-log.schema.json": _clubs,
+}

@@ -26,6 +26,7 @@ from dixit_gateway.bounds.workers import Workers
 from dixit_gateway.context import GATEWAY, Gateway, caller_at
 from dixit_gateway.routes import (
     adapters,
+    clubs,
     contracts,
     games,
     inspector,
@@ -80,6 +81,7 @@ def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) ->
         contracts,
         inspector,
         tournaments,
+        clubs,
         seat_cookie,
         pages,
         languages,

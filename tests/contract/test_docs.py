@@ -65,7 +65,9 @@ def test_every_subject_is_listed_with_its_request_and_reply():
         tournament_commands.subject(adapter, what, "{tournament}")
         for what in get_args(tournament_commands.AboutTournament)
     }
-    assert {a for a in named if a and a.startswith("dixit.")} == listed.keys() | tournaments
+    assert {
+        a for a in named if a and a.startswith("dixit.") and ".club." not in a
+    } == listed.keys() | tournaments
     for subject, cells in listed.items():
         [message] = channels[named[subject]]["messages"]
         if subject.startswith("dixit.api."):
@@ -117,7 +119,8 @@ def test_the_sample_messages_are_valid():
 def test_every_route_is_listed():
     paths = load("openapi.json")["paths"]
     described = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
-    assert dict(rows(HTTP, "Route")).keys() == {r for r in described if "tournaments" not in r}
+    elsewhere = {route for route in described if "/tournaments" in route or "/clubs" in route}
+    assert dict(rows(HTTP, "Route")).keys() == described - elsewhere
 
 
 def test_every_socket_message_is_listed_with_its_fields():

@@ -3,6 +3,7 @@
 from cachetools import LRUCache
 
 from dixit_bus import clock
+from dixit_schemas.club_commands import AddEvening, AddMembers, ClubQuery, CreateClub
 from dixit_schemas.commands import CreateGame, Rematch
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.requests import GamesRequest, SayRequest
@@ -61,6 +62,7 @@ class Rates:
         self._chat = _rates("chat messages", (10, 200), (100, 1_000))
         self._spectators = _rates("spectators' chat messages", (2, 30), (20, 200))
         self._lists = _rates("pages of games", (20, 500), (20, 500))
+        self._clubs = _rates("pages of clubs", (20, 500), (20, 500))
         self._feeds = _rates("new feed sockets", (1, 30), (1, 30))
         self._frames = _rates("messages on sockets", (500, 5_000), (1_500, 10_000))
         self._bytes = _rates("bytes on sockets", (200_000, 1_000_000), (1_000_000, 2_000_000))
@@ -73,7 +75,7 @@ class Rates:
     def message(self, caller: str, message: object, token: str | None = None) -> Refused | None:
         """What a command or request costs beyond being a request."""
         match message:
-            case CreateGame() | Rematch() | CreateTournament():
+            case CreateGame() | Rematch() | CreateTournament() | CreateClub() | AddEvening():
                 return self._spend(self._games, caller)
             case AddEntrants(entrants):
                 # Each of them brings on games, and bots play theirs with nobody there.
@@ -86,6 +88,10 @@ class Rates:
                     or self._spend(self._spectators, caller, name is not None)
                     or self._spend(self._chat, caller)
                 )
+            case AddMembers(people):
+                return self.entrants(caller, len(people))
+            case ClubQuery():
+                return self._spend(self._clubs, caller)
             case GamesRequest():
                 return self._spend(self._lists, caller)
         return None

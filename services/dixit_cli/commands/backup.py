@@ -28,7 +28,7 @@ NATS_PORT = "nats-port"
 @json_option
 @target_options
 def backup(file: Path, force: bool, as_json: bool, target: Target) -> None:
-    """Copy games, tournaments, decks, settings, chat and saved seats into one file.
+    """Copy games, tournaments, clubs, decks, settings, chat and seats into one file.
 
     The host may be running. The file holds every hand and seed, so keep it private.
     It appears whole or not at all. If a backup is killed, the next one into that folder removes
@@ -66,7 +66,8 @@ def what_it_lacks(census: Census) -> str:
 
 def in_words(contents: Contents) -> str:
     games, decks = counted(contents.games, "game"), counted(contents.decks, "deck")
-    return f"{games}, {counted(contents.tournaments, 'tournament')} and {decks}"
+    clubs = f", {counted(contents.clubs, 'club')}" if contents.clubs else ""
+    return f"{games}, {counted(contents.tournaments, 'tournament')}{clubs} and {decks}"
 
 
 async def _backup(target: Target, file: Path) -> tuple[Path, Census]:

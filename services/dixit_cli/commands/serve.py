@@ -32,7 +32,7 @@ from dixit_operator.monitoring.health import Report, attend, report, report_subj
 from dixit_schemas import subjects
 
 # Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `serving`.
-SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament", "operator")
+SERVICES = ("game", "deck", "scoring", "gateway", "bots", "tournament", "club", "operator")
 # `up` sets this for its children, to tell their reports from those of other hosts on one NATS.
 GROUP = "_DIXIT_GROUP"
 

@@ -101,18 +101,22 @@ async def history(request: web.Request) -> web.Response:
 @routes.get(_ONE + "/standings.{format}")
 @heavy
 async def standings_file(request: web.Request) -> web.Response:
-    format = _format(request)
+    format = format_of(request)
     whole = await _service(request).read_all(_id(request), v.StandingsPage)
-    return _file("standings", format, await _work(request, exchange.standings_file, whole, format))
+    return file_answer(
+        "standings", format, await work(request, exchange.standings_file, whole, format)
+    )
 
 
 @routes.get(_ONE + "/links.{format}")
 @heavy
 async def links_file(request: web.Request) -> web.Response:
-    id, format, query = _id(request), _format(request), c.TournamentQuery(token_of(request))
+    id, format, query = _id(request), format_of(request), c.TournamentQuery(token_of(request))
     whole = await _service(request).read_all(id, v.LinksPage, query)
     url = _url(request)
-    return _file("links", format, await _work(request, exchange.links_file, whole, url, id, format))
+    return file_answer(
+        "links", format, await work(request, exchange.links_file, whole, url, id, format)
+    )
 
 
 @routes.get(_ONE + "/rounds.ics")
@@ -121,8 +125,8 @@ async def calendar(request: web.Request) -> web.Response:
     view = await _service(request).read(_id(request), v.TournamentView)
     words = catalogue(STRINGS, "tournament", language_of(request))
     titles = {stage: str(words.entries[f"round.{stage}"]) for stage in get_args(Stage)}
-    content = await _work(request, calendar_file, view, _url(request), titles)
-    return _file("rounds", "ics", content)
+    content = await work(request, calendar_file, view, _url(request), titles)
+    return file_answer("rounds", "ics", content)
 
 
 @routes.post(_ONE + "/roster")
@@ -134,7 +138,7 @@ async def roster(request: web.Request) -> web.Response:
     listed, query = await _roster(request), c.TournamentQuery(token)
     known = await service.read_all(id, v.LinksPage, query)
     statuses = await service.read_all(id, v.EntrantsPage, query)
-    newcomers, notes = await _work(request, compare, listed, known, statuses)
+    newcomers, notes = await work(request, compare, listed, known, statuses)
     enforce(request.config_dict[GATEWAY].rates.entrants(address_of(request), len(newcomers)))
     accepted = await service.enter(id, newcomers, token)
     differences = tuple(note.message for note in notes)
@@ -152,7 +156,7 @@ async def preview_plan(request: web.Request) -> web.Response:
         count = min(number_in(request, "entrants"), MOST_ENTRANTS)
         entrants = [c.NewEntrant(str(number)) for number in range(count)]
     deck = await client_of(request).deck(request.query.get("deck") or None)
-    plan: Preview = await _work(request, preview, entrants, setup, deck.info.size)
+    plan: Preview = await work(request, preview, entrants, setup, deck.info.size)
     return answer(plan)
 
 
@@ -220,13 +224,16 @@ async def _news(request: web.Request, after: int) -> int:
 
 
 async def _roster(request: web.Request) -> dict[int, c.NewEntrant]:
+    return await work(request, exchange.entrants_in, await roster_bytes(request))
+
+
+async def roster_bytes(request: web.Request) -> bytes:
     most = f"A roster's file may have up to {MAX_ROSTER_BYTES // 10**6} MB."
     too_large = refuse(Reason.TOO_LARGE, most, "large_file", most=MAX_ROSTER_BYTES // 10**6)
-    data = await bytes_of(request, MAX_ROSTER_BYTES, too_large)
-    return await _work(request, exchange.entrants_in, data)
+    return await bytes_of(request, MAX_ROSTER_BYTES, too_large)
 
 
-async def _work(request: web.Request, job: Callable[..., T], *arguments: Any) -> T:
+async def work(request: web.Request, job: Callable[..., T], *arguments: Any) -> T:
     try:
         return await in_a_worker(request, job, *arguments)
     except TournamentError as error:
@@ -234,13 +241,13 @@ async def _work(request: web.Request, job: Callable[..., T], *arguments: Any) ->
         raise RefusedError(error.refused(code)) from error
 
 
-def _format(request: web.Request) -> Format:
+def format_of(request: web.Request) -> Format:
     if (format := request.match_info["format"]) not in MEDIA_TYPES:
         raise RefusedError(Refused(Reason.NOT_FOUND, "The formats are csv, xlsx and json."))
     return cast(Format, format)
 
 
-def _file(name: str, format: Format | Literal["ics"], content: bytes) -> web.Response:
+def file_answer(name: str, format: Format | Literal["ics"], content: bytes) -> web.Response:
     headers = {
         "Content-Type": CALENDAR_TYPE if format == "ics" else MEDIA_TYPES[format],
         "Content-Disposition": f'attachment; filename="{name}.{format}"',

@@ -7,6 +7,8 @@ from typing import Any, get_args, get_origin
 from dixit_gateway.specs import published
 from dixit_gateway.specs.published import FromFeed, FromSocket, Page, ToFeed, ToSocket
 from dixit_gateway.specs.shapes import Json, Shapes, description_of
+from dixit_schemas import club_commands as cc
+from dixit_schemas import club_views as cv
 from dixit_schemas import requests as r
 from dixit_schemas import tournament_commands as tc
 from dixit_schemas import tournament_views as tv
@@ -83,6 +85,26 @@ REQUESTS = (
         )
         for what, page in _TOURNAMENT_PAGES.items()
     ),
+    Channel(
+        "clubCreate", cc.create_subject(_A), "Found a club", cc.CreateClubRequest, cv.ClubAccepted
+    ),
+    Channel(
+        "clubCommand",
+        cc.subject(_A, "command", "{club}"),
+        "Send a command to a club",
+        cc.ClubCommandRequest,
+        cv.ClubAccepted,
+    ),
+    *(
+        Channel(
+            f"club{what.title()}",
+            cc.subject(_A, what, "{club}"),
+            f"Read a club's {what}",
+            cc.ClubQuery,
+            page,
+        )
+        for what, page in cv.ANSWERS.items()
+    ),
 )
 FEEDS = (
     Channel("eventFeed", feed(_A, _G), "New public events of the adapter's games", None, Page),
@@ -98,6 +120,7 @@ _PARAMETERS = {
     "adapter": "The name in the adapter's credentials, or `all` under the grant of all games.",
     "game": "A game's id.",
     "tournament": "A tournament's id.",
+    "club": "A club's id.",
     "service": "`game`, `deck` or `scoring`.",
 }
 _SERVERS = {

@@ -9,6 +9,7 @@ from dixit_gateway.specs.shapes import Family, Json, Shapes
 from dixit_schemas import commands, requests, socket
 from dixit_schemas.adapters import CaughtUp, Follow
 from dixit_schemas.chat import ChatMessage
+from dixit_schemas.club_commands import ClubCommand
 from dixit_schemas.public import EventPage, KnownEvent, UnknownEvent
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.tournament_commands import TournamentCommand, TournamentCommandRequest
@@ -50,6 +51,7 @@ _FAMILIES = (
     Family("Event", KnownEvent, UnknownEvent),
     Family("GameCommand", commands.GameCommand),
     Family("TournamentCommand", TournamentCommand),
+    Family("ClubCommand", ClubCommand),
     Family("SocketMessage", FromSocket, UnknownSocketMessage),
     Family("FeedMessage", FromFeed, UnknownFeedMessage),
 )

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from dixit_gateway.specs.club_routes import CLUB_ROUTES
 from dixit_gateway.specs.published import Page
 from dixit_gateway.specs.route import Query, Route
 from dixit_gateway.specs.tournament_routes import TOURNAMENT_ROUTES
@@ -28,6 +29,8 @@ PATH_PARAMETERS = {
     "deck": "A deck's id or name.",
     "card": "A card's id.",
     "tournament": "A tournament's id, in any letter case and with any dashes.",
+    "club": "A club's id, in any letter case and with any dashes.",
+    "member": "A member's id or name.",
     "format": "`csv`, `xlsx` or `json`.",
 }
 
@@ -116,6 +119,7 @@ ROUTES = (
         caller="adapter",
     ),
     *TOURNAMENT_ROUTES,
+    *CLUB_ROUTES,
     Route("getOpenApi", "GET /api/openapi.json", "This document", _JSON),
     Route("getAsyncApi", "GET /api/asyncapi.json", "NATS and the WebSockets", _JSON),
     Route("getSchema", "GET /api/messages.schema.json", "Every message, as JSON Schema", _JSON),

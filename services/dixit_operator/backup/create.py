@@ -1,7 +1,7 @@
 """Copying a running host into one file.
 
-Whatever names something else is copied before it: files, settings, tournaments, games, decks. So
-nothing in a backup points to what the backup lacks.
+Whatever names something else is copied before it: files, settings, clubs, tournaments, games,
+decks. So nothing in a backup points to what the backup lacks.
 """
 
 import secrets
@@ -26,6 +26,7 @@ from dixit_operator.backup.walk import damaged, walk
 from dixit_operator.whole_file import whole_file
 
 _WORDS: dict[Kind, str] = {
+    "club": "part of club",
     "tournament": "part of tournament",
     "commit": "part of game",
     "archived": "game",
@@ -53,6 +54,7 @@ async def records(nc: Nats, files: Iterable[Record] = ()) -> AsyncIterator[Recor
         yield record
     for part in (
         _settings(place["setting"]),
+        _copy("club", place["club"]),
         _copy("tournament", place["tournament"]),
         _games(GameLog(nc), place["commit"], place["archived"]),
         _copy("chat", place["chat"]),

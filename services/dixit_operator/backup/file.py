@@ -25,6 +25,7 @@ VERSION = 2
 Kind = Literal[
     "file",
     "setting",
+    "club",
     "tournament",
     "commit",
     "withdrawn",
@@ -41,6 +42,7 @@ _LARGEST_RECORD = 64 * 2**20
 _NAMES: dict[Kind, re.Pattern[str]] = {
     "file": re.compile(r"[^/.\0][^/\0]*(/[^/.\0][^/\0]*)?"),
     "setting": re.compile(r"[\w=-]+(\.[\w=-]+)*", re.ASCII),
+    "club": GAME_ID,
     "tournament": re.compile(r"[\w-]+", re.ASCII),
     "commit": GAME_ID,
     "withdrawn": GAME_ID,
@@ -85,6 +87,7 @@ class Contents(Struct):
     decks: int = 0
     settings: int = 0
     chat_messages: int = 0
+    clubs: int = 0
 
 
 class Census:
@@ -97,6 +100,7 @@ class Census:
         self.files: list[Record] = []
         self.largest_message = 0
         self._tournaments: set[str] = set()
+        self._clubs: set[str] = set()
         self._counts = dict.fromkeys(_NAMES, 0)
 
     def add(self, record: Record) -> None:
@@ -108,6 +112,8 @@ class Census:
             self.withdrawn.add(name)
         elif kind == "tournament":
             self._tournaments.add(name)
+        elif kind == "club":
+            self._clubs.add(name)
         elif kind == "file":
             self.files.append(record)
         elif kind == "lacking":
@@ -121,7 +127,7 @@ class Census:
         counts = self._counts
         games = len(self.logged) + counts["archived"]
         others = counts["deck"], counts["setting"], counts["chat"]
-        return Contents(games, len(self._tournaments), *others)
+        return Contents(games, len(self._tournaments), *others, len(self._clubs))
 
 
 class Writer:

@@ -11,6 +11,7 @@ from dixit_bus.store.chat_log import ChatLog
 from dixit_bus.store.game_log import GameLog, archive_subject
 from dixit_bus.store.log import partition
 from dixit_bus.store.settings import SETTINGS
+from dixit_club.store import ClubLog
 from dixit_operator.backup.file import Kind
 
 
@@ -21,9 +22,10 @@ class Place(NamedTuple):
 
 
 def places(nc: Nats) -> dict[Kind, Place]:
-    log, chat = GameLog(nc), ChatLog(nc)
+    log, chat, clubs = GameLog(nc), ChatLog(nc), ClubLog(nc)
     return {
         "setting": Place(Stream(nc, layout.SETTINGS), f"{SETTINGS}>", lambda name: SETTINGS + name),
+        "club": Place(clubs.stream, f"{clubs.prefix}.*.*", clubs.subject),
         "tournament": Place(
             Stream(nc, layout.TOURNAMENTS),
             "dixit.log.tournament.*.*",

@@ -21,8 +21,8 @@ from dixit_operator.backup.walk import walk
 from dixit_operator.maintenance.rebuild import Rebuilt, rebuild
 from dixit_schemas import subjects
 
-_HISTORY: tuple[Kind, ...] = ("commit", "archived", "tournament")
-_LISTS: tuple[Kind, ...] = ("commit", "tournament", "chat")
+_HISTORY: tuple[Kind, ...] = ("commit", "archived", "tournament", "club")
+_LISTS: tuple[Kind, ...] = ("commit", "tournament", "club", "chat")
 _MESSAGES_AT_ONCE = 64
 _BYTES_AT_ONCE = 2**20
 
@@ -89,13 +89,13 @@ async def _refuse_unless_empty(nc: Nats) -> None:
     for kind in _HISTORY:
         if (await places(nc)[kind].stream.state()).messages:
             raise SetupError(
-                "This host already has games or tournaments. "
+                "This host already has games, tournaments or clubs. "
                 "Restore into an empty folder, with --data. Nothing was changed."
             )
 
 
 async def _refuse_unless_stopped(nc: Nats) -> None:
-    for service in ("game", "deck", "scoring", "tournament"):
+    for service in ("game", "deck", "scoring", "tournament", "club"):
         try:
             await nc.request(subjects.health(subjects.OPERATOR, service), b"", TIMEOUT)
         except nats.errors.NoRespondersError:

@@ -43,7 +43,14 @@ async def rejoin(client, game):
 async def test_its_games_tournaments_deck_and_settings_all_come_back_and_play_on(
     restored, store, on_store, tmp_path
 ):
-    counts = {"games": 6, "tournaments": 2, "decks": 1, "chat_messages": 1, "unreadable": {}}
+    counts = {
+        "games": 6,
+        "tournaments": 2,
+        "clubs": 0,
+        "decks": 1,
+        "chat_messages": 1,
+        "unreadable": {},
+    }
     assert restored.items() >= counts.items()
     assert await read_policy(store) == Policy(max_live_games=50)
     assert await GameLog(store).is_archived(ARCHIVED)

@@ -23,7 +23,7 @@ GAME = "HXAXZ6MDP9TH"
 
 async def test_its_games_chat_seats_and_adapter_come_back_and_play_on(store, on_store, tmp_path):
     restored = await cli_json("restore", FILE, *on_store)
-    counts = {"games": 7, "tournaments": 2, "decks": 1, "chat_messages": 2}
+    counts = {"games": 7, "tournaments": 2, "clubs": 0, "decks": 1, "chat_messages": 2}
     assert restored.items() >= (counts | {"unreadable": {}, "adapters": ["discord"]}).items()
     _, url, _, folder = on_store
     assert token_files.load(folder / "forum.json", State).game == GAME

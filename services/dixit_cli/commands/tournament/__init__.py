@@ -13,6 +13,7 @@ from dixit_cli.commands.tournament import (
     stored,
     timing,
 )
+from dixit_cli.sections import Sections
 
 _SECTIONS = {
     "Preparing": (
@@ -37,14 +38,7 @@ _SECTIONS = {
 }
 
 
-class _Sections(click.Group):
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(f"{x.name:<14}", x.get_short_help_str(62)) for x in commands])
-
-
-@click.group(cls=_Sections, commands=[x for section in _SECTIONS.values() for x in section])
+@click.group(cls=Sections, sections=_SECTIONS)
 def tournament() -> None:
     """Plan and run tournaments.
 

@@ -12,6 +12,7 @@ import click
 from msgspec import ValidationError, convert, json, to_builtins
 
 from dixit_adapters.plain_text import plain
+from dixit_bus.connection import Connection
 from dixit_bus.jetstream.server import connected
 from dixit_cli.confirming import confirm
 from dixit_cli.options import Callback, Target, target_options
@@ -50,6 +51,7 @@ class Session:
     service: Tournaments
     target: Target
     as_json: bool
+    nc: Connection
 
     def url(self, given: str | None) -> str:
         running = self.target.folder.running()
@@ -77,7 +79,7 @@ def subcommand(work: Callable[..., Awaitable[None]]) -> click.Command:
         async def connect() -> None:
             async with connected(target.server()) as nc:
                 service = Client.on(nc, OPERATOR, patience=15).tournaments
-                await work(Session(service, target, as_json), **rest)
+                await work(Session(service, target, as_json, nc), **rest)
 
         try:
             run(connect())

@@ -1,5 +1,6 @@
 // The home page: start a table, join one by its code, or go back to a recent one.
 
+import { recentClubs } from "../club/tokens.js";
 import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { draw } from "../drawing.js";
@@ -13,11 +14,12 @@ import { joinForm } from "./joining.js";
 import { startForm } from "./starting.js";
 import { followTables, isAnyInPlay, yourTables } from "./tables.js";
 
-function tournaments() {
-  const rows = recentTournaments().map(({ href, name }) =>
+/** @type {(heading: string, visited: {href: string, name: string}[]) => import("../dom.js").Child} */
+function recent(heading, visited) {
+  const rows = visited.map(({ href, name }) =>
     h("li", { key: href }, h("a", { href }, h("strong", { dir: "auto" }, name))),
   );
-  const title = h("h2", null, t("recent.tournaments"));
+  const title = h("h2", null, heading);
   return rows.length > 0 && h("section.stack", null, title, h("ul.recent.plain", null, rows));
 }
 
@@ -41,7 +43,8 @@ draw(() => [
       ),
     ),
     !isAnyInPlay() && yourTables(),
-    tournaments(),
+    recent(t("recent.clubs"), recentClubs()),
+    recent(t("recent.tournaments"), recentTournaments()),
     h(
       "section.stack",
       null,
@@ -52,6 +55,7 @@ draw(() => [
         null,
         h("button", { onclick: () => showHowToPlay() }, t("home.rules")),
         h("a.button.quiet.link", { href: "/t/new" }, t("home.tournament")),
+        h("a.button.quiet.link", { href: "/c/new" }, t("home.club")),
         installButton(),
       ),
     ),

@@ -34,7 +34,8 @@ export async function download(path, token) {
   const answer = await request(path, token);
   if (isRefused(answer)) return answer;
   const href = URL.createObjectURL(await answer.blob());
-  Object.assign(document.createElement("a"), { href, download: path.split("/").at(-1) }).click();
+  const name = path.split("?")[0].split("/").at(-1);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -2,6 +2,7 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { TournamentView as View } from "../wire.js" */
+import { clubLink } from "../club/tokens.js";
 import { overlays } from "../dialogs.js";
 import { h } from "../dom.js";
 import { draw } from "../drawing.js";
@@ -16,7 +17,7 @@ export const frame = (kind, ...content) => [
   h(
     "div.page.stack",
     { class: kind },
-    h("header", null, h("a.brand", { href: "/" }, "Dixit")),
+    h("header.split", null, h("a.brand", { href: "/" }, "Dixit"), clubLink()),
     h("main.stack", null, content),
     h("footer", null, languageSwitch()),
   ),

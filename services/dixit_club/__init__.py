@@ -1,0 +1,1 @@
+"""Clubs: members who keep their identity from evening to evening, seasons and ratings."""

@@ -1,0 +1,1 @@
+"""Seasons and ratings: pure functions of a club, which its log never stores."""

@@ -1,0 +1,1 @@
+"""A club's rules: pure functions to fold its log and to decide a command."""
