@@ -43,4 +43,4 @@ def tell_round(
 
 
 def tell_end(view: View) -> Text:
-    return Text(f"\n{unmarked(ENGLISH.ending(view))}", "bold")
+    return Text.assemble(f"\nGame {view.game}. ", (unmarked(ENGLISH.ending(view)), "bold"))

@@ -55,7 +55,7 @@ async def test_a_crash_before_and_after_every_post_repeats_and_loses_none(adapte
     assert [post.kind for post in room.posted()] == WHOLE_GAME
 
 
-@pytest.mark.parametrize("file", ["kept", "lost"])
+@pytest.mark.parametrize("file", ["kept", "lost", "damaged"])
 async def test_a_restart_finds_the_channels_game_and_its_seats(adapter, file):
     async with adapter.running():
         await adapter.seat(THREE, "modern points=1")
@@ -64,6 +64,8 @@ async def test_a_restart_finds_the_channels_game_and_its_seats(adapter, file):
         await adapter.room.hand("cy", "play")
     if file == "lost":
         adapter.progress.unlink()
+    elif file == "damaged":
+        adapter.progress.write_text('{"since":')
     async with adapter.running():
         for action in ("play", "vote"):
             await asyncio.gather(*(adapter.move(user, action) for user in THREE[1:]))

@@ -117,6 +117,7 @@ async def test_a_message_that_comes_twice_or_late_does_no_harm(adapter, client):
         for _ in range(2):
             await adapter.say("ann", "!bot", id="message 1")
         await adapter.tell("ann", "abandon hope")
+        await adapter.say("ann", "!skip")
         await adapter.say("ann", "!start")
         await adapter.room.hand("ann", "tell")
         await adapter.tell("ann", "tell 1 old", sent=datetime.now(UTC) - timedelta(minutes=5))
@@ -161,5 +162,7 @@ async def test_a_tournaments_table_reaches_each_entrants_channel(adapter, client
             await room.shows("Table 1 · Round 1", channel)
             assert not room.posted(channel, "roster")
         user, _ = (await eventually(lambda: room.whispers))[0]
+        await adapter.say(user, "!link", "#hall")
+        assert "#token=" in room.told(user)
         await adapter.move(user, "tell", clue="at the cup")
         await room.shows("at the cup", "#b")

@@ -40,7 +40,8 @@ class Actions:
 
     def __init__(self, context: Context, channel: str, user: str, name: str, id: str) -> None:
         self._context, self._client, self._channel, self._id = context, context.client, channel, id
-        self._ref, self._token = seat_ref(channel, user), context.token(channel, user)
+        self._user, self._ref = user, seat_ref(channel, user)
+        self._token = context.token(channel, user)
         self._name = one_line(name).replace("\ufffd", "")[: limits.NAME_CHARACTERS] or "?"
 
     async def open(self, table: c.CreateGame) -> Message:
@@ -62,9 +63,9 @@ class Actions:
 
     async def join(self, game: GameId) -> Message:
         """People in a chat may share a name, so a namesake gets a number."""
-        view = await self._client.view(game_id(game), self._token)
+        view = await self._view(game_id(game))
         if seat := next((seat for seat in view.players if seat.id == view.you), None):
-            if seat.away:
+            if seat.away or view.phase == "lobby":
                 await self._send(view.game, c.ReturnToGame())
             return Message.of("help", Words(view.language)("seated"))
         for number in range(1, _NAMESAKES + 1):
@@ -93,7 +94,7 @@ class Actions:
     ) -> Message:
         if chosen.action == "join":
             return await self.join(chosen.game)
-        view = await self._client.view(chosen.game, self._token)
+        view = await self._view(chosen.game)
         writer = await self._context.writer(view)
         words = writer.words
         match chosen.action:
@@ -110,7 +111,7 @@ class Actions:
             case action if not view.you and action in ("hand", "link", *MOVES.values()):
                 return refusal(words("refused.not_seated"))
             case "link":
-                url = f"{self._context.public_url}/g/{view.game}#token={self._token}"
+                url = f"{self._context.public_url}/g/{view.game}#token={self._token_at(view.game)}"
                 return Message.of("link", words("link", url=link(url)))
             case "hand" if view.phase == "lobby":
                 return Message.of("help", words("seated"))
@@ -118,8 +119,10 @@ class Actions:
                 return await self._context.hand(view)
             case action if action in MOVES.values():
                 return await self._move(chosen, view, values, text, why)
+        if (command := choices.order(chosen, view, values, text)) is None:
+            return refusal(words("refused.wrong_phase"))
         try:
-            await self._send(view.game, choices.order(chosen, view, values, text))
+            await self._send(view.game, command)
         except RefusedError as error:
             if error.code not in (Reason.TOO_FEW_PLAYERS, Reason.UNEVEN_TEAMS):
                 raise
@@ -150,10 +153,16 @@ class Actions:
         more = words("task.SubmitCard", count=left) if (left := owed - len(cards)) else None
         return Message.of("moved", words("task.done"), Bullets(tuple(used)), more)
 
+    def _token_at(self, game: GameId) -> str:
+        return self._context.token(self._context.home(game, self._user, self._channel), self._user)
+
+    async def _view(self, game: GameId) -> View:
+        return await self._client.view(game, self._token_at(game))
+
     async def _send(self, game: GameId, command: c.GameCommand, step: object = 0) -> Accepted:
         """It returns once the feed has shown it, so that the next message meets the result."""
         command = replace(command, id=key_for(self._id, step))
-        accepted = await self._client.send(game, command, self._token)
+        accepted = await self._client.send(game, command, self._token_at(game))
         followed = self._context.games.setdefault(game, FollowedGame(game))
         with suppress(TimeoutError):
             async with asyncio.timeout(_FEED_SECONDS):

@@ -25,7 +25,7 @@ from dixit_schemas.views import View
 log = logging.getLogger("dixit_client.kit")
 
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.25, 30
-_WHISPER_ATTEMPTS = 3
+_ATTEMPTS_FOR_ONE_PERSON = 3
 _TOURNAMENT_SECONDS = 3
 _ROSTER = p.PlayerJoined | p.PlayerLeft | p.SeatsArranged
 
@@ -230,14 +230,14 @@ def mark_before(events: list[Event], number: int, setbacks: int = 0) -> Mark:
     return Mark(number - 1, events[number - 2].time if number > 1 else None, setbacks)
 
 
-async def delivered(whisper: Callable[[], Awaitable[None]]) -> bool:
+async def delivered(send: Callable[[], Awaitable[None]]) -> bool:
     """One person's trouble must not hold up the table for long."""
-    for attempt in range(_WHISPER_ATTEMPTS):
+    for attempt in range(_ATTEMPTS_FOR_ONE_PERSON):
         await asyncio.sleep(attempt * _FIRST_PAUSE_SECONDS)
         try:
-            await whisper()
+            await send()
         except Exception as error:
-            log.warning("A private message failed: %r", error)
+            log.warning("A message to one person failed: %r", error)
             if isinstance(error, UndeliverableError):
                 break
         else:

@@ -126,10 +126,11 @@ def _choice(writer: Writer, view: View, action: str) -> Choice:
     )
 
 
-def order(chosen: ChoiceId, view: View, values: Sequence[str], text: str) -> c.GameCommand:
+def order(chosen: ChoiceId, view: View, values: Sequence[str], text: str) -> c.GameCommand | None:
     """The command for any choice that is no move and no mere look."""
     match chosen.action, values:
-        case "skip", _:
+        # Ending a lobby's wait would end the game.
+        case "skip", _ if chosen.phase != "lobby":
             return c.EndWait(chosen.round, chosen.phase, chosen.storyteller or None)
         case "explain", _:
             return c.Explain(chosen.round, text)
@@ -138,7 +139,5 @@ def order(chosen: ChoiceId, view: View, values: Sequence[str], text: str) -> c.G
         case "swap", [one, other]:
             swapped = {one: other, other: one}
             return c.ArrangeSeats(tuple(swapped.get(seat.id, seat.id) for seat in view.players))
-        case action, [] if action in _SIMPLE:
-            return _SIMPLE[action]
         case action, _:
-            raise ValueError(f"{action} does not take {len(values)} values")
+            return _SIMPLE.get(action)

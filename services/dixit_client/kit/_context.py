@@ -61,6 +61,12 @@ class Context:
         )
         return sorted(seats, key=lambda seat: seat[0].events[0].time, reverse=True)
 
+    def home(self, game: GameId, user: str, channel: str) -> str:
+        """The channel from which they took their seat: a table may be shown in several."""
+        followed = self.games.get(game)
+        channels = (channel, *followed.channels) if followed else ()
+        return next((c for c in channels if followed and user in followed.users(c).values()), channel)
+
     def language_in(self, channel: str | None) -> str:
         games = self.games_in(channel or "")
         return games[0].view.language if games else self.language

@@ -1,7 +1,6 @@
 """The kit itself: it follows the feed, and takes what people say and choose."""
 
 import asyncio
-import logging
 import secrets
 from collections.abc import Awaitable, Sequence
 from contextlib import aclosing
@@ -18,7 +17,7 @@ from dixit_client._http import Http
 from dixit_client._wire import Page, RefusedError, read
 from dixit_client.kit._actions import Actions, refusal
 from dixit_client.kit._announcer import Announcer, delivered, mark_before
-from dixit_client.kit._chat import Chat, Sender, UndeliverableError
+from dixit_client.kit._chat import Chat, Sender
 from dixit_client.kit._choices import ChoiceId
 from dixit_client.kit._context import Context, key_for
 from dixit_client.kit._followed import FollowedGame, seat_ref
@@ -33,8 +32,6 @@ from dixit_schemas import decks, limits
 from dixit_schemas.adapters import CaughtUp
 from dixit_schemas.commands import CreateGame
 from dixit_schemas.replies import Reason
-
-log = logging.getLogger("dixit_client.kit")
 
 _PICTURE_SECONDS = 10
 
@@ -133,10 +130,7 @@ class Kit:
             answer = replace(unreachable(context, words, bold(theirs(sender.name))), key=answer.key)
         # Everyone sees what was done in the game's own posts.
         if answer.kind != "done":
-            try:
-                await chat.post(sender.channel, answer)
-            except UndeliverableError as error:
-                log.warning("An answer cannot reach %s: %s", sender.channel, error)
+            await delivered(partial(chat.post, sender.channel, answer))
 
     async def choose(
         self,

@@ -42,7 +42,7 @@ class Progress:
         except FileNotFoundError:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         except (DecodeError, UnicodeError) as error:
-            raise ValueError(f"{path} is damaged, or another kind of file. Remove it.") from error
+            log.warning("%s is damaged (%s), so games go on from their present stage.", path, error)
         self.since, self.marks = stored.since, stored.marks
 
     async def save(self) -> None:

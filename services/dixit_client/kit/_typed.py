@@ -58,7 +58,8 @@ def seats_meant(context: Context, sender: Sender, line: Line) -> list[Seat]:
     if sender.channel is None:
         seats = context.seats_of(sender.user)
     else:
-        seats = [(game, sender.channel) for game in context.games_in(sender.channel)]
+        games = context.games_in(sender.channel)
+        seats = [(game, context.home(game.id, sender.user, sender.channel)) for game in games]
     seats = [seat for seat in seats if line.table in ("", short_code(seat[0].id))]
 
     def fit(seat: Seat) -> tuple[bool, ...]:
