@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import sys
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 
 import discord as library
@@ -11,9 +11,10 @@ import pytest
 import yarl
 
 from dixit_adapters.discord.bot import Bot
-from dixit_client import Client
+from dixit_client import Client, new_token
 from dixit_client.kit import Kit
-from dixit_schemas.commands import PauseGame, ResumeGame
+from dixit_schemas.commands import CreateGame, PauseGame, ResumeGame, StartGame
+from dixit_schemas.rules import RuleChoices
 from tests.adapters.discord_stand_in.limits import text_of
 from tests.adapters.discord_stand_in.people import ALL_PERMISSIONS, Channel, Person, menu_in
 from tests.adapters.discord_stand_in.server import TOKEN, TOKEN_SECONDS, Discord
@@ -188,6 +189,7 @@ async def test_an_owner_runs_the_table_and_no_post_is_lost_to_a_rate_limit(disco
     (game,) = [summary.game async for summary in bot.games()]
     token = text_of(await ann.click(await ann.click(post, "Rules and more"), LINK))
     token = token.partition("#token=")[2].rstrip(">")
+    discord.crowded = 2
     for command in [PauseGame(), ResumeGame()] * 8:
         await bot.send(game, command, token)
     how = await ann.click(await ann.click(post, "Rules and more"), "End the game")
@@ -195,8 +197,30 @@ async def test_an_owner_runs_the_table_and_no_post_is_lost_to_a_rate_limit(disco
     await channel.post("it was abandoned")
     told = [text_of(message) for message in channel.messages[-17:-1]]
     assert told == ["The game is paused.", "The game goes on."] * 8
-    assert discord.rate_limited
+    assert not discord.crowded
     assert "#token=" not in channel.text()
+
+
+async def test_a_browsers_table_is_joined_by_its_link_and_speaks_its_language(discord, bot, host):
+    channel, owner = Channel(discord, "35"), new_token()
+    async with Client.http(host.url) as browser:
+        game = (await browser.create(CreateGame(RuleChoices("modern"), language="fr"), owner)).game
+        ann = Person(channel, "6", "Ann")
+        assert "Vous avez une place" in text_of(await ann.command(table=f"{host.url}/g/{game}"))
+        others = [await browser.join(game, name) for name in ("Ben", "Cy")]
+        await browser.send(game, StartGame(), owner)
+        post = await channel.post("Tour 1")
+        dialog = await ann.pick(await ann.click(post, "Mes cartes"))
+        assert dialog["components"][0]["label"] == "Votre indice"
+        await ann.submit(dialog, "loin", "")
+        for seat in others * 2:
+            async with aclosing(seat.turns()) as turns:
+                view = await anext(turns)
+            await seat.play(view.choices[: view.task.cards])
+    await channel.post("le résultat")
+    dialog = await ann.click(await ann.click(post, "Mes cartes"), "Expliquer mon dernier indice")
+    await ann.submit(dialog, "de chez moi")
+    await channel.post("de chez moi")
 
 
 async def test_a_click_is_acknowledged_before_the_host_is_asked(discord, bot, monkeypatch):

@@ -127,7 +127,9 @@ async def test_a_game_that_goes_back_says_so_and_asks_again(adapter, client, nc,
         await go_back_and_tell(nc, client, kit, backup)
         async with adapter.running():
             await room.shows("Found")
-    assert [post.kind for post in room.posted()][-3:] == ["submit", "news", "submit"]
+    # A running adapter may see the game before the new clue, and then asks for one.
+    since = [post.kind for post in room.posted()][6:]
+    assert since in (["news", "submit"], ["news", "clue", "submit"])
     assert room.text().count("The host has lost the latest moves") == 1
 
 

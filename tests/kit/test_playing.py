@@ -30,7 +30,7 @@ async def test_a_whole_game_and_its_rematch(adapter, client):
         await adapter.say("ann", "!start")
         hand = await room.hand("ann", "tell")
         assert [option.number for option in hand.choices[0].options] == [1, 2, 3, 4, 5, 6, 7]
-        assert "!tell N …" in PLAIN.render(hand)
+        assert "!tell N Your clue" in PLAIN.render(hand)
         assert Image.open(BytesIO(await kit.fetch(hand.picture))).format == "JPEG"
 
         await adapter.say("ann", "!tell 1 in the open")
@@ -39,6 +39,7 @@ async def test_a_whole_game_and_its_rematch(adapter, client):
         assert "choose again" in room.told("ann")
         await adapter.tell("ann", "!tell 2 @everyone look // a secret reason")
         await adapter.move("ben", "play")
+        await room.hand("cy", "play")
         await adapter.tell("cy", "play 3")
         await adapter.say("cy", "!hand")
         assert "3" not in [str(o.number) for o in room.whispers[-1][1].choices[0].options]
@@ -91,9 +92,11 @@ async def test_party_and_team_are_played_and_explained(adapter):
         await adapter.say("fay2", "!join", "#b")
         await adapter.say("ann2", "!swap 2 4", "#b")
         lobby = room.posted("#b", "lobby")[0].key
+        await eventually(lambda: lobby in room.edits)
         await eventually(lambda: "Ann2 and Ben2" in PLAIN.render(room.edits[lobby]))
         await adapter.say("ann2", "!start", "#b")
         await adapter.move("ann2", "tell")
+        assert "Ann2 and Ben2" in PLAIN.render(room.posted("#b", "clue")[0])
         await asyncio.gather(*(adapter.move(user, "play") for user in ("ben2", "dev2", "cy2")))
         await asyncio.gather(*(adapter.move(user, "vote") for user in ("eve2", "fay2")))
         await room.shows("from their partner", "#b")
@@ -107,6 +110,8 @@ async def test_a_latecomer_is_dealt_in_and_a_table_speaks_its_language(adapter):
         await room.hand("ann", "tell")
         await adapter.say("dev", "!join")
         await room.shows("Dev ist dabei und spielt ab der nächsten Runde mit.")
+        await adapter.say("ben", "!takeover")
+        await room.shows("Das ist hier nicht erlaubt.")
         await adapter.say("dev", "!pause")
         await room.shows("Das kann nur die Spielleitung.")
 

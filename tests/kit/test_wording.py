@@ -53,6 +53,7 @@ def test_a_round_is_told_in_every_language_and_players_text_stays_text(preset):
             messages.append(Message.of("news", before and writer.words.news(before, event)))
             before = apply(before, event)
         text = "".join(map(HTML.render, messages))
+        assert "@" not in "".join(m.picture.description for m in messages if m.picture)
         assert "&lt;i&gt;\uff20room" in text
         assert not re.search("<i>|@|[{}\x00-\x09\x0b-\x1f]", text), language
 

@@ -26,7 +26,7 @@ log = logging.getLogger("dixit_client.kit")
 
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.25, 30
 _ATTEMPTS_FOR_ONE_PERSON = 3
-_TOURNAMENT_SECONDS = 3
+_TOURNAMENT_SECONDS = 10
 _ROSTER = p.PlayerJoined | p.PlayerLeft | p.SeatsArranged
 
 
@@ -42,7 +42,7 @@ class Announcer:
         # The event and view of each stage whose post may still offer choices.
         self._open: list[tuple[Event, View]] = []
         self._shown: Message | None = None
-        self._table: int | None = None
+        self._label: str | None = None
 
     @property
     def _mark(self) -> Mark:
@@ -75,11 +75,8 @@ class Announcer:
             words = Words(self._view.language if self._view else self._context.language)
             await self._post(Message.of("news", words("gone")), "gone")
             return
-        if game.whole and game.view.tournament and self._table is None:
-            # Its code stands in while the tournament service is away.
-            with suppress(RefusedError, IndexError, TimeoutError):
-                async with asyncio.timeout(_TOURNAMENT_SECONDS):
-                    _, self._table = await self._context.client.tournaments.table(game.view)
+        if game.whole and self._label is None:
+            self._label = await _label_of(self._context, game.view)
         while game.whole:
             if self._events is not game.events:
                 await self._find_place()
@@ -201,8 +198,7 @@ class Announcer:
 
     def _addressed(self, message: Message, about: Event | str, part: str = "") -> Message:
         if self._is_shared():
-            code = self._table or short_code(self._game.id)
-            table = Words(self._game.view.language)("table", code=code)
+            table = Words(self._game.view.language)("table", code=self._label or "")
             first, *rest = message.blocks
             if isinstance(first, Heading):
                 message = replace(message, blocks=(Heading(f"{table} · {first.text}"), *rest))
@@ -243,6 +239,18 @@ async def delivered(send: Callable[[], Awaitable[None]]) -> bool:
         else:
             return True
     return False
+
+
+async def _label_of(context: Context, view: View) -> str:
+    """A tournament's table has a number, unless the tournament service is away."""
+    with suppress(RefusedError, TimeoutError):
+        async with asyncio.timeout(_TOURNAMENT_SECONDS):
+            while view.tournament:
+                # The game opens a moment before its tournament records it.
+                with suppress(IndexError):
+                    return str((await context.client.tournaments.table(view))[1])
+                await asyncio.sleep(_FIRST_PAUSE_SECONDS)
+    return short_code(view.game)
 
 
 def _is_on(game: FollowedGame) -> bool:

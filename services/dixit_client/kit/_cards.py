@@ -1,6 +1,6 @@
 """Cards as people meet them outside a browser: by number, by caption and in one picture."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from dixit_client._calls import Calls
@@ -20,6 +20,11 @@ def in_hand(view: View) -> Numbered:
     """Numbers hold for the whole round, also when the first of two decoys is gone."""
     dealt = sorted({*view.hand, *view.played})
     return {number: card for number, card in enumerate(dealt, 1) if card in view.hand}
+
+
+def described(lines: Iterable[str]) -> str:
+    """Some chats look for mentions even in alt text."""
+    return "\n".join(lines).replace("@", "\N{FULLWIDTH COMMERCIAL AT}")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,6 @@ class Gallery:
 
     def shown(self, cards: Numbered, title: str) -> Picture:
         said = {n: self.captions[card] for n, card in cards.items() if self.captions.get(card)}
-        description = "\n".join([title, *(f"{n}. {text}" for n, text in said.items())])
+        description = described([title, *(f"{n}. {text}" for n, text in said.items())])
         listed = Bullets(tuple(f"{bold(str(n))} {theirs(text)}" for n, text in said.items()))
         return Picture(self.sheet(cards), title, description, listed)

@@ -24,7 +24,7 @@ _SIMPLE: dict[str, c.GameCommand] = {
     "rematch": c.Rematch(),
 }
 ACTIONS = (
-    *("join", "hand", "help", "link", "explain", "skip", "remove", "swap", "end"),
+    *("join", "hand", "help", "link", "explain", "skip", "remove", "swap", "takeover", "end"),
     *MOVES.values(),
     *_SIMPLE,
 )
@@ -92,6 +92,8 @@ def for_help(writer: Writer, view: View) -> tuple[Choice, ...]:
         else:
             actions += ["resume"] if view.paused else ["skip", "pause"]
         actions += ["remove" * others, "end"]
+    elif view.you and not (lobby or view.deadline or view.tournament):
+        actions += ["takeover"]
     return offered(writer, view, *actions)
 
 
@@ -134,6 +136,8 @@ def order(chosen: ChoiceId, view: View, values: Sequence[str], text: str) -> c.G
             return c.EndWait(chosen.round, chosen.phase, chosen.storyteller or None)
         case "explain", _:
             return c.Explain(chosen.round, text)
+        case "takeover", _ if view.you:
+            return c.HandOver(view.you)
         case "remove", [player]:
             return c.RemovePlayer(player)
         case "swap", [one, other]:

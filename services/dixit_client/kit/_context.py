@@ -63,9 +63,11 @@ class Context:
 
     def home(self, game: GameId, user: str, channel: str) -> str:
         """The channel from which they took their seat: a table may be shown in several."""
-        followed = self.games.get(game)
-        channels = (channel, *followed.channels) if followed else ()
-        return next((c for c in channels if followed and user in followed.users(c).values()), channel)
+        if followed := self.games.get(game):
+            for each in (channel, *followed.channels):
+                if user in followed.users(each).values():
+                    return each
+        return channel
 
     def language_in(self, channel: str | None) -> str:
         games = self.games_in(channel or "")

@@ -30,8 +30,9 @@ def unreachable(context: Context, words: Words, name: str) -> Message:
 def _hint(prefix: str, choice: Choice) -> str:
     numbers = ["N"] * (choice.fewest + bool(choice.red_card))
     numbers += ["[N]"] * (choice.most - choice.fewest)
-    typed = " ".join([prefix + choice.action, *numbers, *["…"] * bool(choice.text)])
-    hint = f"{code(typed)} {choice.label}"
+    text = "…" if choice.action == "explain" else choice.text
+    typed = " ".join([prefix + choice.action, *numbers, *filter(None, [text])])
+    hint = f"{code(typed)} · {choice.label}"
     if choice.action in ("remove", "swap"):
         hint += f" ({', '.join(f'{seat.number} {theirs(seat.label)}' for seat in choice.options)})"
     return hint

@@ -158,5 +158,5 @@ def _new_table(typed: str, language: str) -> CreateGame | None:
 
 def _introduction(context: Context, words: Words) -> Message:
     ways = {_NEW: "intro.new", "join …": "intro.join", "enter …": "intro.enter"}
-    hints = (f"{code(f'{context.chat.prefix}{way}')} {words(key)}" for way, key in ways.items())
+    hints = (f"{code(f'{context.chat.prefix}{way}')} · {words(key)}" for way, key in ways.items())
     return Message.of("help", words("intro"), Bullets(tuple(hints)))

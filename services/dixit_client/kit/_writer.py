@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from dixit_client.kit._cards import Gallery, Numbered
+from dixit_client.kit._cards import Gallery, Numbered, described
 from dixit_client.kit._marks import bold, theirs, unmarked
 from dixit_client.kit._message import Block, Bullets, Heading, Message, Picture
 from dixit_client.kit._words import Words, is_sought
@@ -80,7 +80,8 @@ class Writer:
             case "clue":
                 teller = words.name(view, view.storyteller)
                 asked = words.first(f"ask.clue.{preset}", "ask.clue", name=teller)
-                return [Heading(words("round", round=view.round)), asked]
+                teams = self._seats(view) if words.teams(view) else []
+                return [Heading(words("round", round=view.round)), *teams, asked]
             case "submit":
                 count = view.rules.decoys_for(sum(not seat.waiting for seat in view.players))
                 asked = words.first(f"ask.submit.{preset}", "ask.submit", count=count)
@@ -138,7 +139,7 @@ class Writer:
             marks += f"&red={number}" * (card.card == reveal.red_card)
             played = unmarked(self._played(view, reveal, number, card))
             lines.append(self.words.sentences(played, self.gallery.captions.get(card.card)))
-        description = "\n".join(lines)
+        description = described(lines)
         return replace(
             picture, url=picture.url + marks, description=description, captions=Bullets(())
         )

@@ -55,7 +55,9 @@ class Discord:
     def __init__(self):
         self.channels, self.interactions = defaultdict(list), {}
         self.breaches, self.commands, self.sockets = [], [], []
-        self.rate_limited, self.skipped_seconds = 0, 0
+        self.skipped_seconds = 0
+        # So many of the next writes meet a limit that others have used up.
+        self.crowded = 0
         # Set `losing` to store the next post and never answer, as when the bot dies just then.
         self.losing, self.lost = False, asyncio.Event()
         self._writes, self._count = defaultdict(list), itertools.count(1)
@@ -108,9 +110,9 @@ class Discord:
         if (channel := request.match_info.get("channel")) and request.method != "GET":
             now = time.monotonic()
             recent = [at for at in self._writes[channel] if now - at < WINDOW_SECONDS]
-            if len(recent) >= WRITES_IN_A_WINDOW:
-                self.rate_limited += 1
-                wait = recent[0] + WINDOW_SECONDS - now
+            if self.crowded or len(recent) >= WRITES_IN_A_WINDOW:
+                self.crowded = max(self.crowded - 1, 0)
+                wait = min([*recent, now]) + WINDOW_SECONDS - now
                 return answer({"message": "Slow down", "retry_after": wait, "global": False}, 429)
             self._writes[channel] = [*recent, now]
         try:

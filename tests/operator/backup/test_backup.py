@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from dixit_adapters import token_files
+from dixit_adapters.chat_secret import ChatSecret
 from dixit_adapters.forum.state import State
 from dixit_adapters.terminal.saved_seats import SavedSeat
 from dixit_bus.clock import now
@@ -307,6 +308,7 @@ async def test_a_restore_brings_back_the_folders_seats_and_adapters_but_not_its_
         "forum.json": State("K7M2QX9D4TRW", "a token", "markdown"),
         "league/week 2": State("CNNBF9EAX6JM", "another", "bbcode"),
         "seats/K7M2QX9D4TRW-1.json": SavedSeat("K7M2QX9D4TRW", "Dan", "a third", None),
+        "discord-secret.json": ChatSecret("a fourth"),
     }
     for name, content in files.items():
         token_files.save(old / name, content)
