@@ -63,3 +63,8 @@ def test_a_mistake_gets_a_message_and_no_plan(plan, options, names, message):
     result = plan(*options, names=names)
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in result.stderr
+
+
+def test_party_needs_no_table_size(plan):
+    names = [f"Player {number}" for number in range(12)]
+    assert "2 tables of 6" in plan("--preset", "party", names=names).stdout

@@ -75,3 +75,7 @@ class TableSizes(Struct, frozen=True):
         )
         size, larger = divmod(seated, count)
         return (size + 1,) * larger + (size,) * (count - larger)
+
+
+def usual_size(preset: str) -> int:
+    return max(TableSizes().preferred, PRESETS[preset].min_players)

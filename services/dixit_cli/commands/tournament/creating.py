@@ -20,10 +20,11 @@ from dixit_cli.confirming import will_ask, yes_option
 from dixit_cli.options import Callback
 from dixit_cli.output.amounts import counted
 from dixit_client import RefusedError, new_token
-from dixit_rules.presets import PRESETS
+from dixit_rules.presets import SOLO_PRESETS
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.replies import Reason
 from dixit_schemas.tournament_setup import MOST_ENTRANTS, HelperRole, Setup
+from dixit_tournament.seating.tables import usual_size
 
 _MAY_BE_OFF = ("clue_seconds", "submit_seconds", "vote_seconds", "round_seconds", "cap")
 
@@ -102,9 +103,9 @@ def _organiser_link(url: str, id: str, token: str) -> str:
 @click.argument("name")
 @click.argument("roster", type=click.File("rb"), required=False)
 @click.option("--format", type=_choice("mixer", "swiss"), help="How to seat; by default mixer.")
-@click.option("--table-size", type=int, help="Preferred players at a table; by default 5.")
+@click.option("--table-size", type=int, help="Preferred players at a table: 5, or 6 in party.")
 @_changeable_options
-@click.option("--preset", type=_choice(*PRESETS), help="By default classic.")
+@click.option("--preset", type=_choice(*SOLO_PRESETS), help="By default classic.")
 @click.option("--turns-each", type=int, help="How often each tells; by default to fit 12 turns.")
 @click.option("--target-score", type=int, help="Play to this score, and not equal turns.")
 @click.option("--placement", type=_choice("linear", "top_heavy", "winner"), help="Places' points.")
@@ -137,7 +138,8 @@ async def create(
     entrants = [*(read_entrants(roster).values() if roster else ()), *bots(bot_count or 0)]
     if len(entrants) > MOST_ENTRANTS:
         raise click.UsageError(f"A tournament holds up to {MOST_ENTRANTS:,} entrants.")
-    setup, token = Setup(**with_set_times(_chosen(options), Setup())), new_token()
+    chosen = {"table_size": usual_size(options["preset"] or "classic")} | _chosen(options)
+    setup, token = Setup(**with_set_times(chosen, Setup())), new_token()
     command = checked(c.CreateTournament(name, setup, deck))
     id = (await session.service.create(command, token)).tournament
     added = (await session.service.enter(id, entrants)).added

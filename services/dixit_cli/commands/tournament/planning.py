@@ -7,8 +7,7 @@ import msgspec
 
 from dixit_adapters.plain_text import plain
 from dixit_cli.commands.tournament.needs import unmet_text
-from dixit_cli.table_options import PRESET_SEATS
-from dixit_rules.presets import PRESETS, presets_for
+from dixit_rules.presets import SOLO_PRESETS, presets_for
 from dixit_schemas.languages import LANGUAGES
 from dixit_schemas.names import name_key
 from dixit_schemas.rules import Preset
@@ -19,20 +18,20 @@ from dixit_tournament.files.printout import printout
 from dixit_tournament.files.roster import MAX_ROSTER_BYTES
 from dixit_tournament.rules.room import filled_in, plan_rounds
 from dixit_tournament.seating.needs import unmet_in
-from dixit_tournament.seating.tables import TableSizes
+from dixit_tournament.seating.tables import TableSizes, usual_size
 
 
 @click.command()
 @click.argument("roster", type=click.File("rb"))
-@click.option("--table-size", default=5, show_default=True, help="Preferred players at a table.")
+@click.option("--table-size", type=int, help="Preferred players at a table: 5, or 6 in party.")
 @click.option("--rounds", default=3, show_default=True, help="How many games everyone plays.")
 @click.option("--seed", default="0", show_default=True, help="The same seed gives the same plan.")
 @click.option(
     "--preset",
-    type=click.Choice(list(PRESETS), case_sensitive=False),
+    type=click.Choice(SOLO_PRESETS, case_sensitive=False),
     default="classic",
     show_default=True,
-    help=f"The rules, and their players: {PRESET_SEATS}.",
+    help="The rules.",
 )
 @click.option(
     "--language",
@@ -44,7 +43,7 @@ from dixit_tournament.seating.tables import TableSizes
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a sheet.")
 def plan(
     roster: BinaryIO,
-    table_size: int,
+    table_size: int | None,
     rounds: int,
     seed: str,
     preset: str,
@@ -58,6 +57,7 @@ def plan(
 
     Example: dixit-host tournament plan roster.csv --rounds 4 > plan.txt
     """
+    table_size = usual_size(preset) if table_size is None else table_size
     try:
         sizes = TableSizes.of_preset(preset, table_size)
     except TournamentError as error:
