@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping
 from random import Random
 
 from dixit_bots.reading import Reading
-from dixit_bots.telling import give_theme, tell
+from dixit_bots.telling import tell
 from dixit_client import moves_for
 from dixit_schemas.commands import Move
 from dixit_schemas.ids import CardId
@@ -21,7 +21,7 @@ def choose(view: View, reading: Reading, told: Container[str], chance: Random) -
     if view.paused or (task := view.task) is None:
         return []
     if view.clue is None:
-        return [(tell if task.cards else give_theme)(view, reading, told, chance)]
+        return [tell(view, reading, told, chance)]
     fit = reading.fit(view.clue, view.choices, _is_familiar(view))
     best = rank(fit, chance)
     runners_up = best[task.cards :][: task.optional_cards]

@@ -6,7 +6,7 @@ from random import Random
 
 from dixit_bots.reading import Reading
 from dixit_bots.words import gist, keywords, stems
-from dixit_schemas.commands import GiveClue, GiveTheme
+from dixit_schemas.commands import GiveClue, GiveTheme, Move
 from dixit_schemas.decks import Card
 from dixit_schemas.limits import TEXT_CHARACTERS
 from dixit_schemas.scores import Reveal, Why
@@ -17,8 +17,10 @@ _MOODS = ("A quiet", "The last", "A borrowed", "An unlikely", "The first", "A fo
 _MATTERS = ("journey", "secret", "promise", "morning", "mistake", "victory", "wish", "goodbye")
 
 
-def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> GiveClue:
+def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> Move:
     """`told` holds the gist of every clue given in this game."""
+    if not view.choices:
+        return _theme(view, reading, told, chance)
     ideas = _ideas([reading.cards[card] for card in view.choices], told)
     if ideas:
         # The fewer the voters, the sooner all of them find the card.
@@ -32,7 +34,7 @@ def tell(view: View, reading: Reading, told: Container[str], chance: Random) -> 
     return GiveClue(view.round, chance.choice(view.choices), clue)
 
 
-def give_theme(view: View, reading: Reading, told: Container[str], chance: Random) -> GiveTheme:
+def _theme(view: View, reading: Reading, told: Container[str], chance: Random) -> GiveTheme:
     """A clue for no card in particular: a theme that some card of the deck has."""
     cards = chance.sample(list(reading.cards.values()), _IDEAS_WEIGHED)
     themes = [theme for card in cards for theme in card.themes if _can_be_said(theme)]

@@ -58,9 +58,9 @@ def changes_private_part(view: View, event: Event) -> bool:
             return p.mover(event) == view.you
         case p.CardDrawn(player=late):
             return late == view.you
-        # In Party, these also hide or show a hand.
+        # A way of playing may hide or show a hand when a turn begins or ends.
         case p.RoundStarted() | p.TurnPassed() | p.RoundScored() | p.GameEnded():
-            return view.you is not None and view.rules.preset == "party"
+            return view.you is not None
         case p.CardsDealt() | p.HandsPassed():
             return view.you is not None
         case p.PlayerJoined():

@@ -106,16 +106,11 @@ class Seat(_Caller):
     async def give_clue(self, card: CardId, clue: str, explanation: str | None = None) -> Accepted:
         return await self._move(c.GiveClue(await self._known_round(), card, clue, explanation))
 
-    async def give_theme(self, clue: str) -> Accepted:
-        return await self._move(c.GiveTheme(await self._known_round(), clue))
-
     async def submit(self, card: CardId) -> Accepted:
         return await self._move(c.SubmitCard(await self._known_round(), card))
 
-    async def vote(
-        self, card: CardId, second_card: CardId | None = None, red_card: CardId | None = None
-    ) -> Accepted:
-        return await self._move(c.CastVote(await self._known_round(), card, second_card, red_card))
+    async def vote(self, card: CardId, second_card: CardId | None = None) -> Accepted:
+        return await self._move(c.CastVote(await self._known_round(), card, second_card))
 
     async def leave(self) -> Accepted:
         return await self.send(c.LeaveGame())

@@ -18,7 +18,7 @@ def test_one_game_on_a_temporary_host_is_told_round_by_round_with_no_model(tmp_p
     assert len(set(clues)) == len(clues) > 3
     assert "1 of 3 players, modern rules" in done.stdout
     good = done.stdout.count("+3 some found the card, but not all")
-    assert f" {good / len(clues):.0%} of rounds" in done.stdout
+    assert (f" {good / len(clues):.0%} of rounds" in done.stdout) == (good > 0)
 
 
 def test_many_games_on_a_running_host_give_only_a_summary(host):

@@ -39,9 +39,10 @@ async def test_three_seats_play_a_game_and_are_never_asked_for_a_move_twice(adap
 async def test_a_partys_storyteller_gives_a_theme_and_marks_a_red_card(client):
     party = await Party.seat(client, 6, preset="party")
     seat = Seat(client, party.game, party.tokens[(await party.reach("clue")).storyteller])
-    await seat.give_theme("Rain")
+    await seat.play([], "Rain")
     first, second, *_ = (await party.play_until("vote")).table
-    await seat.vote(first, red_card=second)
+    await seat.view()
+    await seat.play([first, second])
     view = await seat.view()
     assert (view.clue, view.voted, view.red_card) == ("Rain", (first,), second)
 

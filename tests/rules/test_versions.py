@@ -1,7 +1,9 @@
 """A game is played and verified by the version of the rules that it recorded."""
 
 import hashlib
+import re
 from dataclasses import replace as changed
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -166,3 +168,11 @@ def test_the_latest_version_has_every_preset_and_the_stated_limits():
         limits.NAME_CHARACTERS,
         limits.AFTERWORD_SECONDS,
     )
+
+
+def test_the_pages_offer_each_preset_with_its_true_seats():
+    source = (files("dixit_gateway") / "web" / "presets.js").read_text()
+    offered = {
+        name: json.decode(seats) for name, seats in re.findall(r"(\w+): { seats: (\[.*?\])", source)
+    }
+    assert offered == {name: list(rules.table_sizes) for name, rules in PRESETS.items()}

@@ -121,7 +121,7 @@ async def _simulate(target: Target, games: int, players: int, rules: RuleChoices
     for ending, count in endings.most_common():
         summary.add_row("", f"{count:,} ended when {ENDINGS[ending]}")
     summary.add_row("Rounds a game", f"{rounds / games:.1f}")
-    if rules.preset != "party":
+    if split:
         share = f"{split / rounds:.0%} of rounds: some found the card, but not all"
         summary.add_row("Good clues", share)
     summary.add_row("Winning score", f"{best / games:.1f}")

@@ -97,8 +97,12 @@ function laidCard(view, { card, owner, voters }, number, { hider, red }, sight) 
     { key: card, class: card === red ? "red" : owner === hider && "told" },
     h("div.face", null, sight.picture(card), h("span.place", null, number)),
     h("b", null, owner && nameOf(view, owner)),
-    card === red && h("span.votes", null, t("red")),
-    voters.length > 0 && h("span.votes", null, t("votes", { count: voters.length, names })),
+    h(
+      "div.votes",
+      null,
+      card === red && h("p", null, t("red")),
+      voters.length > 0 && t("votes", { count: voters.length, names }),
+    ),
   );
 }
 

@@ -8,9 +8,9 @@ import { redraw } from "../drawing.js";
 import { checkField, selectField } from "../forms.js";
 import { LANGUAGES, languageName } from "../language-switch.js";
 import { notify } from "../notices.js";
+import { PRESET_NAMES, PRESETS, whatWouldWork } from "../presets.js";
 import { duration, t } from "../words.js";
 import { send } from "./outbox.js";
-import { PRESET_NAMES, PRESETS, whatWouldWork } from "./presets.js";
 import { state } from "./state.js";
 
 const WAITS = /** @type {const} */ (["clue_seconds", "submit_seconds", "vote_seconds"]);
@@ -157,12 +157,12 @@ function form(view) {
     });
 
   const length = written([chosen.target_score, chosen.turns_each]);
-  /** @param {import("./presets.js").Preset} preset */
+  /** @param {import("../presets.js").Preset} preset */
   const choose = async (preset) => {
     // A length that the owner chose stays. One that came with a preset goes with it.
     const usual = PRESETS[/** @type {typeof preset} */ (chosen.preset)]?.length;
     const own = length !== written([usual?.target_score, usual?.turns_each]);
-    const late_join = chosen.late_join && preset !== "team";
+    const late_join = chosen.late_join && !("pairs" in PRESETS[preset]);
     const answer = await change({ preset, late_join, ...(!own && PRESETS[preset].length) });
     const crowded = isRefused(answer) && answer.code === "too_many_players";
     if (crowded) notify(whatWouldWork(view.players.length) || "");
@@ -197,7 +197,7 @@ function form(view) {
       },
     ),
     allDecks.size > 1 && selectField(t("rules.deck"), deck, [...allDecks], (id) => change({}, id)),
-    chosen.preset !== "team" &&
+    view.rules.team_size !== 2 &&
       checkField(t("late.rule"), Boolean(chosen.late_join), (on) => change({ late_join: on })),
     h(
       "details",
@@ -229,7 +229,7 @@ function form(view) {
 }
 
 /**
- * @param {import("./presets.js").Preset} preset
+ * @param {import("../presets.js").Preset} preset
  * @param {string} chosen
  * @param {() => void} onchange
  */

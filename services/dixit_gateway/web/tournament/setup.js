@@ -1,6 +1,7 @@
 // The fields of a setup, for a new tournament and for changing one.
 
 import { checkField, selectField } from "../forms.js";
+import { PRESETS } from "../presets.js";
 import { duration } from "../words.js";
 import { t } from "./words.js";
 
@@ -12,7 +13,10 @@ const range = (/** @type {number} */ from, /** @type {number} */ to) =>
   Array.from({ length: to - from + 1 }, (_, index) => from + index);
 
 /** @type {Record<string, [number, number]>} */
-export const SEATS = { classic: [4, 6], modern: [3, 8], odyssey: [3, 12], party: [6, 12] };
+export const SEATS = {};
+for (const [name, preset] of Object.entries(PRESETS)) {
+  if (!("pairs" in preset)) SEATS[name] = [Math.min(...preset.seats), Math.max(...preset.seats)];
+}
 
 /** @type {Record<string, (string | number | null)[]>} */
 const CHOICES = {

@@ -1,6 +1,6 @@
-// The presets on offer, as the lobby must know them before one is chosen.
+// The presets on offer, as pages must know them before one is chosen.
 
-import { t } from "../words.js";
+import { t } from "./words.js";
 
 const TO_THIRTY = { target_score: 30, turns_each: null };
 const ONE_TURN_EACH = { target_score: null, turns_each: 1 };
@@ -10,7 +10,7 @@ export const PRESETS = {
   modern: { seats: [3, 4, 5, 6, 7, 8], length: TO_THIRTY },
   odyssey: { seats: [3, 4, 5, 6, 7, 8, 9, 10, 11, 12], length: TO_THIRTY },
   party: { seats: [6, 7, 8, 9, 10, 11, 12], length: ONE_TURN_EACH },
-  team: { seats: [6, 8, 10, 12], length: ONE_TURN_EACH },
+  team: { seats: [6, 8, 10, 12], length: ONE_TURN_EACH, pairs: true },
 };
 /** @typedef {keyof typeof PRESETS} Preset */
 export const PRESET_NAMES = /** @type {Preset[]} */ (Object.keys(PRESETS));
