@@ -16,7 +16,7 @@ test: .venv/dev infra/web/node_modules programs ## Run every test, on a real NAT
 	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
 
 programs: infra/web/node_modules
-	@$(NEED) chromium firefox-esr nginx openssl ps curl jq systemd-analyze \
+	@$(NEED) chromium firefox-esr nginx openssl ps curl jq promtool systemd-analyze \
 		fonts-noto-core fonts-noto-cjk
 
 lint: .venv/dev infra/web/node_modules

@@ -71,7 +71,8 @@ class GameDeleted(Struct, frozen=True, tag=True):
 class Health(Struct, frozen=True, tag=True):
     """One instance of a service. It is `ready` while it follows the log, up to `sequence`.
 
-    `lag` is the number of messages that it has yet to receive.
+    `lag` is the number of messages that it has yet to receive. `stuck` counts the games that it
+    cannot read or work on; the game service adds those that have waited 30 seconds for a service.
     """
 
     service: str
@@ -80,3 +81,4 @@ class Health(Struct, frozen=True, tag=True):
     sequence: int
     games: int
     lag: int | None = None
+    stuck: int = 0

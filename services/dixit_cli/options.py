@@ -162,7 +162,7 @@ def gateway_options(command: Callback) -> Callback:
         ),
         click.option(
             "--public-url",
-            type=_origin,
+            type=origin,
             metavar="URL",
             help="The address that players use, when a proxy stands in front.",
         ),
@@ -175,7 +175,7 @@ def gateway_options(command: Callback) -> Callback:
         ),
         click.option(
             "--allow-origin",
-            type=lambda text: text if text == ANY_ORIGIN else _origin(text),
+            type=lambda text: text if text == ANY_ORIGIN else origin(text),
             multiple=True,
             metavar="URL",
             help="Another site whose pages may use the HTTP interface, or another name of this "
@@ -213,7 +213,7 @@ def metrics_options(command: Callback) -> Callback:
 def arguments_for(settings: Settings) -> list[str]:
     arguments = [f"--host={settings.host}", f"--port={settings.port}"]
     arguments += [f"--public-url={settings.public_url}"] if settings.public_url else []
-    arguments += [f"--allow-origin={origin}" for origin in settings.allowed_origins]
+    arguments += [f"--allow-origin={site}" for site in settings.allowed_origins]
     return arguments + [f"--trusted-proxy={proxy}" for proxy in settings.trusted_proxies]
 
 
@@ -223,7 +223,7 @@ def with_options(command: Callback, *options: Callable[[Callback], Callback]) ->
     return command
 
 
-def _origin(text: str) -> str:
+def origin(text: str) -> str:
     url = urlsplit(text)
     if url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/") or url.query:
         raise ValueError("give a scheme and a host with no path, such as https://dixit.example")

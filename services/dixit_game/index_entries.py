@@ -1,9 +1,12 @@
 """What the index says about a game."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from dixit_game.rules.state import Game
 from dixit_schemas.listing import GameState, IndexEntry
+
+# Services act within milliseconds, and bots think for a few seconds.
+OVERDUE = timedelta(seconds=30)
 
 
 def state_of(game: Game) -> GameState:

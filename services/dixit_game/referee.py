@@ -13,7 +13,7 @@ from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_game import feed
 from dixit_game.adapter_outages import AdapterOutages
-from dixit_game.index_entries import describes, entry_for, needs_a_service
+from dixit_game.index_entries import OVERDUE, describes, entry_for, needs_a_service
 from dixit_game.rules.deadlines import move_deadline
 from dixit_game.rules.decide import due
 from dixit_game.rules.fold import begin, evolve_all
@@ -126,6 +126,9 @@ class Referee(GameRuntime[LiveGame], CommandRuntime[LiveGame, GameEvent, Accepte
             self._set_alarm(state)
         else:
             await self._write_entry(loaded, state, awake=game.phase != "ended")
+
+    def is_held_up(self, state: LiveGame) -> bool:
+        return needs_a_service(state.game) and now() - state.updated > OVERDUE
 
     def idle_limit(self, state: LiveGame) -> float:
         ended = state.game.phase == "ended"

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,14 @@ class Draft:
 
     file: IO[bytes]
     path: Path
+
+    def from_the_disk(self) -> IO[bytes]:
+        """For reading, and not from the system's cache where that can be helped."""
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        if sys.platform == "linux":
+            os.posix_fadvise(self.file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        return Path(self.file.name).open("rb")
 
 
 @contextmanager

@@ -63,6 +63,7 @@ class _Answer(Struct):
     error: _Error | None = None
     seq: int = 0
     name: str = ""
+    created: str = ""
     total: int = 0
     num_pending: int = 0
     message: _Message | None = None
@@ -145,6 +146,9 @@ class Stream:
 
     async def state(self) -> State:
         return (await self._api("STREAM.INFO", {})).state or State()
+
+    async def created(self) -> str:
+        return (await self._api("STREAM.INFO", {})).created
 
     async def last_sequence(self) -> int:
         return (await self.state()).last_seq

@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 import nats.errors
 import structlog
+from cachetools import TTLCache
 from nats.aio.msg import Msg
 
 from dixit_bus import clock
@@ -35,6 +36,8 @@ E = TypeVar("E")
 _RETRY_SECONDS = 0.5
 _RETRY_FAULT_SECONDS = 30
 _LOADS_AT_ONCE = 16
+# A game that was given up may have been deleted since.
+_HALTED_SECONDS = 3600
 _log = structlog.get_logger()
 
 
@@ -52,6 +55,9 @@ class Runtime(ABC, Generic[S, E]):
         self.back_since = clock.elapsed()
         self.tasks = Tasks()
         self.alarms = Alarms(self._ring)
+        # Those whose work has failed or whose log is unreadable, and those held up in all.
+        self._halted: TTLCache[str, None] = TTLCache(10_000, _HALTED_SECONDS, clock.elapsed)
+        self.stuck = 0
         self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     @property
@@ -88,6 +94,10 @@ class Runtime(ABC, Generic[S, E]):
 
     def reconnected(self) -> None:
         """The log is in reach again, and what was sent just before may have been lost."""
+
+    def is_held_up(self, state: S) -> bool:
+        """Whether it has waited too long for some service."""
+        return False
 
     def idle_limit(self, state: S) -> float:
         return self.idle_seconds
@@ -191,6 +201,8 @@ class Runtime(ABC, Generic[S, E]):
             async with self._loading:
                 await self.load(loaded)
         await loaded.refresh()
+        if self.stuck:
+            self._halted.pop(loaded.id, None)
         if loaded.state is None:
             self.alarms.set(loaded.id, None)
 
@@ -234,6 +246,8 @@ class Runtime(ABC, Generic[S, E]):
         self._drop(loaded)
 
     def _drop(self, loaded: LoadedStream[S, E]) -> None:
+        self.stuck += loaded.id not in self._halted
+        self._halted[loaded.id] = None
         self.alarms.set(loaded.id, None)
         loaded.forget()
         loaded.heard.clear()
@@ -247,6 +261,9 @@ class Runtime(ABC, Generic[S, E]):
     async def _sweep(self) -> None:
         while True:
             await asyncio.sleep(min(2, self.idle_seconds))
+            states = (loaded.state for loaded in self.in_memory.values() if not loaded.incomplete)
+            held_up = sum(state is not None and self.is_held_up(state) for state in states)
+            self.stuck = held_up + len(self._halted)
             for loaded in list(self.in_memory.values()):
                 if self._is_idle(loaded):
                     with suppress(Unavailable, Unreadable):

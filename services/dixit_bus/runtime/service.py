@@ -108,11 +108,12 @@ class Service(ABC):
 
     def report_health(self, runtime: Runtime[Any, Any]) -> None:
         async def health(adapter: str, service: str, request: EmptyRequest) -> Health:
-            figures = runtime.followed_to, len(runtime.in_memory), runtime.pending
+            figures = runtime.followed_to, len(runtime.in_memory), runtime.pending, runtime.stuck
             return Health(self.name, self.instance, runtime.following, *figures)
 
         self.runtime = runtime
         self.metrics.following(lambda: runtime.following, lambda: len(runtime.in_memory))
+        self.metrics.gauge("stuck_games", "Games that a service holds up.", lambda: runtime.stuck)
         help = "The last stream sequence that this instance saw."
         self.metrics.gauge("followed_sequence", help, lambda: runtime.followed_to)
         self.answer(subjects.health("*", self.name), EmptyRequest, health, every=True)

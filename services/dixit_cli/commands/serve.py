@@ -29,6 +29,8 @@ from dixit_cli.supervisor.ports import check_port
 from dixit_gateway.settings import Settings
 from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_operator.monitoring.health import Report, attend, report, report_subject
+from dixit_operator.monitoring.trouble import watching
+from dixit_operator.monitoring.webhook import configured
 from dixit_schemas import subjects
 
 # Each but the gateway is a package `dixit_NAME`, whose `service.setup` is given to `serving`.
@@ -96,6 +98,9 @@ async def _serve(
             connections.append(nc)
             if GROUP in os.environ:
                 await attend(nc, report_subject(os.environ[GROUP], name), reports[-1])
+        if "operator" in names and GROUP not in os.environ:
+            nc = connections[names.index("operator")]
+            await stack.enter_async_context(watching(nc, configured(), SERVICES[:3], SERVICES))
         if port:
             from dixit_operator.monitoring.endpoint import monitoring
 

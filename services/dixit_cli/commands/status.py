@@ -8,12 +8,14 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from dixit_adapters.plain_text import plain
+from dixit_bus.clock import now
 from dixit_cli.commands.serve import SERVICES
 from dixit_cli.game_arguments import console, json_option, print_json
 from dixit_cli.options import Target, target_options
 from dixit_cli.running import run
 from dixit_cli.supervisor.store import Store
 from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.inspect.timeline import span
 from dixit_operator.monitoring.status import Status
 from dixit_operator.monitoring.status import status as read_status
 
@@ -83,5 +85,11 @@ def _show(found: Status) -> None:
     for loss in found.losses:
         out.print(Text(str(loss), "bold red"))
     out.print(f"Games: {found.unfinished_games:,} unfinished, {found.finished_games:,} finished.")
+    if found.stuck_games:
+        out.print(
+            Text(f"Stuck: {found.stuck_games:,}. See `dixit-host games --stuck`.", "bold red")
+        )
+    age = found.last_backup and span((now() - found.last_backup).total_seconds())
+    out.print(f"Last backup: {age} ago." if age else "There has been no backup.")
     out.print(f"nats-server {found.nats_version}: {decimal(found.stored_bytes)} stored{free}.")
     out.print("", services, "", streams)

@@ -100,6 +100,10 @@ def write_config(folder: Folder, embedded: Embedded, fsync: bool) -> Path:
     return folder.write(_CONFIG, json.format(json.encode(config)))
 
 
+def syncs(folder: Folder) -> bool:
+    return bool(_config(folder).get("jetstream", {}).get("sync_interval") == "always")
+
+
 async def admit_adapters(folder: Folder, nc: Nats) -> None:
     """Make the running server's accounts those of the register. Returns once that holds."""
     embedded = _stored(folder)

@@ -14,16 +14,18 @@ from msgspec import json
 from nats.aio.client import Client as Nats
 
 from dixit_bus.clock import now
-from dixit_bus.errors import Unreadable
+from dixit_bus.errors import SetupError, Unreadable
 from dixit_bus.jetstream.pull import Stored, id_in
 from dixit_bus.store.chat_log import message_in
 from dixit_bus.store.game_log import GameLog, unpacked
 from dixit_bus.store.objects import Objects
 from dixit_bus.store.settings import LOCAL, SETTINGS
 from dixit_operator.backup.file import Census, Kind, Record, Writer
+from dixit_operator.backup.latest import note_backup
 from dixit_operator.backup.locations import Place, places
+from dixit_operator.backup.restore import check_file
 from dixit_operator.backup.walk import damaged, walk
-from dixit_operator.whole_file import whole_file
+from dixit_operator.whole_file import Draft, whole_file
 
 _WORDS: dict[Kind, str] = {
     "club": "part of club",
@@ -36,16 +38,25 @@ _WORDS: dict[Kind, str] = {
 
 async def back_up(nc: Nats, path: Path, files: Iterable[Record] = ()) -> tuple[Path, Census]:
     """A backup that lacks something gets another name, so that it never passes for a whole one."""
-    census = Census()
+    census, began = Census(), now()
     with whole_file(path) as draft:
-        writer = Writer(draft.file, secrets.token_hex(8), now())
+        writer = Writer(draft.file, secrets.token_hex(8), began)
         async for record in records(nc, files):
             writer.add(record)
             census.add(record)
         writer.finish()
+        _read_back(draft, census)
         if census.lacks:
             draft.path = path.with_name(f"{path.name}.incomplete")
+    if not census.lacks:
+        await note_backup(nc, began)
     return draft.path, census
+
+
+def _read_back(draft: Draft, written: Census) -> None:
+    with draft.from_the_disk() as file:
+        if check_file(file).census.contents != written.contents:
+            raise SetupError(f"{draft.path} did not read back as it was written. Check that disk.")
 
 
 async def records(nc: Nats, files: Iterable[Record] = ()) -> AsyncIterator[Record]:

@@ -1,13 +1,13 @@
 """What a game is waiting for, and whether it can come."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
 from dixit_bus.errors import FromLaterRelease, Unreadable
-from dixit_game.index_entries import state_of
+from dixit_game.index_entries import OVERDUE, state_of
 from dixit_game.rules.seats import is_deserted
 from dixit_game.rules.state import Game
 from dixit_operator.inspect.history import History
@@ -17,9 +17,6 @@ from dixit_schemas.endings import ENDINGS
 from dixit_schemas.ids import GameId, PlayerId
 from dixit_schemas.subjects import RESERVED, WEB
 from dixit_schemas.tasks import MOVES
-
-# Services act within milliseconds, and bots think for a few seconds.
-_OVERDUE = timedelta(seconds=30)
 
 
 class Awaited(Struct, frozen=True, omit_defaults=True):
@@ -149,10 +146,10 @@ def _problems(
             yield f"The {name} service does not answer."
         elif not is_alive(instances, name):
             yield f"The {name} service is running, but has stopped following the log."
-        elif name in working and now - since > _OVERDUE:
+        elif name in working and now - since > OVERDUE:
             waited = span((now - since).total_seconds())
             yield f"The {name} service is alive, but has not acted for {waited}: see its log."
-    if game.deadline and now - game.deadline > _OVERDUE and is_alive(instances, "game"):
+    if game.deadline and now - game.deadline > OVERDUE and is_alive(instances, "game"):
         adapters = {seat.adapter for seat in game.people if seat.id in game.awaited} - RESERVED
         down = f"see whether the adapter {listed(sorted(adapters))} is down" if adapters else None
         advice = down or "see its log"

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
+from datetime import datetime
 
 import nats.errors
 from aiohttp import web
@@ -14,6 +15,7 @@ from prometheus_client.registry import Collector
 
 from dixit_bus.errors import Unavailable
 from dixit_bus.store.policy import Usage, read_usage
+from dixit_operator.backup.latest import last_backup
 from dixit_operator.monitoring.health import STALL_SECONDS, Report, report_subject
 
 Gather = Callable[[], Awaitable[Sequence[Report]]]
@@ -37,12 +39,12 @@ async def reports_of(nc: Nats, group: str, services: Iterable[str]) -> list[Repo
 @asynccontextmanager
 async def monitoring(nc: Nats, gather: Gather, host: str, port: int) -> AsyncIterator[None]:
     async def metrics(request: web.Request) -> web.Response:
-        reports, usage = await gather(), None
+        reports, usage, backed_up = await gather(), None, None
         if nc.is_connected:
             with suppress(Unavailable):
-                usage = await read_usage(nc)
+                usage, backed_up = await read_usage(nc), await last_backup(nc)
         registry = CollectorRegistry()
-        registry.register(_Gathered(reports, usage))
+        registry.register(_Gathered(reports, usage, backed_up))
         return web.Response(body=generate_latest(registry), headers=_TEXT_FORMAT)
 
     async def health(request: web.Request) -> web.Response:
@@ -62,7 +64,10 @@ async def monitoring(nc: Nats, gather: Gather, host: str, port: int) -> AsyncIte
 
 
 class _Gathered(Collector):
-    def __init__(self, reports: Sequence[Report], usage: Usage | None) -> None:
+    def __init__(
+        self, reports: Sequence[Report], usage: Usage | None, backed_up: datetime | None
+    ) -> None:
+        self._backed_up = backed_up
         self._reports = reports
         self._usage = usage
 
@@ -84,3 +89,6 @@ class _Gathered(Collector):
             yield GaugeMetricFamily("dixit_live_games", "Unfinished games.", usage.live_games)
             yield GaugeMetricFamily("dixit_finished_games", "Ended games.", usage.finished_games)
             yield GaugeMetricFamily("dixit_stored_bytes", "All that is stored.", usage.stored_bytes)
+        if made := self._backed_up:
+            help = "When the last whole backup began."
+            yield GaugeMetricFamily("dixit_backup_timestamp_seconds", help, made.timestamp())

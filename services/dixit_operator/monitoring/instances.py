@@ -27,6 +27,12 @@ def is_alive(instances: Instances, service: str) -> bool:
     return any(instance.ready for instance in instances.get(service, ()))
 
 
+def stuck_games(instances: Instances) -> int:
+    """At least so many: one game may be stuck in several services."""
+    writers = (instances.get(name, ()) for name in ("game", "deck", "scoring"))
+    return max(sum(one.stuck for one in service) for service in writers)
+
+
 async def _call(nc: Nats, service: str) -> list[Health]:
     answers: list[Health] = []
     inbox = await nc.subscribe(nc.new_inbox())

@@ -1,6 +1,7 @@
 """How a host is: its services, how far each is behind, and what it stores."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 import nats.errors
 from msgspec import Struct
@@ -9,7 +10,8 @@ from nats.aio.client import Client as Nats
 from dixit_bus.errors import Unavailable
 from dixit_bus.jetstream.server import dotted, version_of
 from dixit_bus.store import layout
-from dixit_operator.monitoring.instances import ask_instances, is_alive
+from dixit_operator.backup.latest import last_backup
+from dixit_operator.monitoring.instances import ask_instances, is_alive, stuck_games
 from dixit_operator.monitoring.losses import Loss
 
 
@@ -48,6 +50,8 @@ class Status(Struct, frozen=True):
     stored_bytes: int
     free_bytes: int | None
     losses: tuple[Loss, ...]
+    stuck_games: int
+    last_backup: datetime | None
 
 
 async def status(
@@ -74,6 +78,8 @@ async def status(
         sum(stream.bytes for stream in streams.values()),
         free_bytes,
         losses,
+        stuck_games(instances),
+        await last_backup(nc),
     )
 
 
