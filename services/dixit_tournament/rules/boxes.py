@@ -116,21 +116,14 @@ def no_result(table: SeatedTable) -> e.TableFinished:
 def status(t: Tournament, table: SeatedTable) -> str:
     round, versions = t.rounds[table.round - 1], {x.scores for x in table.reports.values()}
     if table.scores is None:
-        is_late = round.time_called or (round.playing == 1 and len(round.tables) > 1)
-        none = "missing" if is_late else "awaited"
+        is_last = round.playing == 1 and len(round.tables) > 1
+        none = "missing" if round.time_called or (is_last and not round.ends_at) else "awaited"
         return "disputed" if len(versions) > 1 else "reported" if versions else none
-    result = tuple(t.result(table))
-    if all(score.idle for score in result) and not table.checked:
+    if table.scores[0].idle and not table.checked:
         return "missing"
-    if versions - {tuple(replace(score, idle=False) for score in result)}:
+    if versions and versions != {tuple(replace(x, idle=False) for x in t.result(table))}:
         return "disputed"
-    return "unlikely" if doubt_about(t, table) else "entered" if table.checked else "confirmed"
-
-
-def doubt_about(t: Tournament, table: SeatedTable) -> str | None:
-    if table.checked or table.scores is None:
-        return table.doubt
-    return doubt(t.result(table), table.rules)
+    return "unlikely" if table.doubt else "entered" if table.checked else "confirmed"
 
 
 def reports(t: Tournament, table: SeatedTable, key: Key | None) -> tuple[Report, ...]:

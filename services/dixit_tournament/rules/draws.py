@@ -6,11 +6,14 @@ from dixit_schemas import limits
 from dixit_schemas import tournament_commands as c
 from dixit_schemas import tournament_events as e
 from dixit_schemas.replies import Reason, Refused, refuse
+from dixit_schemas.tournament_setup import Needs
 from dixit_schemas.tournament_views import Unmet
 from dixit_tournament.rules import rounds
 from dixit_tournament.rules.state import Decision, DrawnRound, Entrant, Tournament
 from dixit_tournament.seating.needs import unmet_in
+from dixit_tournament.seating.tables import Round
 
+_NO_NEEDS = Needs()
 _MESSAGES = {
     "draw_is_stale": "The entrants or results have changed since the draw. Seat the round again.",
     "round_in_play": "Round {round} is still being played.",
@@ -126,9 +129,16 @@ def unmet(t: Tournament) -> Iterator[Unmet]:
         seating, in_person = round.seating, {x.number for x in round.tables if x.in_person}
     else:
         return
-    seated = [t.entrants[id] for table in seating.tables for id in table]
+    # In a field of thousands, most have no need to look at.
+    tables = tuple(
+        table
+        if t.setup.in_person and number not in in_person
+        else tuple(id for id in table if t.entrants[id].needs != _NO_NEEDS)
+        for number, table in enumerate(seating.tables, 1)
+    )
+    seated = [t.entrants[id] for table in tables for id in table]
     needs = {x.id: rounds.needs_of(t, x) for x in seated}
-    yield from unmet_in(seating, in_person, needs, {x.id: x.name for x in seated})
+    yield from unmet_in(Round(tables), in_person, needs, {x.id: x.name for x in seated})
 
 
 def _refused(code: Reason, detail: str, **values: int | str) -> Refused:

@@ -13,6 +13,7 @@ from dixit_schemas.names import name_key
 from dixit_schemas.tournament_results import EntrantId
 from dixit_schemas.tournament_views import Announcement, Ruling
 from dixit_text.names import appearances
+from dixit_tournament.rules.doubts import doubt
 from dixit_tournament.rules.history import act_of
 from dixit_tournament.rules.placement import CURVES
 from dixit_tournament.rules.results import Correction, Penalty
@@ -179,9 +180,9 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
             table = t.rounds[round - 1].tables[number - 1]
             table.reports[id] = event
             table.reported += 1
-        case e.ResultChecked(round, number, doubt):
+        case e.ResultChecked(round, number):
             table = t.rounds[round - 1].tables[number - 1]
-            table.reports, table.checked, table.doubt = {}, True, doubt
+            table.reports, table.checked, table.doubt = {}, True, event.doubt
         case e.TableFinished():
             _finished(t, event, time)
         case e.TournamentPaused() | e.TournamentResumed():
@@ -355,7 +356,10 @@ def _taken_back(t: Tournament) -> None:
 
 def _finished(t: Tournament, event: e.TableFinished, time: datetime) -> None:
     round = t.rounds[event.round - 1]
-    round.tables[event.table - 1].scores = event.scores
+    table = round.tables[event.table - 1]
+    table.scores = event.scores
+    if table.in_person and not event.scores[0].idle:
+        table.reports, table.doubt = {}, doubt(event.scores, table.rules)
     for score in event.scores:
         if score.no_show and t.entrants[score.entrant].checked_in:
             round.lost.append(score.entrant)

@@ -67,8 +67,8 @@ class SeatedTable:
     """`seats` are as they were at the seating, so that creating its game can be repeated exactly.
 
     `switched_at` is the number of the last event that paused or resumed it, and `keyed_at` of the
-    last that gave someone here a new key. `reports` are each player's latest since the result was
-    `checked`, of `reported` in all. `doubt` is what that check left open.
+    last that gave someone here a new key. `reports` are each player's latest since it last got a
+    result, of `reported` in all. A result that is `checked` is an organiser's or scorekeeper's.
     """
 
     round: int

@@ -189,7 +189,7 @@ def table_view(
             last_turn=t.rounds[table.round - 1].time_called,
             in_person=True,
             result=boxes.status(t, table),
-            doubt=boxes.doubt_about(t, table),
+            doubt=table.doubt,
             reports=boxes.reports(t, table, key),
         )
     if sheet is None or view is None:

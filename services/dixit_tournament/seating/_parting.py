@@ -41,20 +41,22 @@ class Parting:
         self._work = _WORK + _WORK_PER_PLAYER * len(groups)
 
     def run(self) -> None:
+        budget = self._work
         self._part()
-        idle = 0
+        self._work, idle = budget, 0
         while self._work > 0 and idle < _IDLE_PASSES and (troubled := list(self._troubled())):
             gains = [
                 self._move(t, seat, self._near(t), 0) for t, seat in troubled if self._work > 0
             ]
             idle = 0 if any(gains) else idle + 1
             self._work -= len(self._groups) // 2
+        self._work = budget
         self._part()
 
     def _part(self) -> None:
         """Every swap here leaves fewer pairs of a group together, so it ends."""
-        moved = True
-        while moved:
+        moved, is_simple = True, all(len(own) < 2 for own in self._groups)
+        while moved and (is_simple or self._work > 0):
             moved = False
             # For each group, a number of its members that no table has fewer than.
             fewest: Counter[str] = Counter()

@@ -12,9 +12,9 @@ def unmet_text(unmet: Unmet) -> str:
     if unmet.kind == "online":
         return f"In the room, but playing online at table {table} with those who are not: {names}."
     if unmet.kind == "table":
-        is_there = unmet.wanted <= unmet.tables
-        why = "that has no seat for them" if is_there else "this round has no such table"
-        return f"{names} is at table {table}, the nearest to table {unmet.wanted}: {why}."
+        sign = f" This round has no such table, so put the sign of table {table} on theirs."
+        why = sign if unmet.wanted > unmet.tables else ""
+        return f"{names} is at table {table}, and not at their fixed table, {unmet.wanted}.{why}"
     shared = f"Apart cannot be met for {unmet.group!r}: {names} share table {table}."
     if unmet.people <= unmet.tables:
         return shared

@@ -36,7 +36,9 @@ export function story(view, events) {
     const { card, clue, name, count, voters } = moment;
     const source = `/api/decks/${view.deck}/cards/${card}`;
     const text = t(`recap.${kind}.text`, { count, voters });
-    return [{ title: t(`recap.${kind === "theme" ? "clue" : kind}`), card, source, clue, name, text }];
+    return [
+      { title: t(`recap.${kind === "theme" ? "clue" : kind}`), card, source, clue, name, text },
+    ];
   };
   /** @param {Bond} bond */
   const said = ({ name, other, count, chances }) => ({

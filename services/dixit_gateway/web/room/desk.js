@@ -9,10 +9,10 @@ import { closeAllDialogs, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { textField } from "../forms.js";
-import { clearErrors, notify } from "../notices.js";
+import { clearErrors, clearNews, notify } from "../notices.js";
 import { api, live, send } from "../tournament/live.js";
 import { refusalText, roundName, stageOf, t } from "../tournament/words.js";
-import { byName, pointsForm, pointsList, resultOf } from "./points.js";
+import { byName, pointsForm, pointsList, resultOf, versionsOf } from "./points.js";
 import { isFlagged, r } from "./words.js";
 
 /** @param {number} round */
@@ -56,11 +56,12 @@ function enter(round, table) {
       "div.stack.version",
       null,
       h("h3", null, r("report.says", { name })),
-      pointsList(seats, points),
+      pointsList(seats, points, versionsOf(table)),
       h("button", { onclick: use }, r("desk.use")),
     );
   });
   clearErrors();
+  clearNews();
   openDialog(() => ({
     title: r("desk.title", { round: nameOf(round), table: table.table }),
     body: [
@@ -86,7 +87,9 @@ export function tableField(page) {
     if (known) enter(round, known);
     else openTable(round, number);
   };
-  const props = { name: "table", type: "number", min: 1, max: 9999, required: true };
+  // A closing dialog gives the focus back, but Chromium then takes no typing without a selection.
+  const onfocus = (/** @type {{target: HTMLInputElement}} */ { target }) => target.select();
+  const props = { name: "table", type: "number", min: 1, max: 9999, required: true, onfocus };
   return h(
     "form.panel.desk",
     { onsubmit },

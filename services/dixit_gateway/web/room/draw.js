@@ -24,7 +24,11 @@ let chosen;
 export function seatOrStart({ draw, in_room, next_stage, round, obstacle }, start) {
   if (draw && !draw.stale) return start;
   const label = draw ? r("seat.again") : r(`seat.${next_stage ?? "final"}`, { round: round + 1 });
-  const onclick = () => send({ type: "DrawRound", round: round + 1 });
+  const onclick = async () => {
+    await send({ type: "DrawRound", round: round + 1 });
+    // The button lost the focus while it was busy.
+    /** @type {HTMLElement | null} */ (document.querySelector(".commands .primary"))?.focus();
+  };
   const props = { onclick, disabled: !!obstacle || live.busy };
   return draw || in_room ? h("button.primary", props, label) : [start, h("button", props, label)];
 }

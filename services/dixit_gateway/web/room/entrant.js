@@ -5,7 +5,7 @@
 import { h } from "../dom.js";
 import { hero } from "../tournament/frame.js";
 import { id } from "../tournament/live.js";
-import { roundName, stageOf, t } from "../tournament/words.js";
+import { t } from "../tournament/words.js";
 import { scoreCard, tableAt } from "./reporting.js";
 import { r } from "./words.js";
 
@@ -20,10 +20,11 @@ export function inTheRoom(view, { name, status, place, table, drawn, at_box }) {
   return h(
     "section.panel.hero.stack.at-table",
     null,
-    h("p.muted", null, roundName(stageOf(view, round), round)),
     h("p.table-number", { "aria-hidden": true }, number),
     h("h2", { "aria-live": "polite" }, t("me.table", { name, table: number })),
-    drawn && h("p.muted", null, r(at_box ? "me.drawn" : "me.drawn.online")),
+    drawn &&
+      !(at_box && view.next_round_at) &&
+      h("p.muted", null, r(at_box ? "me.drawn" : "me.drawn.online")),
     seated && scoreCard(view, round, seated),
   );
 }

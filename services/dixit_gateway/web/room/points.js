@@ -24,11 +24,19 @@ export const resultOf = ({ seats }) => seats.map((seat) => (seat.no_show ? null 
 export const byName = (seats, points) =>
   Object.fromEntries(seats.map(({ name }, seat) => [name, points[seat]]));
 
-/** @type {(seats: SeatView[], points: Points) => Child} */
-export function pointsList(seats, points) {
-  const rows = seats.map(({ name }, seat) =>
-    h("li", null, h("bdi", null, name), h("strong", null, points[seat] ?? t("no_show"))),
-  );
+/** @type {(table: TableView) => Points[]} */
+export const versionsOf = (table) => [
+  ...table.reports.map((report) => report.points),
+  ...(table.state === "finished" ? [resultOf(table)] : []),
+];
+
+/** Figures on which the `versions` differ stand out. @type {(seats: SeatView[], points: Points, versions: Points[]) => Child} */
+export function pointsList(seats, points, versions) {
+  const rows = seats.map(({ name }, seat) => {
+    const differs = versions.some((version) => version[seat] !== points[seat]);
+    const figure = h(differs ? "mark" : "strong", null, points[seat] ?? t("no_show"));
+    return h("li", null, h("bdi", null, name), figure);
+  });
   return h("ol.plain.tally", null, rows);
 }
 
@@ -77,6 +85,8 @@ function row(name, given, isLast) {
       enterkeyhint: isLast ? "send" : "next",
       autocomplete: "off",
       required: true,
+      // The next slip's digits must not land in this one while it is being sent.
+      readonly: live.busy,
       onfocus: (/** @type {{target: HTMLInputElement}} */ { target }) => target.select(),
       oninput,
       onkeydown,
@@ -93,6 +103,7 @@ function row(name, given, isLast) {
 export function pointsForm(seats, given, label, send) {
   const onsubmit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
+    if (live.busy) return;
     const fields = fieldsOf(/** @type {Element} */ (event.target));
     send(fields.map(({ value }) => (value.trim() === NO_SHOW ? null : figureIn(value))));
   };

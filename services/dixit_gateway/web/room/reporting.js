@@ -8,7 +8,7 @@ import { h } from "../dom.js";
 import { Listing } from "../tournament/listing.js";
 import { live, send } from "../tournament/live.js";
 import { t } from "../tournament/words.js";
-import { byName, pointsForm, pointsList, resultOf } from "./points.js";
+import { byName, pointsForm, pointsList, resultOf, versionsOf } from "./points.js";
 import { lengthOf, r } from "./words.js";
 
 /** @type {Listing<TableView>} */
@@ -80,7 +80,7 @@ export function scoreCard(view, round, table, slip) {
       "div.stack.version",
       { key: said.name },
       h("h3", null, said.yours ? r("report.yours") : r("report.says", { name: said.name })),
-      pointsList(seats, said.points),
+      pointsList(seats, said.points, versionsOf(table)),
       said.doubt && h("p.note", null, r.maybe(`doubt.${said.doubt}`)),
       mayReport &&
         String(said.points) !== String(own?.points) &&
@@ -91,7 +91,7 @@ export function scoreCard(view, round, table, slip) {
   if (state === "finished") {
     return [
       h("p", { role: "status" }, r.maybe(`result.${result}`)),
-      pointsList(seats, resultOf(table)),
+      pointsList(seats, resultOf(table), versionsOf(table)),
       result === "disputed" && h("p.note", null, r("report.objected")),
       typing("button.quiet.link", r("report.object"), resultOf(table)),
     ];

@@ -34,7 +34,7 @@ show("narrow", (view) => {
       round > 0 && h("p.muted", null, roundName(stageOf(view, round), round)),
       h("h2", null, t("table", { table: number })),
       table === null && h("p.muted", null, r("table.none")),
-      table?.state === "drawn" && h("p.muted", null, r("me.drawn")),
+      table?.state === "drawn" && !view.next_round_at && h("p.muted", null, r("me.drawn")),
       table && scoreCard(view, round, table, slip),
     ),
     h(

@@ -4,7 +4,7 @@
 /** @import { TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
 import { textField } from "../forms.js";
-import { roundName, t } from "../tournament/words.js";
+import { roundName, t, timeOfDay } from "../tournament/words.js";
 import { r } from "./words.js";
 
 const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -19,16 +19,32 @@ const roundNames = ({ rounds, finish }) =>
     roundName(stage, index + 1),
   );
 
+/** As in a `datetime-local` field. @param {string} time */
+const onOwnWall = (time) =>
+  new Date(Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 16);
+
 /**
- * The host keeps each time with the offset of its zone, so its first part is the time on the wall.
- * @type {(setup: Timed, seated?: number) => Child}
+ * The host writes each time with its zone's offset, so a browser need not know that zone.
+ * @type {(setup: Timed, time: string) => string}
  */
+const onTheWall = ({ time_zone }, time) => (time_zone ? time.slice(0, 16) : onOwnWall(time));
+
+/** @param {string} wall */
+const shown = (wall) =>
+  new Date(`${wall}Z`).toLocaleString(t.locale, {
+    ...{ weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
+    timeZone: "UTC",
+  });
+
+/** @type {(setup: Timed, seated?: number) => Child} */
 export function timeFields(setup, seated = 0) {
   const zone = setup.time_zone ?? OWN_ZONE;
   const zones = [...new Set([zone, ...Intl.supportedValuesOf("timeZone")])].sort();
   const options = zones.map((value) => h("option", { value }, value.replaceAll("_", " ")));
   const times = roundNames(setup).map((name, index) => {
-    const value = setup.starts?.[index]?.slice(0, 16);
+    const value = setup.starts?.[index] && onTheWall(setup, setup.starts[index]);
     return (
       index >= seated && textField(name, { name: `at${index}`, type: "datetime-local", value })
     );
@@ -55,18 +71,14 @@ export function timesIn(setup, form, seated = 0) {
 
 /** The times of the rounds to come, as on the organiser's wall and on the reader's. @param {View} view */
 export function timetable(view) {
-  const { starts, time_zone } = view.setup;
-  /** @type {(time: string, timeZone: string) => string} */
-  const shown = (time, timeZone) =>
-    new Date(time).toLocaleString(t.locale, {
-      ...{ weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
-      timeZone,
-    });
   const rows = roundNames(view.setup).flatMap((name, index) => {
-    const start = starts[index];
+    const start = view.setup.starts[index];
     if (!start || index < view.round) return [];
-    const [time, own] = [shown(start, time_zone ?? OWN_ZONE), shown(start, OWN_ZONE)];
-    const text = time === own ? time : r("times.yours", { time, own });
+    const [wall, own] = [onTheWall(view.setup, start), onOwnWall(start)];
+    const time = shown(wall);
+    const isSameDay = wall.slice(0, 10) === own.slice(0, 10);
+    const yours = { time, own: isSameDay ? timeOfDay(start) : shown(own) };
+    const text = wall === own ? time : r("times.yours", yours);
     return h("li", null, h("strong", null, name), " ", h("time", { datetime: start }, text));
   });
   if (!rows.length || view.phase === "ended") return null;

@@ -25,6 +25,7 @@ const known = {
   /** @type {TablesPage | undefined} */ page: undefined,
   /** @type {string | undefined} */ token: undefined,
   deleted: false,
+  takenBack: false,
 };
 let reading = false;
 
@@ -48,7 +49,7 @@ export function followTournament(tournament) {
   );
   setInterval(() => {
     const counting = state.view?.phase === "ended" && known.page?.rows[0].state !== "finished";
-    if (counting && !known.deleted) readTable(tournament);
+    if (counting && !known.deleted && !known.takenBack) readTable(tournament);
     redraw();
   }, 1000);
 }
@@ -74,6 +75,7 @@ async function readTable(tournament) {
   const page = await ask(`/api/tournaments/${tournament}/tables?game=${game}&at_least=0`);
   reading = false;
   if (!isRefused(page)) known.page = page;
+  known.takenBack = isRefused(page) && page.code === "no_such_game";
   redraw();
 }
 
@@ -124,6 +126,7 @@ export function outcome(view) {
   const table = page?.rows[0];
   if (deleted) return undefined;
   const title = (/** @type {string} */ text) => h("h1", { tabindex: -1 }, text);
+  if (known.takenBack) return { verdict: title(t("result.taken_back")), standings: null };
   const isFinal = page?.stage === "final";
   if (!event || table?.state !== "finished" || (isFinal && event.phase !== "ended")) {
     return { verdict: title(t("result.counting")), standings: null };

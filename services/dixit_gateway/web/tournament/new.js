@@ -118,6 +118,7 @@ function entrants() {
       h("input", rosterInput(chooseRoster)),
       h("strong", { dir: "auto" }, roster ? roster.name : t("roster.choose")),
       h("span.muted.small", null, t(roster ? "roster.another" : "roster.about")),
+      !roster && h("span.muted.small", null, r("roster.columns")),
     ),
     roster && isRefused(plan) && h("p.error", { role: "alert" }, refusalText(plan)),
     roster

@@ -191,7 +191,7 @@ show("dashboard", (view) => {
     timetable(view),
     commands(view),
     flags(view),
-    tab === "tables" && !view.draw && unmetNeeds(view.unmet),
+    tab === "tables" && !view.draw && unmetNeeds(view.unmet, false),
     tabs(
       all.map((key) => [key, t(key)]),
       tab,

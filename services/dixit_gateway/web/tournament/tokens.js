@@ -46,8 +46,10 @@ export const peopleHere = (tournament) => JSON.parse(kept(tournament, "people") 
  * Keep a token that the host knows. False if it will not outlast the page.
  * @type {(view: View, token: string) => boolean}
  */
-export function keepKnown({ tournament, name, you, organiser }, token) {
+export function keepKnown({ tournament, name, you, organiser, role }, token) {
   keep(tournament, "name", name);
+  // An organiser who tries out a helper's link must not lose their own.
+  if (role === "co-organiser" && (kept(tournament, "organiser") ?? token) !== token) return false;
   if (!you) return keep(tournament, organiser ? "organiser" : "scorekeeper", token);
   keep(tournament, "people", JSON.stringify({ ...peopleHere(tournament), [you.name]: token }));
   return keep(tournament, "entrant", token);
