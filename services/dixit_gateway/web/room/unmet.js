@@ -13,13 +13,13 @@ export function unmetNeeds(unmet, open = true) {
     return h(
       "li",
       null,
-      r.maybe(`unmet.${kind === "table" ? "fixed" : kind}`, {
+      r.maybe(`unmet.${kind}`, {
         table,
         group,
         wanted,
         names: listOf(names),
       }),
-      wanted > tables && [" ", r("unmet.fixed.sign", { table })],
+      wanted > tables && [" ", r("unmet.table.sign", { table })],
       kind === "apart" && people > tables && [" ", r("unmet.apart.nearest", nearest)],
     );
   });
