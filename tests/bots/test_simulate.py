@@ -1,15 +1,20 @@
 import re
+import subprocess
+import sys
 
-from tests.support.hosts import dixit_host
+from tests.support.hosts import environment
+from tests.support.waiting import PATIENCE
 
 
 def test_one_game_on_a_temporary_host_is_told_round_by_round_with_no_model(tmp_path):
-    done = dixit_host(
-        "simulate",
-        *("--players", 3),
-        DIXIT_DATA=tmp_path,
-        COLUMNS=200,
-        PYTHONPROFILEIMPORTTIME=1,
+    # A forked command would have imported much already.
+    done = subprocess.run(
+        [sys.executable, "-m", "dixit_cli", "simulate", "--players", "3"],
+        env=environment(DIXIT_DATA=tmp_path, COLUMNS=200, PYTHONPROFILEIMPORTTIME=1),
+        capture_output=True,
+        text=True,
+        timeout=2 * PATIENCE,
+        check=False,
     )
     assert done.returncode == 0, done.stderr[-2000:]
     assert "dixit_bots.choosing" in done.stderr
