@@ -24,6 +24,9 @@ export function refusalText({ code, detail, values, message }) {
   );
 }
 
+/** A built-in deck's name is translated. @param {{name: string}} deck */
+export const deckName = ({ name }) => t.maybe(`deck.${name}`) ?? name;
+
 /** @param {string[]} names */
 export function listOf(names) {
   return new Intl.ListFormat(t.locale).format(names.map(isolated));

@@ -1,7 +1,7 @@
 // An event as a sentence in the reader's language.
 
 /** @import { Frame } from "../wire.js" */
-import { duration, listOf, t as table } from "../words.js";
+import { deckName, duration, listOf, t as table } from "../words.js";
 import { t } from "./words.js";
 
 /**
@@ -24,7 +24,7 @@ export function told({ event, scene: { view }, moment }, before) {
     text: fields.clue ?? fields.explanation ?? "",
     count: fields.pile_size ?? fields.table?.length ?? 0,
     rules: table.maybe(`preset.${view.rules.preset}`) ?? view.rules.preset,
-    deck: view.deck_info.name,
+    deck: deckName(view.deck_info),
     game: fields.game ?? "",
   };
   if (type === "DeadlineSet") {

@@ -95,6 +95,7 @@ function figure({ title, card, source, clue, name, text }) {
 /** @param {Story} story */
 function everyPair({ bonds, agreeing }) {
   const names = [...new Set(bonds.flatMap(({ name, other }) => [name, other]))];
+  names.sort(new Intl.Collator(t.locale).compare);
   /** @type {(row: string, column: string) => import("../dom.js").Child} */
   const cell = (row, column) => {
     const bond = bonds.find(
@@ -149,7 +150,7 @@ function recap(story) {
         "section.panel.stack",
         null,
         h("h2", null, t("recap.bonds")),
-        h("ol.stack.plain.closest", null, closest),
+        closest.length > 0 && h("ol.stack.plain.closest", null, closest),
         everyPair(story),
       ),
   ];

@@ -9,7 +9,7 @@ import { checkField, selectField } from "../forms.js";
 import { LANGUAGES, languageName } from "../language-switch.js";
 import { notify } from "../notices.js";
 import { PRESET_NAMES, PRESETS, whatWouldWork } from "../presets.js";
-import { duration, t } from "../words.js";
+import { deckName, duration, t } from "../words.js";
 import { send } from "./outbox.js";
 import { state } from "./state.js";
 
@@ -79,7 +79,7 @@ export function deckNote(view) {
 /** @type {(view: View, deck: DeckInfo) => string} */
 function deckOption(view, deck) {
   const { count: players, dealt, round } = cardsUsed(view);
-  const values = { name: deck.name, count: deck.size, players, needed: dealt + round };
+  const values = { name: deckName(deck), count: deck.size, players, needed: dealt + round };
   if (decks.length && !decks.some(({ id }) => id === deck.id)) return t("rules.deck.gone", values);
   return deck.size < values.needed ? t("rules.deck.small", values) : deckText(deck);
 }
@@ -100,7 +100,7 @@ const read = (text) => text.split(" ").map((value) => Number(value) || null);
 /** @type {(seconds: number | null) => string} */
 const timeText = (seconds) => (seconds ? duration(seconds) : t("pace.none"));
 /** @type {(deck: DeckInfo) => string} */
-const deckText = ({ name, size }) => t("rules.deck.option", { name, count: size });
+const deckText = (deck) => t("rules.deck.option", { name: deckName(deck), count: deck.size });
 
 /** @param {(number | null)[]} length */
 function lengthText([points, turns]) {

@@ -15,6 +15,7 @@ import { frame } from "./frame.js";
 import { planPreview } from "./plan.js";
 import { SEATS, setupFields } from "./setup.js";
 import { sleep } from "./watching.js";
+import { deckName } from "../words.js";
 import { refusalText, t } from "./words.js";
 
 /** @type {import("./setup.js").Fields} */
@@ -139,7 +140,7 @@ function format() {
     preview();
   };
   /** @type {[string, string][]} */
-  const decks = page.decks.map((deck) => [deck.id, deck.name]);
+  const decks = page.decks.map((deck) => [deck.id, deckName(deck)]);
   return h(
     "section.panel.stack",
     null,
