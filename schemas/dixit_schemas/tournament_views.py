@@ -217,7 +217,8 @@ class TableView(Struct, frozen=True, kw_only=True):
     """`state` is `drawn`, `opening`, `playing`, `paused` or `finished`.
 
     The game is in its round `turn` and has had `turns_done` of at most `turns`. It has waited in
-    this `phase` from `since` on. `trouble` says why it cannot be opened or read.
+    this `phase` from `since` on. `trouble` says why it cannot be opened or read,
+    and `refusal` is the same with its code.
 
     A table `in_person` has no game. Its `result` is `awaited`, `missing`, `reported`, `disputed`,
     `unlikely`, `confirmed` or `entered`. `doubt` says what is unlikely: `nobody_scored`,
@@ -236,6 +237,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     deadline: datetime | None = None
     last_turn: bool = False
     trouble: str | None = None
+    refusal: Refused | None = None
     in_person: bool = False
     result: str | None = None
     doubt: str | None = None

@@ -32,7 +32,7 @@ class Catalogue:
         if not isinstance(entry, str):
             count = values["count"]
             assert isinstance(count, int | float)
-            entry = entry.get(self.locale.plural_form(count)) or entry["other"]
+            entry = entry.get(self.locale.plural_form(count)) or entry.get("other") or entry["few"]
         return PLACEHOLDER.sub(lambda found: self._shown(values[found[1]]), entry)
 
     def _shown(self, value: Value) -> str:

@@ -15,7 +15,7 @@ from dixit_bus.runtime.tasks import Tasks
 from dixit_client import Bookmark, Client, Event, Place, RefusedError
 from dixit_schemas.ids import GameId
 from dixit_schemas.public import EventPage
-from dixit_schemas.replies import Reason, Refused
+from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.tournament_events import TableFinished, TableOpened
 from dixit_tournament.passing_on import announce
 from dixit_tournament.rules.orders import must_stop, opening, orders, to_announce
@@ -27,9 +27,11 @@ _CALLS_AT_ONCE = 32
 _RETRY_SECONDS = 1
 _TROUBLE_SECONDS = 10
 _UNREACHABLE = (Reason.NO_SUCH_GAME, Reason.UNREADABLE, Reason.INTERNAL)
-_TOO_MANY_TABLES = Refused(
+_FAILED = Refused(Reason.INTERNAL, "The host failed on this table. Tell the operator.")
+_TOO_MANY_TABLES = refuse(
     Reason.HOST_FULL,
     "This table waits its turn to open. A round that the host's operator starts opens all at once.",
+    "waits_its_turn",
 )
 _log = structlog.get_logger()
 
@@ -120,7 +122,7 @@ class TableRunner:
     def __init__(self, round: RoundRunner, table: SeatedTable) -> None:
         self.sheet = Scoresheet()
         self.place = Place()
-        self.trouble: str | None = None
+        self.trouble: Refused | None = None
         self.news = asyncio.Event()
         self._round = round
         self._hall = round.hall
@@ -168,10 +170,10 @@ class TableRunner:
             elif must_stop(self._t, self._table):
                 return True
             else:
-                self.trouble = str(error)
+                self.trouble = error.refused
         except Exception:
             _log.exception("a table cannot be followed", tournament=self._t.id, game=self._game)
-            self.trouble = "The host failed on this table. Tell the operator."
+            self.trouble = _FAILED
         else:
             self.trouble = None
             return over

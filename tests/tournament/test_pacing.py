@@ -34,7 +34,7 @@ async def test_one_address_opens_only_its_share_of_tables_in_all_its_tournaments
         await eventually(lambda: all(runner.trouble for runner in runners))
         running.cancel()
         await asyncio.wait([running])
-        return sum("waits its turn" not in runner.trouble for runner in runners)
+        return sum("waits its turn" not in runner.trouble.message for runner in runners)
 
     assert await let_through(260, at("203.0.113.7")) == 250
     assert await let_through(2, at("203.0.113.7")) == 0

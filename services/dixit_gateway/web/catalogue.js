@@ -63,7 +63,9 @@ export async function catalogue(name) {
   /** @type {(key: string, values: Values) => string} */
   const written = (key, { count }) => {
     const entry = strings[key + variant] ?? strings[key] ?? key;
-    return typeof entry === "string" ? entry : entry[plurals.select(Number(count))] || entry.other;
+    if (typeof entry === "string") return entry;
+    // Translators' tools drop Polish and Russian's `other`, which only fractions take.
+    return entry[plurals.select(Number(count))] || entry.other || entry.few;
   };
   /** @type {(key: string, values?: Values) => string} */
   const t = (key, values = {}) =>

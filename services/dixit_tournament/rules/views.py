@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from dixit_schemas.ids import Key
 from dixit_schemas.limits import SHORTEST_TOKEN
+from dixit_schemas.replies import Refused
 from dixit_schemas.subjects import OPERATOR
 from dixit_schemas.tournament_results import Score, Standing
 from dixit_schemas.tournament_setup import MOST_ANNOUNCEMENTS
@@ -152,9 +153,10 @@ def table_view(
     t: Tournament,
     table: SeatedTable,
     sheet: Scoresheet | None,
-    trouble: str | None,
+    trouble: Refused | None,
     key: Key | None = None,
 ) -> TableView:
+    message = trouble.message if trouble else None
     view = sheet.view if sheet and table.scores is None else None
     scores = t.result(table) or (sheet or Scoresheet()).scores(table.entrants)
     away = {player.id for player in view.players if player.away} if view else set()
@@ -195,7 +197,12 @@ def table_view(
     if sheet is None or view is None:
         state = "finished" if table.scores else "playing" if table.game else "opening"
         return TableView(
-            table=table.number, game=table.game, state=state, seats=seats, trouble=trouble
+            table=table.number,
+            game=table.game,
+            state=state,
+            seats=seats,
+            trouble=message,
+            refusal=trouble,
         )
     return TableView(
         table=table.number,
@@ -209,7 +216,8 @@ def table_view(
         since=sheet.since,
         deadline=view.deadline,
         last_turn=view.last_round_called,
-        trouble=trouble,
+        trouble=message,
+        refusal=trouble,
     )
 
 
@@ -227,7 +235,7 @@ def drawn_table(t: Tournament, draw: DrawnRound, number: int) -> TableView:
 
 
 def slowness(
-    table: SeatedTable, sheet: Scoresheet | None, trouble: str | None
+    table: SeatedTable, sheet: Scoresheet | None, trouble: Refused | None
 ) -> tuple[float, ...]:
     """Sorts tables in trouble first, then by turns left, then by the longest wait."""
     if table.scores is not None:

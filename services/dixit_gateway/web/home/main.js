@@ -12,7 +12,7 @@ import { t } from "../words.js";
 import { installButton } from "./installing.js";
 import { joinForm } from "./joining.js";
 import { startForm } from "./starting.js";
-import { followTables, isAnyInPlay, yourTables } from "./tables.js";
+import { finishedTables, followTables, tablesInPlay } from "./tables.js";
 
 /** @type {(heading: string, visited: {href: string, name: string}[]) => import("../dom.js").Child} */
 function recent(heading, visited) {
@@ -27,7 +27,7 @@ draw(() => [
   h(
     "main.page.home",
     null,
-    isAnyInPlay() && yourTables(),
+    tablesInPlay(),
     h(
       "section.hero",
       null,
@@ -42,7 +42,7 @@ draw(() => [
         joinForm(),
       ),
     ),
-    !isAnyInPlay() && yourTables(),
+    finishedTables(),
     recent(t("recent.clubs"), recentClubs()),
     recent(t("recent.tournaments"), recentTournaments()),
     h(

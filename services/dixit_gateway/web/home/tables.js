@@ -11,7 +11,7 @@ import { listOf, remaining, spelled, t } from "../words.js";
 
 const MOST_FOLLOWED = 30;
 const MOST_FINISHED = 6;
-const LOOK_SECONDS = 20;
+const LOOK_SECONDS = 30;
 
 /** @type {Map<string, View>} */
 const views = new Map();
@@ -32,10 +32,9 @@ function tables() {
   ];
 }
 
-export const isAnyInPlay = () => tables().some(({ phase }) => phase !== "ended");
-
-export function yourTables() {
-  const rows = tables().map(({ game, names, phase, time, call, due }) => {
+/** @param {ReturnType<typeof tables>} some */
+function list(some) {
+  const rows = some.map(({ game, names, phase, time, call, due }) => {
     const left = due && remaining(Math.max(0, Math.round((due - Date.now()) / 1000)));
     const status = call ? t("alert.title") : (t.maybe(`recent.${phase}`) ?? t("recent.playing"));
     return h(
@@ -50,16 +49,20 @@ export function yourTables() {
       ),
     );
   });
-  return (
-    rows.length > 0 &&
-    h(
-      "section.stack",
-      { key: "tables" },
-      h("h2", null, t("recent.title")),
-      h("ul.recent.plain", null, rows),
-      isAnyInPlay() && h("details", null, h("summary", null, t("menu.alerts")), alertChoices()),
-    )
-  );
+  return h("ul.recent.plain", null, rows);
+}
+
+export function tablesInPlay() {
+  const live = tables().filter(({ phase }) => phase !== "ended");
+  const alerts = h("details", null, h("summary", null, t("menu.alerts")), alertChoices());
+  const title = h("h2", null, t("recent.title"));
+  return live.length > 0 && h("section.stack", null, title, list(live), alerts);
+}
+
+export function finishedTables() {
+  const over = tables().filter(({ phase }) => phase === "ended");
+  const title = h("h2", null, t("recent.finished"));
+  return over.length > 0 && h("section.stack", null, title, list(over));
 }
 
 /** @param {{game: string, time: number}} table */
@@ -75,11 +78,16 @@ async function lookAt({ game, time }) {
 
 let looking = false;
 
-/** Games go on, end and are deleted while this browser is elsewhere. */
-async function catchUp() {
+/**
+ * Games go on, end and are deleted while this browser is elsewhere.
+ * @param {(game: string) => unknown} [matters]
+ */
+async function catchUp(matters = () => true) {
   if (looking) return;
   looking = true;
-  for (const table of tables()) if (table.phase !== "ended") await lookAt(table);
+  for (const table of tables()) {
+    if (table.phase !== "ended" && matters(table.game)) await lookAt(table);
+  }
   looking = false;
   const calls = tables().flatMap(({ call }) => call ?? []);
   callPlayer(calls);
@@ -89,7 +97,7 @@ async function catchUp() {
 
 export function followTables() {
   catchUp();
-  setInterval(catchUp, LOOK_SECONDS * 1000);
+  setInterval(() => catchUp((game) => recall(game).seat), LOOK_SECONDS * 1000);
   setInterval(() => document.hidden || (tables().some(({ due }) => due) && redraw()), 1000);
   // Also when the Back button restores this page as it was left.
   document.addEventListener("visibilitychange", () => document.hidden || catchUp());

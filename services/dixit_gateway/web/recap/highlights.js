@@ -62,11 +62,11 @@ const moments = (rounds, each) =>
     }),
   );
 
-/** The one that the fewest got, of those that somebody got and somebody missed. @param {Round[]} rounds */
+/** The one that the fewest got. One that everybody got is the last resort. @param {Round[]} rounds */
 function bestClue(rounds) {
   const told = moments(rounds, ({ storyteller }, { owner }) => owner === storyteller && owner);
   const good = told.filter(({ count, voters }) => count < voters);
-  return best(good, ({ count, voters }) => -count / voters);
+  return best(good.length ? good : told, ({ count, voters }) => -count / voters);
 }
 
 /** @param {Round[]} rounds */

@@ -41,7 +41,7 @@ export async function poster({ verdict, date, scores, awards, closest }) {
   write(pen, `${isolated(t("name"))} · ${date}`, [centre, 44, wide, 50], 32, "--muted");
   write(pen, verdict, [centre, 96, wide, 130], 76, "--gold", "600");
   const standings = scores
-    .map(({ name, score }) => `${isolated(name)}\u00a0${score}`)
+    .map(({ name, score }) => `${isolated(name)} ${score}`.replaceAll(" ", "\u00a0"))
     .join("  ·  ");
   write(pen, standings, [centre, 226, wide, 84], 32, "--ink");
 
@@ -50,8 +50,7 @@ export async function poster({ verdict, date, scores, awards, closest }) {
     const [x, width] = [centre + side * 500, 460];
     write(pen, title, [x, 326, width, 60], 42, "--gold", "600");
     place(pen, pictures[index], x, 400 + CARD_HEIGHT / 2, side * 0.05);
-    const slant = ["ja", "ar"].includes(t.language) ? "500" : "italic 500";
-    write(pen, t("recap.quoted", { clue }), [x, 962, width, 116], 42, "--ink", slant);
+    quote(pen, clue, [x, 962, width, 116]);
     write(pen, isolated(name), [x, 1080, width, 48], 36, "--gold", "600");
     write(pen, text, [x, 1128, width, 72], 28, "--muted");
   });
@@ -64,6 +63,18 @@ export async function poster({ verdict, date, scores, awards, closest }) {
     bar(pen, top + 60, share, "--gold");
   });
   return new Promise((done, fail) => canvas.toBlob((blob) => (blob ? done(blob) : fail())));
+}
+
+/**
+ * A clue may be in another script than the reader's, and its lines run its own way.
+ * @type {(pen: CanvasRenderingContext2D, clue: string, box: Parameters<typeof write>[2]) => void}
+ */
+function quote(pen, clue, box) {
+  pen.save();
+  pen.direction = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(clue) ? "rtl" : "ltr";
+  const style = /^[\p{sc=Latin}\P{L}]*$/u.test(clue) ? "italic 500" : "500";
+  write(pen, t("recap.quoted", { clue }).replace(/[\u2068\u2069]/g, ""), box, 42, "--ink", style);
+  pen.restore();
 }
 
 /** @type {(pen: CanvasRenderingContext2D, top: number, share: number, colour: string) => void} */

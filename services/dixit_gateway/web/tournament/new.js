@@ -10,12 +10,12 @@ import { admissionFields } from "../room/setup.js";
 import { timeFields, timesIn } from "../room/times.js";
 import { r } from "../room/words.js";
 import { newSecret } from "../secrets.js";
+import { deckName } from "../words.js";
 import { rosterInput, upload } from "./files.js";
 import { frame } from "./frame.js";
 import { planPreview } from "./plan.js";
 import { SEATS, setupFields } from "./setup.js";
 import { sleep } from "./watching.js";
-import { deckName } from "../words.js";
 import { refusalText, t } from "./words.js";
 
 /** @type {import("./setup.js").Fields} */

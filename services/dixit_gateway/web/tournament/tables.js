@@ -11,7 +11,7 @@ import { isFlagged, r } from "../room/words.js";
 import { listOf, remaining } from "../words.js";
 import { secondsTo } from "./live.js";
 import { byPlace, hasNoResult, marks, stoodIn } from "./results.js";
-import { alphabetical, roundName, stageOf, t } from "./words.js";
+import { alphabetical, refusalText, roundName, stageOf, t } from "./words.js";
 
 const LONG_WAIT_WITHOUT_DEADLINE_SECONDS = 120;
 
@@ -48,6 +48,12 @@ export function roundChoice(view, tables) {
   return h("div.choose-round", null, select);
 }
 
+/** @param {import("../wire.js").Refused} refused */
+const troubleText = (refused) =>
+  refused.detail === "waits_its_turn"
+    ? refusalText(refused)
+    : `${t("trouble")} ${refusalText(refused)}`;
+
 /** @type {(table: TableView, controls?: (table: TableView) => Child) => Child} */
 function card(table, controls) {
   const finished = table.state === "finished";
@@ -82,8 +88,7 @@ function card(table, controls) {
       null,
       seats.map((each) => seat(each, finished || !table.in_person)),
     ),
-    table.trouble &&
-      h("p.error.small", null, t("trouble"), " ", h("bdi", { lang: "en" }, table.trouble)),
+    table.refusal && h("p.error.small", null, troubleText(table.refusal)),
     waited !== null &&
       h(
         "p.split.small.wait",
