@@ -62,7 +62,8 @@ class Homeserver:
         answer = await self._reach(request)
         error = answer[0] if isinstance(answer, tuple) else answer
         if isinstance(error, nio.ErrorResponse):
-            raise self._refusal(error.transport_response.status, {"error": error.message})
+            said = error.message if error.status_code else None
+            raise self._refusal(error.transport_response.status, {"error": said})
         return answer
 
     async def post(self, path: str, body: Json, method: str = "POST") -> Json:
@@ -121,5 +122,7 @@ class Homeserver:
             raise MatrixError(f"{self.nio.homeserver} cannot be reached ({cause}).") from None
 
     def _refusal(self, status: int, body: Json) -> MatrixError:
-        said = body.get("error") or body.get("msg") or "no reason"
+        said = (
+            body.get("error") or body.get("msg") or "not as a homeserver would. Check the address."
+        )
         return MatrixError(f"{self.nio.homeserver} answered {status}: {said}", status, body)
