@@ -2,6 +2,7 @@
 FROM python:3.12-slim AS build
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE infra/setup/requirements.txt ./
+COPY infra/setup/hatch_build.py infra/setup/
 COPY schemas schemas
 COPY services services
 RUN python -m venv /opt/dixit && /opt/dixit/bin/pip install --no-cache-dir -c requirements.txt '.[bots]'
