@@ -96,7 +96,7 @@ class Reader:
         running = self._director.runners.get(t.id)
         tables = running.tables if running and running.round is round else {}
 
-        def live(table: SeatedTable) -> tuple[Scoresheet | None, str | None]:
+        def live(table: SeatedTable) -> tuple[Scoresheet | None, Refused | None]:
             runner = tables.get(table.number) if table.scores is None else None
             return (runner.sheet, runner.trouble) if runner else (None, None)
 
