@@ -78,13 +78,13 @@ function seasons({ seasons }) {
       h("p", null, h("bdi", null, name), h("span.muted", null, ` · ${counted("best_of", best)}`)),
       formButton(
         t("change_season"),
-        [titleField(t("name"), name), bestField(best)],
+        [titleField(t("title"), name), bestField(best)],
         (typed) => ({ type: "ChangeSeason", season, name: typed.name, best: Number(typed.best) }),
         t("change"),
       ),
     ),
   );
-  const fields = [titleField(t("name")), bestField(seasons[seasons.length - 1].best)];
+  const fields = [titleField(t("title")), bestField(seasons[seasons.length - 1].best)];
   const start = formButton(t("start_season"), fields, ({ name, best }) => {
     return { type: "StartSeason", name, best: Number(best) };
   });

@@ -115,7 +115,7 @@ function newEvening() {
     const body = h(
       "form.stack",
       { onsubmit: submitted((fields) => live.busy || attempt(() => open(fields))) },
-      titleField(t("name"), title),
+      titleField(t("title"), title),
       h("div.fields", null, setupFields(setup, change, "rounds", "table_size", "finish")),
       h(
         "div",
