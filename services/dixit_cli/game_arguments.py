@@ -79,10 +79,13 @@ def read_file(file: IO[bytes]) -> History:
     return game_file.read(file.read(game_file.MOST_BYTES + 1))
 
 
+def stored_id(source: str) -> GameId | None:
+    return None if Path(source).is_file() else read_game_id(source)
+
+
 async def game_or_file(target: Target, source: str) -> tuple[History, Deck | None]:
     """A file needs no host."""
-    game = read_game_id(source)
-    if game and not Path(source).is_file():
+    if game := stored_id(source):
         async with reach(target) as nc:
             found = await stored_game(nc, game)
             return found, await deck_of(found, nc)

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from dixit_bus.chance import new_token, random_hex
 from dixit_bus.connection import ask
 from dixit_bus.errors import Unavailable
+from dixit_bus.runtime.rate_limits import Rate
+from dixit_bus.store.incidents import Incidents, Refusal
 from dixit_bus.store.policy import Gate
 from dixit_game.callers import cause_of, identify
 from dixit_game.referee import Held, Referee
@@ -47,6 +49,9 @@ class CommandHandler:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._gate = Gate(referee.nc)
+        self._incidents = Incidents(referee.nc)
+        # Each costs a sync, so one game may not note many, nor all of them together.
+        self._notes = Rate("notes", 0.5, 30), Rate("notes", 30, 300)
 
     async def create(self, adapter: str, _: str, request: CreateRequest) -> Reply:
         command = request.command
@@ -92,6 +97,8 @@ class CommandHandler:
         if isinstance(deck, Refused):
             return deck
 
+        refused_in: list[tuple[Game, int, datetime]] = []
+
         async def decide_now(held: Held, time: datetime) -> Decision:
             if held.state is None:
                 return NO_SUCH_GAME
@@ -100,6 +107,7 @@ class CommandHandler:
             if too_long and not isinstance(command, _ENDS_GAMES):
                 return _TOO_LONG
             events = decide(game, caller, command, time, deck)
+            refused_in[:] = [(game, held.number, time)] if isinstance(events, Refused) else []
             if too_long and events == []:
                 return _TOO_LONG
             if isinstance(events, list) and events and isinstance(events[0], RematchCreated):
@@ -109,9 +117,29 @@ class CommandHandler:
                 await self._open_rematch(events[0].game, game, caller)
             return events
 
-        return _with_token(
-            await self._referee.carry_out(id, cause_of(caller, command), decide_now), made
-        )
+        reply = await self._referee.carry_out(id, cause_of(caller, command), decide_now)
+        if isinstance(reply, Refused) and refused_in:
+            self._note(reply, command, caller, *refused_in[0])
+        return _with_token(reply, made)
+
+    def _note(
+        self,
+        refused: Refused,
+        command: c.GameCommand,
+        caller: Caller,
+        game: Game,
+        number: int,
+        time: datetime,
+    ) -> None:
+        """Not a stranger's, which could push the players' own out."""
+        seat, (in_this_game, in_all) = game.seat_of(caller), self._notes
+        if (seat or game.is_owner(caller)) and not (
+            in_this_game.spend(game.id) or in_all.spend("")
+        ):
+            what = type(command).__name__, str(refused.code), caller.adapter
+            round = getattr(command, "round", None)
+            refusal = Refusal(time, number, *what, seat.id if seat else None, round)
+            self._referee.tasks.start(self._incidents.note_refusal(game.id, refusal))
 
     async def _open_rematch(self, id: GameId, old: Game, caller: Caller) -> None:
         """The new lobby comes first, so that the old game never points to nothing."""

@@ -9,7 +9,7 @@ from typing import TypeVar
 from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.pull import Stored
 from dixit_bus.jetstream.stream import STALE_SECONDS
-from dixit_bus.runtime import metrics
+from dixit_bus.runtime import metrics, tracing
 from dixit_bus.store.log import Log
 from dixit_bus.store.replay import Fold, Replay
 from dixit_schemas.commit import FORMAT, Cause, Commit
@@ -39,6 +39,7 @@ class LoadedStream(Replay[S, E]):
         self.sequence = 0
         self._last: Stored | None = None
         self._may_have_missed = False
+        self._trace = 0
         self._connection = self._log.connection
 
     @property
@@ -82,6 +83,8 @@ class LoadedStream(Replay[S, E]):
             self.expect_more()
             raise
         self._apply(stored, commit)
+        if tracing.spans:
+            tracing.spans.stored(self.id, self._trace, commit, int(now.timestamp() * 1e9))
         return commit
 
     async def catch_up(self) -> bool:
@@ -149,6 +152,8 @@ class LoadedStream(Replay[S, E]):
 
     def _apply(self, stored: Stored, commit: Commit[E]) -> None:
         self.add(commit)
+        if tracing.spans and tracing.begins_a_trace(commit):
+            self._trace = commit.last_number
         if commit.number == 1:
             self.first_sequence = stored.sequence
         self._last, self.sequence = stored, stored.sequence

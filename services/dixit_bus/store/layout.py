@@ -24,6 +24,7 @@ ARCHIVE = "DIXIT_ARCHIVE"
 SETTINGS = "DIXIT_SETTINGS"
 SNAPSHOTS = "DIXIT_SNAPSHOTS"
 PROJECTIONS = "DIXIT_PROJECTIONS"
+INCIDENTS = "DIXIT_INCIDENTS"
 ROLL = "DIXIT_ROLL"
 DECKS = "OBJ_DIXIT_DECKS"
 
@@ -48,6 +49,12 @@ STREAMS: dict[str, dict[str, Any]] = {
     PROJECTIONS: {"subjects": ["dixit.projection.>"], "max_msgs_per_subject": 1},
     LIVE: {"subjects": ["dixit.index.live.*.*"], "max_msgs_per_subject": 1},
     OVER: {"subjects": ["dixit.index.over.*.*"], "max_msgs_per_subject": 1},
+    INCIDENTS: {
+        "subjects": ["dixit.incident.*"],
+        "max_msgs_per_subject": 200,
+        "max_age": 7 * 86_400,
+        "max_bytes": 32 * 2**20,
+    },
     CHAT: {"subjects": ["dixit.chat.*"]},
 }
 # Release 0.1.0 had NATS drop chat at these limits.

@@ -20,10 +20,15 @@ from dixit_schemas.ids import GameId
     metavar="N",
     help="The last event to copy, with any that were stored with it; by default the latest.",
 )
+@click.option(
+    "--paused", is_flag=True, help="No clock runs and no bot moves until the owner resumes."
+)
 @game_arguments.url_option
 @game_arguments.json_option
 @target_options
-def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: Target) -> None:
+def fork(
+    game: GameId, at: int | None, paused: bool, url: str | None, as_json: bool, target: Target
+) -> None:
     """Make a playable copy of a game from one of its events, with a new link for each seat.
 
     The owner gets a link too. The original is not touched, but the links show its hands: keep them
@@ -31,7 +36,7 @@ def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: T
 
     Example: dixit-host fork K7M2Q9XW4TBD --at 57
     """
-    made, site = run(_fork(target, game, at)), game_arguments.site(target, url)
+    made, site = run(_fork(target, game, at, paused)), game_arguments.site(target, url)
     id = made.history.game
 
     def access(token: str | None) -> dict[str, str | None]:
@@ -52,9 +57,9 @@ def fork(game: GameId, at: int | None, url: str | None, as_json: bool, target: T
         click.echo(f"  {plain(name):<{width}}  {access(token)['link'] or 'a bot plays this seat'}")
 
 
-async def _fork(target: Target, game: GameId, at: int | None) -> copy.Fork:
+async def _fork(target: Target, game: GameId, at: int | None, paused: bool) -> copy.Fork:
     async with reach(target) as nc:
         origin = await game_arguments.stored_game(nc, game)
-        made = copy.fork(origin, at or origin.latest, now())
+        made = copy.fork(origin, at or origin.latest, now(), paused)
         await copy.store(nc, made.history)
         return made

@@ -6,13 +6,26 @@ import click
 from rich.text import Text
 
 from dixit_bus.errors import SetupError, Unreadable
-from dixit_cli.game_arguments import console, game_or_file, json_option, print_json, secrets_option
+from dixit_bus.store.incidents import Incidents, Outage, Refusal
+from dixit_cli.game_arguments import (
+    console,
+    deck_of,
+    game_or_file,
+    json_option,
+    print_json,
+    secrets_option,
+    stored_game,
+    stored_id,
+)
 from dixit_cli.options import Target, target_options
-from dixit_cli.output.timeline import tell_moment, tell_scene
+from dixit_cli.output.timeline import tell_aside, tell_moment, tell_scene
 from dixit_cli.running import run
+from dixit_cli.supervisor.stored_data import reach
+from dixit_operator.inspect.asides import asides
 from dixit_operator.inspect.history import History, Step
 from dixit_operator.inspect.scenes import EVERYONE, NOBODY, is_open, player_named, scene
 from dixit_operator.inspect.timeline import moment
+from dixit_schemas.decks import Deck
 from dixit_schemas.events import RoundScored
 from dixit_schemas.ids import PlayerId
 
@@ -36,6 +49,8 @@ def replay(
 ) -> None:
     """Tell a game event by event, with the service and command behind each, then show its table.
 
+    The last week's refused commands and outages are shown where they happened.
+
     The host may be stopped. An export or a public record needs none; - is standard input.
     A damaged game is told as far as it can be, and the exit code is 1.
 
@@ -43,25 +58,49 @@ def replay(
     """
     if until and round:
         raise click.UsageError("Give --until or --round, not both.")
-    history, deck = run(game_or_file(target, source))
+    history, deck, refusals, outages = run(_read(target, source))
     steps, damage = _readable(history)
     told = _chosen(steps, until, round, damage)
     seats = _seats(history, steps[-1], player, secrets)
     moments = [moment(step, seats, command_ids=secrets and not player) for step in told]
     last = scene(told[-1], seats)
+    only = player_named(scene(steps[-1], NOBODY).view, player).id if player else None
+    between = asides(steps, refusals, outages, only)
+    between = [one for one in between if told[0].number <= one.after <= told[-1].number]
     if as_json:
-        print_json({"game": history.game, "events": moments, "table": last, "damage": damage})
+        print_json(
+            {
+                "game": history.game,
+                "events": moments,
+                "asides": between,
+                "table": last,
+                "damage": damage,
+            }
+        )
     else:
         out, day = console(), None
         for one in moments:
             if day != (day := one.time.date()):
                 out.print(Text(f"Game {history.game}, {day} (UTC)", "bold"))
             out.print(tell_moment(one), soft_wrap=True)
+            while between and between[0].after == one.number:
+                out.print(tell_aside(between.pop(0)), soft_wrap=True)
         captions = {card.id: card.caption for card in deck.cards} if deck else {}
         for part in tell_scene(last, captions, isinstance(told[-1].event, RoundScored)):
             out.print(part)
     if damage:
         raise Unreadable(damage)
+
+
+async def _read(
+    target: Target, source: str
+) -> tuple[History, Deck | None, list[Refusal], list[Outage]]:
+    if (game := stored_id(source)) is None:
+        return *await game_or_file(target, source), [], []
+    async with reach(target) as nc:
+        history, incidents = await stored_game(nc, game), Incidents(nc)
+        deck = await deck_of(history, nc)
+        return history, deck, await incidents.refusals(game), await incidents.outages()
 
 
 def _readable(history: History) -> tuple[list[Step], str | None]:

@@ -16,7 +16,7 @@ from prometheus_client import REGISTRY
 from dixit_bus.connection import ask
 from dixit_bus.jetstream.hanging_up import hung_up_on
 from dixit_bus.jetstream.server import Server, connected
-from dixit_bus.runtime import logging, metrics
+from dixit_bus.runtime import logging, metrics, tracing
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.runtime import Runtime
@@ -84,6 +84,7 @@ async def _serve(
     neighbours, connections = Neighbours(), []
     reports: list[Callable[[], Awaitable[Report]]] = []
     async with AsyncExitStack() as stack:
+        stack.enter_context(tracing.as_configured())
         for name in names:
             logging.speak_as(name)
             server = target.server()

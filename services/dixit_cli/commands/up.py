@@ -10,9 +10,11 @@ from typing import NoReturn
 import click
 from click.core import ParameterSource
 
+from dixit_bus.clock import now
 from dixit_bus.jetstream.server import connected
 from dixit_bus.runtime import logging
 from dixit_bus.runtime.tasks import Tasks
+from dixit_bus.store.incidents import Incidents, Outage
 from dixit_cli.commands.serve import GROUP, SERVICES, Address, import_services, serve
 from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.output.amounts import read_retention, show_retention
@@ -100,6 +102,7 @@ async def _up(
         aclosing(Tasks()) as tasks,
         AsyncExitStack() as stack,
     ):
+        await Incidents(nc).note_outage(Outage(now(), "The host has started. It was down before."))
         if schedule:
             tasks.see_through(partial(keep_backing_up, nc, target, schedule, troubles))
         if metrics:

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from dixit_adapters.narration import tell_end, tell_round
 from dixit_adapters.plain_text import plain
+from dixit_operator.inspect.asides import Aside
 from dixit_operator.inspect.scenes import Scene
 from dixit_operator.inspect.timeline import Moment, listed
 from dixit_schemas.ids import CardId
@@ -40,6 +41,17 @@ def tell_moment(moment: Moment, game: str = "") -> Text:
     if moment.command_id:
         line.append(plain(f" (command {moment.command_id})"), "dim")
     return line
+
+
+def tell_aside(aside: Aside) -> Text:
+    kind = "refused" if aside.command else "outage"
+    asked = f"{aside.command} via {aside.adapter}" if aside.command else ""
+    return Text.assemble(
+        (f"{'':4}  {aside.time.astimezone(UTC):%H:%M:%S}  ", "dim"),
+        (f"{kind:<8} ", "red"),
+        (f"{plain(asked):<24}  ", "dim"),
+        plain(aside.text),
+    )
 
 
 def tell_scene(

@@ -79,3 +79,8 @@ def _end_wait(game: Game, command: c.EndWait, now: datetime) -> Decision:
     if wait is None or command.phase not in (None, game.phase):
         return not_now(game)
     return end_wait(game, wait[0], now, forced=True)
+
+
+def pause_for_a_fork(game: Game) -> list[e.GameEvent]:
+    """A lobby waits for its owner anyway."""
+    return [] if game.phase == "lobby" or game.paused == "owner" else [e.GamePaused("owner")]

@@ -5,6 +5,7 @@ from msgspec import json
 
 from dixit_gateway.context import client_of, token_of
 from dixit_gateway.routes.answers import answer, body_of, number_in, refusal
+from dixit_gateway.sending import send_command
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.commands import CreateGame, GameCommand
 from dixit_schemas.decks import Decks
@@ -37,7 +38,7 @@ async def create(request: web.Request) -> web.Response:
 async def send(request: web.Request) -> web.Response:
     command = await body_of(request, _COMMAND)
     game = request.match_info["game"]
-    return answer(await client_of(request).send(game, command, token_of(request)))
+    return answer(await send_command(client_of(request), game, command, token_of(request)))
 
 
 @routes.get("/api/games/{game}")

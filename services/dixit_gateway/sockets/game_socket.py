@@ -10,6 +10,7 @@ from msgspec import DecodeError, Struct, json
 from dixit_client import RefusedError, game_id
 from dixit_gateway.context import GATEWAY, adapter_of, address_of, client_of, enforce
 from dixit_gateway.routes.answers import parse
+from dixit_gateway.sending import send_command
 from dixit_gateway.sockets.bounded_socket import BoundedSocket
 from dixit_gateway.sockets.opening import open_socket
 from dixit_gateway.sockets.viewer import Viewer
@@ -80,7 +81,7 @@ class _Visit:
             return Said()
         if self._token is None:
             return Refused(Reason.BAD_TOKEN, "To send commands, give a token in `Hello`.")
-        return await self._client.send(self._game, message.command, self._token)
+        return await send_command(self._client, self._game, message.command, self._token)
 
 
 class _Envelope(Struct):

@@ -16,6 +16,7 @@ from dixit_bus.errors import Conflict, SetupError
 from dixit_bus.store.game_log import GameLog
 from dixit_client import new_token
 from dixit_game.index_entries import entry_for
+from dixit_game.rules.owner import pause_for_a_fork
 from dixit_operator.inspect.game_file import marked, unmarked
 from dixit_operator.inspect.history import History, from_messages, walk
 from dixit_schemas.commit import FORMAT, Commit
@@ -41,7 +42,7 @@ class Fork(Struct, frozen=True):
     seats: tuple[ForkedSeat, ...]
 
 
-def fork(origin: History, at: int, now: datetime) -> Fork:
+def fork(origin: History, at: int, now: datetime, paused: bool = False) -> Fork:
     """A commit is kept whole, so the fork may share a few events after `at`."""
     if not 1 <= at <= origin.latest:
         raise SetupError(f"Game {origin.game} has events 1 to {origin.latest}, and no {at}.")
@@ -54,7 +55,8 @@ def fork(origin: History, at: int, now: datetime) -> Fork:
     owners_seat = game.seat_with(game.owner)
     owner = tokens[owners_seat.id] if owners_seat else new_token()
     forked = GameForked(origin.game, key_of(owner), {p: key_of(t) for p, t in tokens.items()})
-    commit = Commit(FORMAT, last.number + 1, now, OPERATOR, (forked,))
+    events = (forked, *(pause_for_a_fork(game) if paused else ()))
+    commit = Commit(FORMAT, last.number + 1, now, OPERATOR, events)
     messages = [*origin.messages[: len(shared)], json.encode(commit)]
     id = derived_id("fork", secrets.token_hex())
     seats = tuple(ForkedSeat(s.id, s.name, tokens.get(s.id)) for s in game.seats.values())

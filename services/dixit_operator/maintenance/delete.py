@@ -9,6 +9,7 @@ from dixit_bus import seat_news
 from dixit_bus.runtime.waking import wake
 from dixit_bus.store.chat_log import ChatLog
 from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.incidents import Incidents
 from dixit_bus.store.index import Index
 from dixit_game.feed import audience
 from dixit_schemas import subjects
@@ -34,5 +35,6 @@ async def clear_remains(nc: Nats, id: GameId) -> None:
     chat, index = ChatLog(nc), Index(nc)
     if await chat.stream.counts(chat.subject(id)):
         await chat.stream.purge(chat.subject(id))
+    await Incidents(nc).remove(id)
     await index.remove(id, "live")
     await index.remove(id, "over")

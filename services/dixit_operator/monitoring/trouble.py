@@ -8,7 +8,10 @@ from functools import partial
 import structlog
 from nats.aio.client import Client as Nats
 
+from dixit_bus.clock import now
 from dixit_bus.runtime.tasks import Tasks
+from dixit_bus.store.incidents import Incidents, Outage
+from dixit_operator.inspect.timeline import span
 from dixit_operator.monitoring.instances import Instances, ask_instances, is_alive, stuck_games
 from dixit_operator.monitoring.webhook import Webhook
 
@@ -21,20 +24,21 @@ class Troubles:
 
     def __init__(self, webhook: Webhook | None) -> None:
         self._webhook = webhook
-        self._open: dict[str, str] = {}
+        self._open: dict[str, Outage] = {}
 
     def begin(self, name: str, words: str) -> None:
         if name not in self._open:
-            self._open[name] = words
+            self._open[name] = Outage(now(), words)
             _log.error(words, trouble=name)
             if self._webhook:
                 self._webhook.send(name, words, over=False)
 
-    def end(self, name: str) -> None:
-        if words := self._open.pop(name, None):
-            _log.warning(words := f"This is over: {words}", trouble=name)
+    def end(self, name: str) -> Outage | None:
+        if outage := self._open.pop(name, None):
+            _log.warning(words := f"This is over: {outage.text}", trouble=name)
             if self._webhook:
                 self._webhook.send(name, words, over=True)
+        return outage
 
 
 async def _watch(
@@ -58,7 +62,10 @@ async def _watch(
             troubles.begin(name, found[name])
             announced.add(name)
         for name in announced - found.keys():
-            troubles.end(name)
+            # Only now, since NATS itself may have been the trouble.
+            if (outage := troubles.end(name)) and name != "stuck":
+                lasted = f"It was over after {span((now() - outage.time).total_seconds())}."
+                await Incidents(nc).note_outage(Outage(outage.time, f"{outage.text} {lasted}"))
         before = found
 
 

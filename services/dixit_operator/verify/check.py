@@ -13,6 +13,7 @@ from dixit_game.rules.deadlines import move_deadline, watch_clock
 from dixit_game.rules.decide import due
 from dixit_game.rules.fold import begin, evolve
 from dixit_game.rules.moves import Decision
+from dixit_game.rules.owner import pause_for_a_fork
 from dixit_operator.verify import commands
 from dixit_schemas import events as e
 from dixit_schemas.commands import Rematch
@@ -150,7 +151,7 @@ class _Referee:
         self._require(not self._game.ending, "A game cannot be forked after its end.")
         people = {seat.id for seat in self._game.seats.values() if seat.key}
         self._require(set(forked.keys) == people, "A fork gives a new key to each person's seat.")
-        self._expect([forked])
+        self._expect([forked, *(pause_for_a_fork(self._game) if self._rest[1:] else ())])
 
     def _command(self) -> None:
         self._check_writer()
@@ -198,7 +199,9 @@ class _Referee:
             self.number, self._rest = self.number + 1, self._rest[1:]
 
     def _check_writer(self) -> None:
-        writer, wrote = _WRITERS.get(type(self._rest[0]), "game"), self._commit.service
+        forks = isinstance(self._commit.events[0], e.GameForked)
+        writer = OPERATOR if forks else _WRITERS.get(type(self._rest[0]), "game")
+        wrote = self._commit.service
         self._require(writer == wrote, f"Only `{writer}` writes it, but `{wrote}` did.")
 
     def _require(self, holds: bool, problem: str) -> None:
