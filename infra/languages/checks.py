@@ -47,10 +47,13 @@ def faults(english: Mapping[str, Entry], own: Mapping[str, Entry], language: str
 
 
 def plural_forms(language: str) -> dict[str, list[int]]:
-    """The forms that an entry needs, each with the small whole numbers that choose it."""
-    forms: dict[str, list[int]] = {"other": []}
+    """The forms that an entry needs, each with some whole numbers that choose it.
+
+    French's `many` is only for millions, but translators' tools misread an entry that lacks it.
+    """
+    forms: dict[str, list[int]] = {}
     rule = Locale.parse(language).plural_form
-    for number in range(200):
+    for number in (*range(200), 10**6, 2 * 10**6):
         forms.setdefault(rule(number), []).append(number)
     return forms
 

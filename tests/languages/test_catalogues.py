@@ -13,8 +13,9 @@ POINTS = {"one": "One point for {name}", "other": "{count} points for {name}"}
 def test_translations_have_the_keys_placeholders_and_plural_forms(name):
     english = read(catalogues()[name])
     for language in LANGUAGES:
-        if own := read(beside(catalogues()[name], language)):
-            assert list(faults(english, own, language)) == [], language
+        own = read(beside(catalogues()[name], language))
+        assert missing(english, own) == [], f"{name}.{language}.json lacks these keys"
+        assert list(faults(english, own, language)) == [], language
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,7 @@ def test_translations_have_the_keys_placeholders_and_plural_forms(name):
         ("de", POINTS, "{count} für {name}", "needs the plural forms one, other"),
         ("de", POINTS, POINTS | {"few": POINTS["other"]}, "de has no plural form few"),
         ("pl", POINTS, POINTS | {"few": POINTS["other"]}, "lacks the plural form many"),
-        ("fr", POINTS, POINTS, "one lacks {count}"),
+        ("fr", POINTS, POINTS | {"many": POINTS["other"]}, "one lacks {count}"),
     ],
 )
 def test_a_wrong_translation_is_caught(language, english, own, fault):
