@@ -7,7 +7,7 @@ from typing import Any
 import nats.errors
 import nats.js.errors
 from nats.aio.client import Client as Nats
-from nats.js.api import StorageType, StreamConfig
+from nats.js.api import PersistMode, StorageType, StreamConfig
 
 from dixit_bus.errors import SetupError, Unavailable
 from dixit_bus.jetstream.server import SHARES_SYNCS, check_version, version_of
@@ -97,7 +97,8 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
             found[name] = (await js.add_stream(config)).config
         # Replicas write in batches by themselves.
         games = found[GAMES]
-        if version_of(nc) >= SHARES_SYNCS and games.num_replicas == 1 and not games.allow_atomic:
+        syncs_itself = games.num_replicas == 1 and games.persist_mode != PersistMode.ASYNC
+        if version_of(nc) >= SHARES_SYNCS and syncs_itself and not games.allow_atomic:
             await js.update_stream(games, allow_atomic=True)
     except nats.errors.Error as error:
         cause = getattr(error, "description", None)

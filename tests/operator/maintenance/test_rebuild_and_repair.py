@@ -16,7 +16,6 @@ from dixit_client import RefusedError
 from dixit_operator.maintenance.janitor import Swept, sweep
 from dixit_operator.maintenance.rebuild import rebuild
 from dixit_operator.maintenance.repair import examine, remove_foreign
-from dixit_operator.monitoring.health import attend
 from dixit_operator.service import setup
 from dixit_schemas.commit import FORMAT
 from dixit_scoring.service import Scorer
@@ -103,7 +102,6 @@ async def test_a_game_that_a_service_had_lost_with_the_index_goes_on_after_a_reb
         return await last_writer() == "scoring"
 
     async with scorer.running():
-        await attend("scoring", store, scorer, None)
         await eventually(lambda: scorer.following)
         await scorer.resume()
         assert await last_writer() == "game"
