@@ -17,7 +17,8 @@ class Irc(Chat):
 
     async def post(self, channel: str, message: Message) -> None:
         for paragraph in PLAIN.render(message).splitlines():
-            for line in textwrap.wrap(paragraph, 400, break_on_hyphens=False):
+            width = 400 if paragraph.isascii() else 100  # A line has 512 bytes.
+            for line in textwrap.wrap(paragraph, width, break_on_hyphens=False):
                 self.send(f"PRIVMSG {channel} :{line}")
 
     async def whisper(self, user: str, message: Message) -> None:
