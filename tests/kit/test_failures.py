@@ -1,15 +1,19 @@
 """Each announcement once and in order, whatever breaks."""
 
 import asyncio
+from datetime import timedelta
 
 import pytest
+from msgspec.structs import replace
 
 from dixit_client import Seat
 from dixit_client.kit import UndeliverableError
+from dixit_client.kit._progress import Mark
 from dixit_schemas.commands import StartGame
 from tests.deck.making import command
 from tests.kit.chats import Room
 from tests.support.going_back import lose_events
+from tests.support.table import Table
 from tests.support.waiting import eventually
 
 THREE = ("ann", "ben", "cy")
@@ -131,6 +135,15 @@ async def test_a_game_that_goes_back_says_so_and_asks_again(adapter, client, nc,
     since = [post.kind for post in room.posted()][6:]
     assert since in (["news", "submit"], ["news", "clue", "submit"])
     assert room.text().count("The host has lost the latest moves") == 1
+
+
+def test_an_event_that_was_told_in_part_counts_as_told():
+    table = Table()
+    events, last = table.public[:-1], table.public[-1]
+    mark = Mark(len(events), events[-1].time, telling=last.time)
+    assert mark.fits([*events, last])
+    assert not mark.fits(events)
+    assert not mark.fits([*events, replace(last, time=last.time + timedelta(seconds=1))])
 
 
 async def go_back_and_tell(nc, client, kit, backup):

@@ -88,7 +88,7 @@ class Announcer:
 
     async def _find_place(self) -> None:
         events, stage, mark = self._game.events, self._game.stage, self._mark
-        if mark.number > len(events) or (mark.number and events[mark.number - 1].time != mark.time):
+        if not mark.fits(events):
             words = Words(self._game.view.language)
             await self._post(Message.of("news", words("went_back")), "went_back")
             mark = self._move(mark_before(events, stage, mark.setbacks + 1))
@@ -100,6 +100,7 @@ class Announcer:
         events, before = self._game.events, self._view
         event = events[self._mark.number]
         view = apply(before, event)
+        self._move(replace(self._mark, telling=event.time))
         if begins_stage(before, view):
             settled = _settled(view, events)
             timed = getattr(view.rules, f"{view.phase}_seconds", None) and view.phase != "lobby"

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import os
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
 from msgspec import DecodeError, Struct, json
 
+from dixit_client._wire import Event
 from dixit_schemas.ids import GameId
 
 log = logging.getLogger("dixit_client.kit")
@@ -16,14 +18,20 @@ log = logging.getLogger("dixit_client.kit")
 class Mark(Struct, frozen=True, omit_defaults=True):
     """The last event that was dealt with. Its time tells it from another with the same number.
 
-    `setbacks` counts how often the game has gone back, and `sent` holds the keys of the messages
-    about the next event that are out.
+    `setbacks` counts how often the game has gone back. While the next event is being told,
+    `telling` is its time, and `sent` holds the keys of the messages that are out.
     """
 
     number: int = 0
     time: datetime | None = None
     setbacks: int = 0
+    telling: datetime | None = None
     sent: tuple[str, ...] = ()
+
+    def fits(self, events: Sequence[Event]) -> bool:
+        """False if the game has lost an event that was told, even in part."""
+        told = {self.number: self.time, self.number + 1: self.telling}
+        return all(n <= len(events) and events[n - 1].time == at for n, at in told.items() if at)
 
 
 class _Stored(Struct):

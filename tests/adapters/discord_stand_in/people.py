@@ -22,11 +22,11 @@ class Channel:
         return "\n".join(map(text_of, self.messages))
 
     async def post(self, text):
-        """The latest post that holds this text, once there is one."""
+        """The latest post that holds this text, once there is one, as it looks then."""
 
         def found():
             assert not self.discord.breaches
-            return next((m for m in reversed(self.messages) if text in text_of(m)), None)
+            return next((dict(m) for m in reversed(self.messages) if text in text_of(m)), None)
 
         return await eventually(found, f"a post with {text!r}")
 
