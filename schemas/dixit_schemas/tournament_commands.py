@@ -181,7 +181,7 @@ class ChangeSetup(Command, frozen=True):
 class DrawRound(Command, frozen=True):
     """Organiser: show where everyone sits in the next round, without starting it.
 
-    A draw that still holds is kept, with its swaps, unless `afresh`.
+    An earlier draw is kept, with its swaps, as far as it still holds; with `afresh`, not at all.
     """
 
     round: int | None = None

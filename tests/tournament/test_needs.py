@@ -180,6 +180,23 @@ def test_a_draw_that_no_longer_holds_is_not_started(change):
     event.do(c.DrawRound()), event.do(c.StartRound())
 
 
+def test_a_late_arrival_or_a_departure_moves_as_few_as_it_can():
+    event = Event(30, table_size=5, in_person=True)
+    event.do(c.DrawRound())
+    event.do(c.SwapSeats(*(event.t.entrants[x[0]].name for x in event.t.draw.seating.tables[:2])))
+
+    def moved_by(*changes):
+        before = event.t.draw.table_of
+        for change in (*changes, c.DrawRound()):
+            event.do(change)
+        return sum(before.get(id, table) != table for id, table in event.t.draw.table_of.items())
+
+    assert moved_by(c.AddEntrants((c.NewEntrant("Late"),))) == 0
+    leavers = [c.Withdraw(event.t.entrants[id].name) for id in event.t.draw.seating.tables[3][:2]]
+    assert moved_by(*leavers) == 1
+    assert sorted(map(len, event.t.draw.seating.tables)) == [4, 5, 5, 5, 5, 5]
+
+
 def test_seeds_are_spread_over_the_tables_of_round_one():
     event = Event(12)
     event.do(c.SeedEntrants(tuple(f"P{n}" for n in range(1, 7))))

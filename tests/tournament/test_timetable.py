@@ -63,6 +63,7 @@ def test_times_are_read_in_the_zone_of_the_organiser_and_go_into_a_calendar():
         ((wall(1, 9, 19),), "Paris", "no_such_zone"),
         ((wall(1, 9, 19),), "../etc", "no_such_zone"),
         ((wall(1, 9, 19),), "Europe", "no_such_zone"),
+        ((wall(1, 9, 19),), "__init__/Paris", "no_such_zone"),
         ((wall(3, last_sunday(3), 2, 30),), "Europe/Paris", "time_is_unclear"),
         ((wall(10, last_sunday(10), 2, 30),), "Europe/Paris", "time_is_unclear"),
         ((NOON - HOUR,), None, "time_is_past"),

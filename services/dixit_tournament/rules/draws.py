@@ -43,7 +43,7 @@ def decide(
         )
     if isinstance(command, c.DrawRound):
         holds = t.draw and not t.draw_is_stale and not command.afresh
-        return [] if holds else [rounds.draw_next(t)]
+        return [] if holds else [rounds.draw_next(t, command.afresh)]
     # People may be sitting where the draw put them, so it is never replaced unasked.
     if t.draw_is_stale:
         return _refused(Reason.WRONG_PHASE, "draw_is_stale")

@@ -86,7 +86,7 @@ def _unsettles(t: Tournament, event: e.TournamentEvent, before: tuple[int, objec
             return False
         case e.EntrantWithdrew(id) | e.NeedsChanged(id) if closing:
             return id in closing.table_of
-        case e.NeedsChanged() | e.EntrantsSeeded():
+        case e.NeedsChanged():
             return True
     by_standing = closing or t.setup.format == "swiss"
     return _basis(t) != before or bool(by_standing and isinstance(event, _RULINGS))
@@ -116,7 +116,7 @@ def _evolve(t: Tournament, event: e.TournamentEvent, time: datetime) -> None:
         case e.NeedsChanged(id, needs):
             t.entrants[id].needs = needs
         case e.EntrantsSeeded(ids):
-            t.seeds = ids
+            t.seeds, t.draw, t.bulletin = ids, None, t.number
         case e.EntrantEdited(id, name, details):
             entrant = t.entrants[id]
             _unlist(t, entrant)

@@ -16,6 +16,7 @@ from dixit_tournament.seating import (
 )
 from dixit_tournament.seating.chance import by_lot
 from dixit_tournament.seating.knockout import spread
+from dixit_tournament.seating.mending import mended
 from dixit_tournament.seating.mixer import check_rounds
 from dixit_tournament.seating.needs import meet_needs, meet_needs_by_seed
 from dixit_tournament.seating.tables import Round, TableSizes
@@ -37,8 +38,12 @@ def seat(
     past: Sequence[Round],
     played_online: Counter[str] | None = None,
     seeds: Sequence[str] = (),
+    drawn: Round | None = None,
 ) -> Seating:
-    """`field` is best first where the order matters. May take seconds."""
+    """`field` is best first where the order matters. May take seconds.
+
+    What was `drawn` before is kept as far as it can be, unless it rests on the standings.
+    """
     seed = setup.seed or ""
     if stage != "qualifying":
         round = (seat_final if stage == "final" else seat_semifinals)(field, sizes)
@@ -50,6 +55,9 @@ def seat(
         if not part:
             return Round(())
         earlier = past if len(part) == len(field) else [round.among(part) for round in past]
+        may_keep = setup.format == "mixer" or not past
+        if drawn and may_keep and (kept := mended(drawn, part, sizes)):
+            return meet_needs(kept, part, earlier, seed)
         if setup.format == "swiss":
             round = seat_swiss(part, earlier, sizes, seed=seed)
         else:

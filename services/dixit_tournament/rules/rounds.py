@@ -148,7 +148,7 @@ def seat_next(t: Tournament, starter: str | None) -> e.RoundSeated:
     return e.RoundSeated(*where, rules, t.setup.round_seconds, starter, drawn.in_person)
 
 
-def draw_next(t: Tournament) -> e.RoundDrawn:
+def draw_next(t: Tournament, afresh: bool = False) -> e.RoundDrawn:
     """May take seconds. It seats by name, as `tournament plan` does, so that the two agree."""
     stage = stages_to_come(t)[0]
     # A newcomer may have the name under which someone else was first drawn.
@@ -163,7 +163,9 @@ def draw_next(t: Tournament) -> e.RoundDrawn:
     played_online = Counter(names[id] for table in online for id in table.entrants)
     seeds = [names[id] for id in t.seeds if id in names]
     sizes = table_sizes(t.setup, t.deck.size)
-    seating, in_person = seat(t.setup, sizes, stage, field, past, played_online, seeds)
+    keeps = t.draw and t.draw.stage == stage and not afresh
+    drawn = t.draw.seating.renamed(names) if t.draw and keeps else None
+    seating, in_person = seat(t.setup, sizes, stage, field, past, played_online, seeds, drawn)
     seating = seating.renamed({name: id for id, name in names.items()})
     return e.RoundDrawn(len(t.rounds) + 1, stage, seating.tables, seating.byes, in_person)
 

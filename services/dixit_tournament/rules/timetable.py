@@ -18,13 +18,20 @@ _FAULTS = {
 }
 
 
+def zone_named(name: str) -> ZoneInfo | Refused:
+    try:
+        return ZoneInfo(name)
+    # The name is looked up as a path, and then as a module.
+    except (KeyError, ValueError, OSError, TypeError):
+        message = f"There is no time zone {name!r}. Name one such as Europe/Paris."
+        return Refused(Reason.MALFORMED, message, detail="no_such_zone")
+
+
 def with_times(setup: Setup, before: Starts, seated: int, now: datetime) -> Setup | Refused:
     """Each time gets its zone's offset. A time that was set `before` may have passed since."""
-    try:
-        zone = ZoneInfo(setup.time_zone) if setup.time_zone is not None else None
-    except (KeyError, ValueError, OSError):
-        message = f"There is no time zone {setup.time_zone!r}. Name one such as Europe/Paris."
-        return Refused(Reason.MALFORMED, message, detail="no_such_zone")
+    zone = None if setup.time_zone is None else zone_named(setup.time_zone)
+    if isinstance(zone, Refused):
+        return zone
     starts: list[datetime | None] = []
     for round, time in enumerate(setup.starts, 1):
         if time is None:

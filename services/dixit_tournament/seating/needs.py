@@ -14,8 +14,8 @@ from dixit_tournament.seating.tables import Round
 
 
 def groups_of(needs: Needs) -> dict[str, str]:
-    """By a key that ignores case and spacing."""
-    return {key: group for group in needs.apart if (key := name_key(group))}
+    """By a key that ignores case, spacing and a closing full stop."""
+    return {key: group for group in needs.apart if (key := name_key(group).rstrip(".,"))}
 
 
 def meet_needs(

@@ -13,9 +13,9 @@ from dixit_schemas.names import name_key
 from dixit_schemas.rules import Preset
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.errors import TournamentError
-from dixit_tournament.files.exchange import entrants_in
+from dixit_tournament.files.needs import needs_in
 from dixit_tournament.files.printout import printout
-from dixit_tournament.files.roster import MAX_ROSTER_BYTES
+from dixit_tournament.files.roster import MAX_ROSTER_BYTES, read_roster
 from dixit_tournament.rules.room import filled_in, plan_rounds
 from dixit_tournament.seating.needs import unmet_in
 from dixit_tournament.seating.tables import TableSizes, usual_size
@@ -66,11 +66,13 @@ def plan(
         raise click.ClickException(f"{error}{hint}") from error
     try:
         data = roster.read(MAX_ROSTER_BYTES + 1)
-        entrants = entrants_in(data).values()
+        listed = read_roster(data)
         # By key, so that a roster saved again with other spacing or encoding keeps its plan.
-        names = {name_key(new.name): new.name for new in entrants}
+        names = {name_key(entry.name): entry.name for entry in listed.entries}
         setup = Setup(rounds=rounds, table_size=table_size, preset=cast(Preset, preset), seed=seed)
-        field = {name_key(new.name): filled_in(new.needs, setup) for new in entrants}
+        field = {
+            x: filled_in(needs, setup) for x, needs in zip(names, needs_in(listed), strict=True)
+        }
         planned = plan_rounds(setup, sizes, field)
     except TournamentError as error:
         raise click.ClickException(str(error)) from error

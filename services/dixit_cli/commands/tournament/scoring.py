@@ -30,7 +30,9 @@ def _score(text: str) -> tuple[str, int | None]:
     return parts[1], int(parts[2]) if parts[2].isdigit() else None
 
 
-def _by_full_name(table: TableView, typed: Sequence[tuple[str, int | None]]) -> c.TablePoints:
+def _by_full_name(
+    round: int, table: TableView, typed: Sequence[tuple[str, int | None]]
+) -> c.TablePoints:
     """The first words of a name will do, if they fit nobody else at the table."""
     names, points = {name_key(seat.name): seat.name for seat in table.seats}, {}
     for name, figure in typed:
@@ -39,7 +41,9 @@ def _by_full_name(table: TableView, typed: Sequence[tuple[str, int | None]]) -> 
         if len(fitting) != 1:
             fault = "could be more than one person" if fitting else "is not"
             seated = ", ".join(names.values())
-            raise TournamentError(f"{name!r} {fault} at table {table.table}: {seated}.")
+            raise TournamentError(
+                f"{name!r} {fault} at table {table.table} of round {round}: {seated}."
+            )
         if names[fitting[0]] in points:
             raise TournamentError(f"{names[fitting[0]]} is named twice.")
         points[names[fitting[0]]] = figure
@@ -74,11 +78,11 @@ async def result(
     Name everyone at the table; a first name will do. NAME=no-show is for someone who was not
     there. The same points again settle a result that is disputed or unlikely.
 
-    Example: dixit-host tournament result ID 3 Ann=24 Bob=19 "Chloé D"=27 Dev=no-show
+    Example: dixit-host tournament result ID 3 Ann=24 Bob=19 "Cy Roy"=27 Dev=no-show
     """
     round = (await session.view(id)).round if round is None else round
     before = await _table(session, id, round, table)
-    points, had_result = _by_full_name(before, scores), before.state == "finished"
+    points, had_result = _by_full_name(round, before, scores), before.state == "finished"
     old = {seat.name: None if seat.no_show else seat.points for seat in before.seats}
     if had_result and points != old and will_ask(yes):
         raise AskFirst(f"This replaces the result of table {table}: {seats_of(before)}.")

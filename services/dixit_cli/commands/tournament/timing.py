@@ -4,7 +4,6 @@ import re
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import click
 
@@ -16,8 +15,10 @@ from dixit_cli.commands.tournament.common import (
     tournament_argument,
     url_option,
 )
+from dixit_schemas.replies import Refused
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.files.calendar import calendar_file
+from dixit_tournament.rules.timetable import zone_named
 
 _WHEN = re.compile(r"(?:(\d{4}-\d\d-\d\d)[ T]+)?(\d\d?)(:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)")
 
@@ -27,11 +28,9 @@ def with_set_times(chosen: dict[str, Any], setup: Setup, seated: int = 0) -> dic
     if "starts" not in chosen:
         return chosen
     zone = chosen.get("time_zone") or setup.time_zone or _own_zone()
-    try:
-        day = datetime.now(ZoneInfo(zone)).date()
-    except (KeyError, ValueError, OSError):
-        message = f"There is no time zone {zone!r}. Name one such as Europe/Paris."
-        raise click.UsageError(message) from None
+    if isinstance(known := zone_named(zone), Refused):
+        raise click.UsageError(known.message)
+    day = datetime.now(known).date()
     starts = [*setup.starts, *[None] * seated][:seated]
     for typed in chosen["starts"]:
         starts.append(start := None if typed.lower() == "off" else _read(typed, day))

@@ -38,7 +38,7 @@ function chosen(view) {
     tables.more = { round: String(round) };
     const page = tables.page?.round === round ? tables.page : undefined;
     const rows = page?.rows ?? [];
-    const stale = view.draw?.stale && h("p.note", null, r("draw.stale"));
+    const stale = view.draw?.stale && h("p.note", null, t("refused.draw_is_stale"));
     const slips = rows.filter((table) => table.slip).map((table) => slip(view, round, table));
     const papers = kind === "list" ? page && [list(view, round, rows, page.byes ?? [])] : slips;
     return [[stale, tables.controls()], papers ?? []];
