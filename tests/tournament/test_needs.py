@@ -195,6 +195,8 @@ def test_a_late_arrival_or_a_departure_moves_as_few_as_it_can():
     leavers = [c.Withdraw(event.t.entrants[id].name) for id in event.t.draw.seating.tables[3][:2]]
     assert moved_by(*leavers) == 1
     assert sorted(map(len, event.t.draw.seating.tables)) == [4, 5, 5, 5, 5, 5]
+    last = event.t.entrants[event.t.draw.seating.tables[5][0]].name
+    assert moved_by(c.EditEntrant(last, needs=Needs(table=1))) == 2
 
 
 def test_seeds_are_spread_over_the_tables_of_round_one():

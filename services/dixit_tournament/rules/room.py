@@ -57,7 +57,7 @@ def seat(
         earlier = past if len(part) == len(field) else [round.among(part) for round in past]
         may_keep = setup.format == "mixer" or not past
         if drawn and may_keep and (kept := mended(drawn, part, sizes)):
-            return meet_needs(kept, part, earlier, seed)
+            return meet_needs(kept, part, earlier, seed, sitting=True)
         if setup.format == "swiss":
             round = seat_swiss(part, earlier, sizes, seed=seed)
         else:

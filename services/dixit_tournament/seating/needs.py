@@ -19,16 +19,24 @@ def groups_of(needs: Needs) -> dict[str, str]:
 
 
 def meet_needs(
-    round: Round, needs: Mapping[EntrantId, Needs], past: Sequence[Round], seed: str
+    round: Round,
+    needs: Mapping[EntrantId, Needs],
+    past: Sequence[Round],
+    seed: str,
+    *,
+    sitting: bool = False,
 ) -> Round:
-    """The nearest seating that does. Fixed tables come first, then `apart`, then new faces."""
+    """The nearest seating that does. Fixed tables come first, then `apart`, then new faces.
+
+    If people are `sitting` already, whole tables keep their numbers.
+    """
     players = [entrant for table in round.tables for entrant in table]
     if not any(needs[x].apart or needs[x].table for x in players):
         return round
     number = {entrant: n for n, entrant in enumerate(players)}
     tables = [[number[entrant] for entrant in table] for table in round.tables]
     wanted = {n: min(t, len(tables)) - 1 for x, n in number.items() if (t := needs[x].table)}
-    tables = _renumbered(tables, wanted)
+    tables = tables if sitting else _renumbered(tables, wanted)
     _fix(tables, wanted)
     groups = [tuple(groups_of(needs[entrant])) for entrant in players]
     Parting(tables, groups, wanted.keys(), past_tables(players, past)).run()

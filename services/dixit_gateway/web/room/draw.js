@@ -86,7 +86,11 @@ export function drawn(view) {
     h(
       "div.split",
       null,
-      h(stale ? "p.note" : "p.muted", { role: "status" }, stale ? t("refused.draw_is_stale") : hint),
+      h(
+        stale ? "p.note" : "p.muted",
+        { role: "status" },
+        stale ? t("refused.draw_is_stale") : hint,
+      ),
       view.boxes > 0 && !stale && h("a.button", slips, r("print.slips")),
       tables.controls(),
     ),

@@ -1,6 +1,6 @@
 // For the organiser: an entrant's seating needs, and those who wait to get in.
 
-/** @import { EntrantView, TournamentView as View } from "../wire.js" */
+/** @import { EditEntrant, EntrantView, TournamentView as View } from "../wire.js" */
 import { h } from "../dom.js";
 import { textField } from "../forms.js";
 import { askFor, commandButton } from "../tournament/asking.js";
@@ -29,16 +29,17 @@ export function needsButton({ name, needs }) {
     textField(r("needs.table"), { name: "table", type: "number", min: 1, value: needs?.table }),
     textField(r("needs.apart"), { name: "apart", value: needs?.apart?.join("; ") }),
   ];
-  const onclick = () =>
-    askFor(r("needs"), fields, ({ where, table, apart }) => ({
-      type: "EditEntrant",
-      entrant: name,
-      needs: {
-        in_person: where === "default" ? null : where === "true",
-        table: Number(table) || null,
-        apart: /** @type {[]} */ (apart.split(/[;؛；]/).flatMap((group) => group.trim() || [])),
-      },
-    }));
+  /** @type {(form: Record<string, string>) => EditEntrant} */
+  const edit = ({ where, table, apart }) => ({
+    type: "EditEntrant",
+    entrant: name,
+    needs: {
+      in_person: where === "default" ? null : where === "true",
+      table: Number(table) || null,
+      apart: /** @type {[]} */ (apart.split(/[;؛；]/).flatMap((group) => group.trim() || [])),
+    },
+  });
+  const onclick = () => askFor(r("needs"), fields, edit, undefined, r("desk.save"));
   return h("button", { onclick }, r("needs"));
 }
 

@@ -15,8 +15,9 @@ import { t } from "./words.js";
  * @param {Child} fields
  * @param {(fields: Record<string, string>) => TournamentCommand} command
  * @param {(fields: Record<string, string>) => void} [then]
+ * @param {string} [label] of its button
  */
-export function askFor(title, fields, command, then) {
+export function askFor(title, fields, command, then, label = title) {
   // One id for the form, so that it counts once however often it is sent.
   const id = newSecret();
   const onsubmit = submitted(async (values) => {
@@ -33,7 +34,7 @@ export function askFor(title, fields, command, then) {
       "form.stack",
       { onsubmit, onmount },
       fields,
-      h("button.primary", { disabled: live.busy }, title),
+      h("button.primary", { disabled: live.busy }, label),
     ),
   }));
 }
