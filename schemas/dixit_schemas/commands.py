@@ -22,6 +22,17 @@ Ref = Annotated[
         description="The adapter's own reference, such as a channel or a user. Only it sees this.",
     ),
 ]
+Mixture = Annotated[
+    tuple[Annotated[str, Meta(max_length=100)], ...],
+    Meta(
+        min_length=1,
+        max_length=limits.MIXED_DECKS,
+        description="Names or ids of decks to mix, instead of `deck`.",
+    ),
+]
+DeckToken = Annotated[
+    Secret, Meta(description="The token that uploaded the decks, if it is not the caller's.")
+]
 
 
 class Command(
@@ -44,6 +55,8 @@ class CreateGame(Command, frozen=True):
     ref: Ref | None = None
     create_key: Annotated[str, Meta(max_length=limits.LONGEST_TOKEN)] | None = None
     language: Language = "en"
+    decks: Mixture | None = None
+    deck_token: DeckToken | None = None
 
 
 class AssignedSeat(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -141,6 +154,8 @@ class ChangeRules(Command, frozen=True):
     rules: RuleChoices | None = None
     deck: Annotated[str, Meta(max_length=100)] | None = None
     language: Language | None = None
+    decks: Mixture | None = None
+    deck_token: DeckToken | None = None
 
 
 class AddBot(Command, frozen=True):

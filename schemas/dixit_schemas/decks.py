@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from dixit_schemas.ids import CardId, DeckId
+from dixit_schemas.ids import CardId, DeckId, Key
 
 
 class Card(Struct, frozen=True):
@@ -14,13 +14,32 @@ class Card(Struct, frozen=True):
     clues: tuple[str, ...] = ()
 
 
-class DeckInfo(Struct, frozen=True):
-    """A deck without its cards. The id is made from the content, so it never changes meaning."""
+class DeckInfo(Struct, frozen=True, omit_defaults=True):
+    """A deck without its cards. The id is made from the content, so it never changes meaning.
+
+    A `private` deck was uploaded. A mixture has `parts`. One that is `taken_down` has no pictures.
+    """
 
     id: DeckId
     name: str
     size: int
     captioned: bool
+    private: bool = False
+    parts: tuple[DeckId, ...] = ()
+    taken_down: bool = False
+
+
+class Choice(Struct, frozen=True):
+    """The game service's question: may a table have these decks, and what do they make?
+
+    `key` is their owner's. A table may keep those that it has `held`, and a tournament that has
+    `begun` may keep any.
+    """
+
+    decks: tuple[str, ...]
+    key: Key | None = None
+    held: tuple[DeckId, ...] = ()
+    begun: bool = False
 
 
 class Decks(Struct, frozen=True, tag=True):

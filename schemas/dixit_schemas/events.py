@@ -21,7 +21,10 @@ class Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 
 class GameCreated(Event, frozen=True):
-    """A rematch keeps out those who were `removed` from the game before."""
+    """A rematch keeps out those who were `removed` from the game before.
+
+    It deals last the cards that its players have `seen`.
+    """
 
     rules: Rules
     deck: DeckInfo
@@ -32,6 +35,7 @@ class GameCreated(Event, frozen=True):
     tournament: str | None = None
     removed: tuple[Key, ...] = ()
     language: str = "en"
+    seen: tuple[CardId, ...] = ()
 
 
 class RulesChanged(Event, frozen=True):

@@ -16,6 +16,9 @@ AFTERWORD_SECONDS = 3600
 # Past this many events a game takes only the commands that bring it to an end.
 EVENTS_PER_GAME = 20_000
 
+DECK_CARDS = 2_000
+MIXED_DECKS = 12
+
 CHAT_MESSAGES = 2_000
 # The rest are left for those who play.
 CHAT_MESSAGES_FOR_SPECTATORS = 1_500

@@ -15,11 +15,17 @@ RESERVED = frozenset({WEB, BOTS, TOURNAMENT, OPERATOR, ALL})
 ADAPTER = "adapter "
 
 AboutHost = Literal["create", "games", "decks", "deck", "picture", "present"]
+AboutLibrary = Literal["choose", "forget"]
 AboutGame = Literal["command", "view", "events", "say", "chat"]
 
 
 def ask_host(adapter: str, what: AboutHost) -> str:
     return f"dixit.api.{adapter}.{what}"
+
+
+def ask_library(what: AboutLibrary) -> str:
+    """Only the host itself may."""
+    return f"dixit.api.{OPERATOR}.{what}"
 
 
 def ask_game(adapter: str, what: AboutGame, game: GameId) -> str:

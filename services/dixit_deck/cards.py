@@ -21,6 +21,8 @@ class Cards(Struct, frozen=True):
     pile: tuple[CardId, ...] = ()
     hands: dict[PlayerId, tuple[CardId, ...]] = {}
     discards: tuple[CardId, ...] = ()
+    # In the games before a rematch.
+    seen: tuple[CardId, ...] = ()
 
     @property
     def needs_the_deck(self) -> bool:
@@ -30,7 +32,7 @@ class Cards(Struct, frozen=True):
 
 def evolve(cards: Cards | None, event: e.GameEvent) -> Cards:
     if isinstance(event, e.GameCreated):
-        return Cards(fold.begin(event), event.deck.id, event.seed)
+        return Cards(fold.begin(event), event.deck.id, event.seed, seen=event.seen)
     assert cards is not None, "a log begins with GameCreated"
     before, cards = cards.turn, replace(cards, turn=fold.evolve(cards.turn, event))
     match event:

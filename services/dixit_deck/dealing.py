@@ -27,10 +27,18 @@ def due(cards: Cards, deck: Sequence[CardId]) -> list[e.GameEvent]:
     reshuffle = rules.reshuffle and len(cards.pile) < sum(short.values())
     shuffle_in = deck if cards.needs_the_deck else cards.discards if reshuffle else ()
     under = tuple(shuffled(shuffle_in, rules, cards.seed, "pile", cards.scored))
+    if cards.needs_the_deck and cards.seen:
+        under = _unseen_first(cards, under, sum(short.values()))
     pile = iter(cards.pile + under)
     dealt = e.CardsDealt({player: tuple(islice(pile, count)) for player, count in short.items()})
     events: list[e.GameEvent] = [e.PileShuffled(under), dealt] if under else [dealt]
     return [*events, e.HandsPassed()] if cards.scored and way_of(rules).passes_hands else events
+
+
+def _unseen_first(cards: Cards, pile: Sequence[CardId], in_hands: int) -> tuple[CardId, ...]:
+    """The first hands are shuffled again, or a new card would give away the first seats."""
+    pile = sorted(pile, key=set(cards.seen).__contains__)
+    return (*shuffled(pile[:in_hands], cards.turn.rules, cards.seed, "hands", 0), *pile[in_hands:])
 
 
 def _reveal(cards: Cards) -> list[e.GameEvent]:

@@ -13,16 +13,15 @@ from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.service import Service
 from dixit_deck.cards import Cards, evolve
 from dixit_deck.dealing import due, is_due
+from dixit_deck.library.choosing import NO_SUCH_DECK, choose
 from dixit_deck.library.packing import CARDS_A_PAGE, built_ins
 from dixit_deck.library.store import Library
 from dixit_deck.library.translations import captions_in
-from dixit_schemas.decks import Card, Deck, Decks, Picture
+from dixit_schemas.decks import Card, Choice, Deck, Decks, Picture
 from dixit_schemas.events import GameEvent
 from dixit_schemas.replies import Reason, Refused
 from dixit_schemas.requests import DeckRequest, EmptyRequest, PictureRequest
-from dixit_schemas.subjects import BOTS, ask_host
-
-_NO_SUCH_DECK = Refused(Reason.NO_SUCH_DECK, "This host has no deck with that name or id.")
+from dixit_schemas.subjects import BOTS, ask_host, ask_library
 
 
 class Dealer(Worker[Cards]):
@@ -64,7 +63,7 @@ async def setup(service: Service) -> AsyncIterator[None]:
     async def deck(adapter: str, _: str, request: DeckRequest) -> Deck | Refused:
         found = await library.find(request.deck)
         if found is None:
-            return _NO_SUCH_DECK
+            return NO_SUCH_DECK
         size = 0 if request.brief else CARDS_A_PAGE
         cards = found.cards[request.offset : request.offset + size]
         # With the themes and written clues, a player could look up the card behind a bot's clue.
@@ -76,11 +75,20 @@ async def setup(service: Service) -> AsyncIterator[None]:
     async def picture(adapter: str, _: str, request: PictureRequest) -> Picture | Refused:
         found = await library.content(request.deck)
         if found is None:
-            return _NO_SUCH_DECK
+            return NO_SUCH_DECK
         if data := await library.picture(found, request.card):
             return Picture("image/webp", data)
         return Refused(Reason.NO_SUCH_CARD, "That deck has no such card.")
 
+    async def chosen(adapter: str, _: str, choice: Choice) -> Deck | Refused:
+        return await choose(library, choice)
+
+    async def forget(adapter: str, _: str, request: EmptyRequest) -> EmptyRequest:
+        library.forget()
+        return request
+
+    service.answer(ask_library("choose"), Choice, chosen)
+    service.answer(ask_library("forget"), EmptyRequest, forget, every=True)
     service.answer(ask_host("*", "decks"), EmptyRequest, decks)
     service.answer(ask_host("*", "deck"), DeckRequest, deck)
     service.answer(ask_host("*", "picture"), PictureRequest, picture)

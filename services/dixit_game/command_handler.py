@@ -20,13 +20,14 @@ from dixit_game.rules.state import Caller, Game
 from dixit_schemas import commands as c
 from dixit_schemas import limits, subjects
 from dixit_schemas.commit import Cause
-from dixit_schemas.decks import Deck, DeckInfo, Decks
+from dixit_schemas.decks import Choice, Deck, DeckInfo
 from dixit_schemas.events import RematchCreated
-from dixit_schemas.ids import GAME_ID, GameId, derived_id
+from dixit_schemas.ids import GAME_ID, DeckId, GameId, derived_id, key_of
 from dixit_schemas.replies import NO_SUCH_GAME, Accepted, Reason, Refused, try_again
-from dixit_schemas.requests import CommandRequest, CreateRequest, DeckRequest
+from dixit_schemas.requests import CommandRequest, CreateRequest
 
 Reply = Accepted | Refused
+_Choosing = c.CreateGame | c.CreateTable | c.ChangeRules
 
 _CLASH = Refused(Reason.ID_CLASH, "That command id leads to another game. Use a new one.")
 _TOO_LONG = Refused(
@@ -70,7 +71,7 @@ class CommandHandler:
             key = command.create_key if isinstance(command, c.CreateGame) else None
             if refused := await self._gate.check(adapter == subjects.WEB, key):
                 return refused
-            deck = await self._deck(command.deck, begun=isinstance(command, c.CreateTable))
+            deck = await self._deck(command, caller)
             if isinstance(deck, Refused):
                 return deck
             if isinstance(command, c.CreateTable):
@@ -91,11 +92,6 @@ class CommandHandler:
             return caller
         if not GAME_ID.fullmatch(id):
             return NO_SUCH_GAME
-        deck = None
-        if isinstance(command, c.ChangeRules) and command.deck is not None:
-            deck = await self._deck(command.deck)
-        if isinstance(deck, Refused):
-            return deck
 
         refused_in: list[tuple[Game, int, datetime]] = []
 
@@ -106,6 +102,12 @@ class CommandHandler:
             too_long = held.number >= limits.EVENTS_PER_GAME
             if too_long and not isinstance(command, _ENDS_GAMES):
                 return _TOO_LONG
+            deck = None
+            may_choose = game.phase == "lobby" and game.is_owner(caller)
+            if may_choose and isinstance(command, c.ChangeRules) and _named(command):
+                deck = await self._deck(command, caller, (game.deck.id, *game.deck.parts))
+            if isinstance(deck, Refused):
+                return deck
             events = decide(game, caller, command, time, deck)
             refused_in[:] = [(game, held.number, time)] if isinstance(events, Refused) else []
             if too_long and events == []:
@@ -151,27 +153,28 @@ class CommandHandler:
         if isinstance(await self._referee.carry_out(id, cause, create), Refused):
             raise Unavailable("the rematch could not be opened")
 
-    async def _deck(self, name: str | None, *, begun: bool = False) -> DeckInfo | Refused:
-        """A removed deck answers to its id, but only for a tournament that has `begun`."""
-        asked = json.encode(DeckRequest(name, brief=True))
-        subject = subjects.ask_host(subjects.OPERATOR, "deck")
+    async def _deck(
+        self, command: _Choosing, caller: Caller, held: tuple[DeckId, ...] = ()
+    ) -> DeckInfo | Refused:
+        if isinstance(command, c.CreateTable):
+            choice = Choice(_named(command), begun=True)
+        elif command.decks and command.deck is not None:
+            return Refused(Reason.MALFORMED, "Give `deck` or `decks`, not both.")
+        else:
+            key = key_of(command.deck_token) if command.deck_token else caller.key
+            choice = Choice(_named(command), key, held)
         try:
-            reply = await ask(self._referee.nc, subject, asked)
-            found: Deck | Refused = json.decode(reply, type=Deck | Refused)
-            if isinstance(found, Refused):
-                return found
-            if name == found.info.id and not begun and not await self._is_offered(name):
-                return Refused(Reason.NO_SUCH_DECK, "That deck has been removed or replaced.")
+            reply = await ask(self._referee.nc, subjects.ask_library("choose"), json.encode(choice))
         except Unavailable:
             return try_again("The deck service is not answering.")
-        return found.info
+        found: Deck | Refused = json.decode(reply, type=Deck | Refused)
+        return found if isinstance(found, Refused) else found.info
 
-    async def _is_offered(self, deck: str) -> bool:
-        reply = await ask(self._referee.nc, subjects.ask_host(subjects.OPERATOR, "decks"), b"{}")
-        offered: Decks | Refused = json.decode(reply, type=Decks | Refused)
-        if isinstance(offered, Refused):
-            raise Unavailable(offered.message)
-        return any(info.id == deck for info in offered.decks)
+
+def _named(command: _Choosing) -> tuple[str, ...]:
+    if command.deck is not None:
+        return (command.deck,)
+    return () if isinstance(command, c.CreateTable) else command.decks or ()
 
 
 def _new_seed() -> str:

@@ -28,6 +28,7 @@ from dixit_gateway.routes import (
     adapters,
     clubs,
     contracts,
+    decks,
     games,
     inspector,
     languages,
@@ -35,6 +36,7 @@ from dixit_gateway.routes import (
     seat_cookie,
     sheets,
     tournaments,
+    uploads,
 )
 from dixit_gateway.routes.answers import typed_refusals
 from dixit_gateway.settings import Settings
@@ -76,6 +78,8 @@ def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) ->
     for part in (
         games,
         game_socket,
+        decks,
+        uploads,
         sheets,
         adapters,
         contracts,

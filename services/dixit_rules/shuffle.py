@@ -6,7 +6,7 @@ from typing import Literal
 
 from dixit_schemas.rules import Rules
 
-Purpose = Literal["pile", "table", "draw", "storyteller"]
+Purpose = Literal["pile", "hands", "table", "draw", "storyteller"]
 
 
 def _by_hmac(seed: bytes, label: str) -> bytes:

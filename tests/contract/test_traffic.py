@@ -1,6 +1,7 @@
 """What a real host takes and sends is what the documents say, with no field left undescribed."""
 
 import json
+from base64 import b64encode
 from typing import get_args
 
 import msgspec
@@ -12,6 +13,7 @@ from dixit_schemas import events as e
 from dixit_schemas.ids import key_of
 from tests.contract.documents import AsyncApi, closed, load, validator
 from tests.contract.playing import move_for
+from tests.deck.making import plain_colour, zipped
 from tests.operator.tables import party_round
 from tests.support.command import Command
 from tests.support.party import NAMES
@@ -52,6 +54,26 @@ async def hold_a_tournament(ask):
     for what in ("view", "standings", "tables", "entrants", "links"):
         answers.append(await ask(f"tournament.{what}.{id}", token=token))
     return answers
+
+
+async def make_decks_over_http(http):
+    token, picture = new_token(), plain_colour(0)
+    draft = (await http.get("/api/uploads", token))["draft"]
+    sent = await http.upload(
+        "/api/uploads", token, "application/octet-stream", picture, file="a.png"
+    )
+    turned = await http.post(
+        "/api/uploads/turn", token, source=sent["cards"][0]["source"], degrees=90
+    )
+    await http.get(f"/api/uploads/{draft}/{turned['card']}")
+    table = {"file": "captions.csv", "data": b64encode(b"file,caption\na,Blue").decode()}
+    [words] = (await http.post("/api/uploads/captions", token, **table, pictures=["a.png"]))[
+        "cards"
+    ]
+    await http.post("/api/uploads/deck", token, name="One", cards=[words | {"id": turned["card"]}])
+    files = zipped({"a.png": picture, "b.txt": b""})
+    made = await http.upload("/api/decks", token, "application/zip", files, name="Two")
+    await http.upload(f"/api/decks/{made['deck']}/delete", token, "application/json", None)
 
 
 async def hold_a_tournament_over_http(http):
@@ -144,6 +166,7 @@ async def test_a_whole_game_and_a_tournament_over_http_fit_the_openapi_document(
     await http.get(deck)
     await http.get(f"{deck}/cards/{view['hand'][0]}")
     await hold_a_tournament_over_http(http)
+    await make_decks_over_http(http)
     paths = http.document["paths"]
     for fixed in (p for p in paths if "{" not in p and "get" in paths[p]):
         await http.get(fixed)

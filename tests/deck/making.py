@@ -1,6 +1,7 @@
 """Pictures to make decks from, and a way to run a command without starting Python again."""
 
 from io import BytesIO
+from zipfile import ZipFile
 
 from click.testing import CliRunner
 from PIL import Image
@@ -29,3 +30,10 @@ def command(*arguments, **variables):
     unset = dict.fromkeys(("DIXIT_NATS", "DIXIT_URL", "DIXIT_FORUM", "DIXIT_CREDENTIALS"))
     env = unset | {name: str(value) for name, value in variables.items()}
     return CliRunner().invoke(main, list(map(str, arguments)), env=env, catch_exceptions=False)
+
+
+def zipped(files):
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return packed.getvalue()

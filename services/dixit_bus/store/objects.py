@@ -6,6 +6,7 @@ allows 1,000, and waits for ever for a chunk that an outage lost.
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
+from datetime import UTC, datetime
 from hashlib import sha256
 
 import nats.errors
@@ -29,6 +30,18 @@ class _Label(Struct):
     chunks: int = 0
     digest: str = ""
     deleted: bool = False
+    size: int = 0
+    mtime: datetime = datetime.min.replace(tzinfo=UTC)
+
+
+class Version(Struct, frozen=True):
+    """One writing of an object. Deleting it leaves a later one alone."""
+
+    name: str
+    sequence: int
+    nuid: str
+    size: int
+    written: datetime
 
 
 class Objects:
@@ -56,6 +69,16 @@ class Objects:
             raise Unreadable(f"{name} is damaged in the deck store")
         return data
 
+    async def version(self, name: str) -> Version | None:
+        if (stored := await self.stream.last(_subject(name))) is None:
+            return None
+        label = json.decode(stored.data, type=_Label)
+        return Version(name, stored.sequence, label.nuid, label.size, label.mtime)
+
+    async def delete(self, version: Version) -> None:
+        await self.stream.purge(_subject(version.name), up_to=version.sequence)
+        await self.stream.purge(_CHUNKS + version.nuid)
+
     async def names(self) -> list[str]:
         """Sorted backwards, which puts pictures before the decks that list them."""
         try:
@@ -82,8 +105,12 @@ class Objects:
 
     async def _label(self, name: str) -> _Label | None:
         try:
-            stored = await self.stream.last(_LABELS + urlsafe_b64encode(name.encode()).decode())
+            stored = await self.stream.last(_subject(name))
         except NoSuchStream:
             return None
         label = json.decode(stored.data, type=_Label) if stored else None
         return None if label is None or label.deleted else label
+
+
+def _subject(name: str) -> str:
+    return _LABELS + urlsafe_b64encode(name.encode()).decode()

@@ -1,17 +1,21 @@
 """dixit-host deck"""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from rich.console import Console
+from rich.filesize import decimal
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
 from dixit_adapters.plain_text import plain
+from dixit_bus.clock import now
+from dixit_bus.connection import Connection
+from dixit_bus.store.objects import Version
 from dixit_cli.confirming import confirm, will_ask, yes_option
 from dixit_cli.game_arguments import json_option, print_json
 from dixit_cli.options import Target, target_options
@@ -19,10 +23,12 @@ from dixit_cli.running import run
 from dixit_cli.supervisor.stored_data import reach
 from dixit_deck.library.captions import captions_among, read_captions
 from dixit_deck.library.errors import DeckError
-from dixit_deck.library.names import among, tidy_name
+from dixit_deck.library.names import Shelf, among, tidy_name
 from dixit_deck.library.packing import BUILT_IN_FOLDERS, Pack, Words, built_ins, pack
 from dixit_deck.library.sources import File, files_in
+from dixit_deck.library.stock import delete, take_stock
 from dixit_deck.library.store import Library
+from dixit_operator.maintenance.decks import disown, take_down, unneeded
 from dixit_rules.presets import PRESETS
 from dixit_rules.versions import way_of
 from dixit_schemas.decks import DeckInfo, Decks
@@ -109,36 +115,118 @@ def add(
 
 
 @deck.command("list")
+@click.option("--all", "everything", is_flag=True, help="Also those that are no longer offered.")
 @json_option
 @target_options
-def list_(as_json: bool, target: Target) -> None:
-    """Show the decks that a new game may use."""
-    decks = _with_library(target, Library.offered)
+def list_(everything: bool, as_json: bool, target: Target) -> None:
+    """Show the host's own decks, and those that people have uploaded."""
+    decks = _with_host(target, partial(_listing, everything))
     if as_json:
         print_json(Decks(tuple(decks)))
         return
-    table = Table("Name", "Cards", "Players", "Captions", "Id", box=None, pad_edge=False)
-    for info in decks:
+    table = Table("Name", "Cards", "Players", "Captions", box=None, pad_edge=False)
+    table.add_column("Id", no_wrap=True)
+    table.add_column("For")
+    for info, whose in decks.items():
         facts = (
             f"{info.size:,}",
             f"up to {_most_players(info)}",
             "yes" if info.captioned else "no",
         )
-        table.add_row(Text(plain(info.name)), *facts, info.id)
+        table.add_row(Text(plain(info.name)), *facts, info.id, whose)
     Console().print(table)
 
 
 @deck.command()
-@click.argument("name")
+@click.argument("name", metavar="NAME_OR_ID")
 @target_options
 def remove(name: str, target: Target) -> None:
-    """Stop offering a deck. The games that have it keep their pictures."""
-    if name.lower() in BUILT_IN_FOLDERS:
-        raise DeckError("A built-in deck cannot be removed.")
-    old = _with_library(target, lambda library: library.shelf.remove(name))
-    if old is None:
-        raise DeckError(f"No own deck is called “{name}”. See `dixit-host deck list`.")
+    """Stop offering a deck, to everyone or to its uploader. The games that have it keep it."""
+
+    async def work(nc: Connection) -> DeckInfo:
+        info = among(await Shelf(nc).decks(), name) or _one_of(await _listing(False, nc), name)
+        await (disown(nc, info.id) if info.private else Shelf(nc).remove(name))
+        return info
+
+    old = _with_host(target, work)
     click.echo(f"Removed “{plain(old.name)}”. The games that have it keep their pictures.")
+
+
+@deck.command("take-down")
+@click.argument("name", metavar="NAME_OR_ID")
+@yes_option
+@target_options
+def take_down_(name: str, yes: bool, target: Target) -> None:
+    """Delete a deck's pictures and words now, even from games that are being played.
+
+    Those games go on, and still verify, but show no pictures for its cards.
+    At a terminal, it asks first.
+    """
+    info = _one_of(_with_host(target, partial(_listing, True)), name)
+    if will_ask(yes):
+        confirm(f"“{plain(info.name)}” ({info.size:,} cards) will be deleted for good.")
+
+    async def work(nc: Connection) -> list[Version]:
+        return await take_down(nc, await take_stock(nc, pictures=False), info.id, now())
+
+    click.echo(f"Took down “{plain(info.name)}”, and deleted {_amount(_with_host(target, work))}.")
+
+
+@deck.command()
+@click.option("--dry-run", is_flag=True, help="Only say what would be deleted.")
+@yes_option
+@target_options
+def purge(dry_run: bool, yes: bool, target: Target) -> None:
+    """Delete the decks and pictures that nothing needs.
+
+    A deck is needed while it is offered or its uploader has it, and while any game or tournament
+    on this host names it, archived ones included. An exported game does not count. Pictures of the
+    last hour that are in no deck are left, since theirs may be on its way. At a terminal, it asks.
+    """
+    if dry_run or will_ask(yes):
+        found = _with_host(target, lambda nc: unneeded(nc, now()))
+        if dry_run:
+            click.echo(f"It would delete {_amount(found)}.")
+            return
+        if found:
+            confirm(f"This deletes {_amount(found)} for good.")
+
+    async def work(nc: Connection) -> list[Version]:
+        await delete(nc, found := await unneeded(nc, now()))
+        return found
+
+    click.echo(f"Deleted {_amount(_with_host(target, work))}.")
+
+
+async def _listing(everything: bool, nc: Connection) -> dict[DeckInfo, str]:
+    """Each deck, and whom it is for."""
+    library = Library(nc, built_ins())
+    decks = dict.fromkeys(await library.offered(), "everyone")
+    async for owner, owned in library.owners.all():
+        for upload in owned.decks:
+            decks[upload.info] = f"owner {owner[:6]}, used {upload.used:%Y-%m-%d}"
+    if everything:
+        listed, stock = {info.id for info in decks}, await take_stock(nc, pictures=False)
+        others = (info for info in stock.decks.values() if info.id not in listed)
+        decks |= {info: "nobody" if info.taken_down else "its games" for info in others}
+    return decks
+
+
+def _one_of(decks: Iterable[DeckInfo], name: str) -> DeckInfo:
+    found = [info for info in decks if among([info], name)]
+    if not found:
+        raise DeckError(f"No own deck is called “{name}”. See `dixit-host deck list`.")
+    if len(ids := {info.id for info in found}) > 1:
+        raise DeckError(f"Several decks are called “{name}”. Give an id: {', '.join(sorted(ids))}.")
+    if found[0].name in BUILT_IN_FOLDERS:
+        raise DeckError("A built-in deck cannot be removed.")
+    return found[0]
+
+
+def _amount(versions: Sequence[Version]) -> str:
+    pictures = sum(each.name.startswith("picture/") for each in versions)
+    size = decimal(sum(each.size for each in versions))
+    return f"{pictures:,} picture{'s' * (pictures != 1)} ({size})"
 
 
 def _cards(
@@ -186,9 +274,13 @@ async def _store(made: Pack, progress: Progress, library: Library) -> DeckInfo |
 
 
 def _with_library(target: Target, work: Callable[[Library], Awaitable[T]]) -> T:
+    return _with_host(target, lambda nc: work(Library(nc, built_ins(), target.replicas)))
+
+
+def _with_host(target: Target, work: Callable[[Connection], Awaitable[T]]) -> T:
     async def opened() -> T:
         async with reach(target, create=True) as nc:
-            return await work(Library(nc, built_ins(), target.replicas))
+            return await work(nc)
 
     return run(opened())
 

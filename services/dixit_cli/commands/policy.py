@@ -26,6 +26,7 @@ from dixit_schemas.ids import key_of
 from dixit_schemas.policy import Policy
 
 _OFF = "off"
+_UNLESS_PUBLIC = "are open to anyone, unless the host has a public address"
 
 
 def _limit(
@@ -69,13 +70,40 @@ def _limit(
     "The same, for deserted games.",
 )
 @click.option(
+    "--uploads/--no-uploads",
+    default=None,
+    help="Whether anyone who reaches the host may upload decks. By default they may, unless it has "
+    "a --public-url or a key.",
+)
+@_limit(
+    "--max-uploads",
+    "max_upload_bytes",
+    read_bytes,
+    "SIZE",
+    "The most that one owner's decks take; by default 500MB.",
+)
+@_limit(
+    "--max-decks",
+    "max_deck_bytes",
+    read_bytes,
+    "SIZE",
+    "Uploads are refused once all of the host's decks take this much; by default 2GB.",
+)
+@_limit(
+    "--keep-uploads",
+    "keep_uploads_seconds",
+    read_retention,
+    "TIME",
+    "An uploaded deck expires when no table has chosen it for this long; by default 90d.",
+)
+@click.option(
     "--new-key/--no-key",
     "new_key",
     default=None,
     help="Print a new key that browsers need to create games, or let anyone create them. "
     "Either ends the old key. Only a key's hash is stored.",
 )
-@click.option("--reset", is_flag=True, help="Begin from the default: no key, cap or deletion.")
+@click.option("--reset", is_flag=True, help="Begin from the defaults.")
 @yes_option
 @json_option
 @target_options
@@ -87,7 +115,7 @@ def policy(
     target: Target,
     **given: int | str | None,
 ) -> None:
-    """Show or change who may create games, how many, and how long they are kept.
+    """Show or change who may create games and decks, how many, and how long they are kept.
 
     A running host follows a change within a second, and deletes within a minute.
     Give `off` to lift one limit.
@@ -142,10 +170,19 @@ def _in_words(policy: Policy, usage: Usage, deserted: int) -> list[str]:
     creating = "need the key" if policy.create_key else "are open to anyone"
     if refusal_at(usage, policy, deserted):
         creating = "are refused, because a cap is reached"
+
+    def most(size: int | None) -> str:
+        return "no cap" if size is None else decimal(size)
+
+    unsaid = "need your leave, with --uploads" if policy.create_key else _UNLESS_PUBLIC
+    uploads = {None: unsaid, True: "are open to anyone", False: "are refused"}[policy.uploads]
+    quotas = f"{most(policy.max_upload_bytes)} an owner, {most(policy.max_deck_bytes)} in all"
     return [
         f"New games         {creating}",
         f"Unfinished games  {usage.live_games - deserted:,}, {games}",
         f"Storage           {decimal(usage.stored_bytes)}, {storage}",
         f"Finished games    {usage.finished_games:,}, {kept(policy.keep_finished_seconds)}",
         f"Deserted games    {deserted:,}, {kept(policy.keep_deserted_seconds)}",
+        f"Uploads           {uploads}",
+        f"Uploaded decks    {quotas}; if unused, {kept(policy.keep_uploads_seconds)}",
     ]

@@ -82,7 +82,7 @@ def decode(file: IO[bytes], least: int) -> tuple[Image.Image, int]:
     except DeckError:
         raise
     except Image.DecompressionBombError as error:
-        raise DeckError(_TOO_MANY_PIXELS) from error
+        raise DeckError(_TOO_MANY_PIXELS, "too_large") from error
     # Pillow has no one error for a damaged file: it fails wherever the damage is.
     except Exception as error:
         raise DeckError("It is damaged, or is not the picture that its name says.") from error
@@ -92,7 +92,7 @@ def _decode(file: IO[bytes], least: int) -> tuple[Image.Image, int]:
     picture: Image.Image = Image.open(file, formats=_FORMATS)
     pixels = picture.width * picture.height
     if pixels > (_MOST_IN_JPEG if picture.format in ("JPEG", "MPO") else _MOST_IN_OTHERS):
-        raise DeckError(_TOO_MANY_PIXELS)
+        raise DeckError(_TOO_MANY_PIXELS, "too_large")
     size = _progressive_bytes(picture)
     picture.draft(None, (least, least))
     pixels = picture.width * picture.height
@@ -101,7 +101,8 @@ def _decode(file: IO[bytes], least: int) -> tuple[Image.Image, int]:
     else:
         size += pixels * _BYTES_A_PIXEL[picture.format or ""]
     if size > _MOST_FOR_ONE:
-        raise DeckError("It needs too much memory. Save it as a plain JPEG, or at half the size.")
+        cure = "Save it as a plain JPEG, or at half the size."
+        raise DeckError(f"It needs too much memory. {cure}", "too_large")
     with _memory.taken(size + min(pixels, _REDUCED_FROM) * 8):
         pages = getattr(picture, "n_frames", 1) if picture.format in ("TIFF", "HEIF") else 1
         if picture.format in ("GIF", "PNG", "WEBP", "AVIF"):

@@ -12,7 +12,7 @@ from dixit_deck.library.pictures import as_card
 from dixit_deck.library.sources import File
 
 _MOST_WORKERS = 4
-_NO_PICTURE = (
+NO_PICTURE = (
     "Its name is not that of a JPEG, HEIC, PNG, WebP, AVIF, TIFF, GIF or BMP picture. "
     "If it is one in another format, export it as JPEG."
 )
@@ -28,7 +28,7 @@ def gather(
 
     def convert(file: File) -> tuple[bytes, int] | DeckError:
         if not file.is_picture:
-            return DeckError(file.why_left_out or _NO_PICTURE)
+            return DeckError(file.why_left_out or NO_PICTURE)
         try:
             with file.contents() as original:
                 return as_card(original, crop)

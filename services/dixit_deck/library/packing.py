@@ -1,6 +1,6 @@
 """A deck as one value: its cards and their pictures, under an id made from them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -50,7 +50,7 @@ class Pack(Struct, frozen=True):
 def pack(name: str, pictures: Mapping[bytes, Words]) -> Pack:
     """`pictures` are WebP."""
     by_id = {content_id(picture): picture for picture in pictures}
-    return Pack(_deck(name, {id: pictures[picture] for id, picture in by_id.items()}), by_id)
+    return Pack(deck_of(name, {id: pictures[picture] for id, picture in by_id.items()}), by_id)
 
 
 def built_in(name: str = BUILT_IN) -> Pack:
@@ -61,7 +61,7 @@ def built_in(name: str = BUILT_IN) -> Pack:
         path = folder / f"{card}.webp"
         id = content_id(path.read_bytes())
         paths[id], words[id] = path, written[card]
-    return Pack(_deck(name, words), _Files(paths))
+    return Pack(deck_of(name, words), _Files(paths))
 
 
 def built_ins() -> tuple[Pack, ...]:
@@ -69,13 +69,17 @@ def built_ins() -> tuple[Pack, ...]:
     return tuple(map(built_in, BUILT_IN_FOLDERS))
 
 
-def _deck(name: str, written: Mapping[CardId, Words]) -> Deck:
-    """The name is no part of the id: renaming a deck does not change it."""
+def deck_of(name: str, written: Mapping[CardId, Words], owner: str = "") -> Deck:
+    """The name is no part of the id, so renaming does not change it. An upload's `owner` is."""
     cards = tuple(
         Card(id, words.caption, words.themes, words.clues) for id, words in sorted(written.items())
     )
-    captioned = 2 * sum(bool(card.caption) for card in cards) > len(cards)
-    return Deck(DeckInfo(content_id(json.encode(cards)), name, len(cards), captioned), cards)
+    id = content_id(owner.encode() + json.encode(cards))
+    return Deck(DeckInfo(id, name, len(cards), is_captioned(cards), private=bool(owner)), cards)
+
+
+def is_captioned(cards: Sequence[Card]) -> bool:
+    return 2 * sum(bool(card.caption) for card in cards) > len(cards)
 
 
 class _Files(Mapping[CardId, bytes]):

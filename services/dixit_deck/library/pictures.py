@@ -19,11 +19,25 @@ def as_card(original: IO[bytes], crop: bool = False) -> tuple[bytes, int]:
     A picture of another shape is shown whole, unless `crop` makes it fill the card.
     """
     picture, pages = decode(original, max(SIZE))
-    card = _framed(picture, crop)
-    card.info.clear()
+    return card_from(picture, crop), pages
+
+
+def card_from(picture: Image.Image, crop: bool = False) -> bytes:
+    return _encoded(_framed(picture, crop), quality=80, method=3)
+
+
+def source_from(picture: Image.Image) -> bytes:
+    """The whole picture, just large enough to make a card whichever way it is turned."""
+    small = picture.copy()
+    small.thumbnail((max(SIZE), max(SIZE)), Image.Resampling.LANCZOS)
+    return _encoded(small, quality=88, method=0)
+
+
+def _encoded(picture: Image.Image, quality: int, method: int) -> bytes:
+    picture.info.clear()
     packed = BytesIO()
-    card.save(packed, "WEBP", quality=80, method=3)
-    return packed.getvalue(), pages
+    picture.save(packed, "WEBP", quality=quality, method=method)
+    return packed.getvalue()
 
 
 def _framed(picture: Image.Image, crop: bool) -> Image.Image:

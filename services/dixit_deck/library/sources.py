@@ -13,8 +13,9 @@ from typing import IO, NoReturn
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from dixit_deck.library.errors import DeckError
+from dixit_schemas import limits
 
-MOST_PICTURES = 2_000
+MOST_PICTURES = limits.DECK_CARDS
 MOST_MEGABYTES = 200
 PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".apng", ".webp", ".gif", ".bmp"),
@@ -24,6 +25,7 @@ PICTURE_SUFFIXES = (
 _MOST_FILES = 10 * MOST_PICTURES
 _LITTER = {"__macosx", "@eadir", "thumbs.db", "desktop.ini", "icon\r", ".ds_store", ".localized"}
 _TOO_LARGE = f"It is over the limit of {MOST_MEGABYTES} MB."
+_UNPACK = "Unpack the ZIP file, and add the folder."
 _DEFLATE64, _ENCRYPTED, _UTF8 = 9, 0x1, 0x800
 
 
@@ -63,13 +65,13 @@ class File:
             raise DeckError(f"It cannot be read ({cause}).") from error
         with stream:
             if stream.seek(0, os.SEEK_END) > MOST_MEGABYTES * 2**20:
-                raise DeckError(_TOO_LARGE)
+                raise DeckError(_TOO_LARGE, "too_large")
             stream.seek(0)
             yield stream
 
 
 @contextmanager
-def files_in(source: Path) -> Iterator[list[File]]:
+def files_in(source: Path, name: str | None = None) -> Iterator[list[File]]:
     """In order of path, without what operating systems and programs leave behind."""
     if source.is_dir():
         yield _counted(_walk(source, source))
@@ -77,9 +79,19 @@ def files_in(source: Path) -> Iterator[list[File]]:
     try:
         archive = ZipFile(source)
     except (BadZipFile, OSError, ValueError, NotImplementedError) as error:
-        raise DeckError(f"{source} is neither a folder nor a readable ZIP file.") from error
+        what = f"{name} is not" if name else f"{source} is neither a folder nor"
+        raise DeckError(f"{what} a readable ZIP file.", "damaged") from error
     with archive:
         yield _counted(_members(archive))
+
+
+def named_files(source: Path, name: str) -> list[File]:
+    """One file under a name of its own, unless that marks it as litter."""
+    path = PurePosixPath(name)
+    if any(map(_is_litter, path.parts)):
+        return []
+    hidden = any(map(_is_hidden, path.parts))
+    return [_hidden(path) if hidden else File(path, lambda: source.open("rb"))]
 
 
 def _is_litter(name: str) -> bool:
@@ -139,11 +151,11 @@ def _name_of(member: ZipInfo) -> str:
 def _unpacked(archive: ZipFile, member: ZipInfo) -> IO[bytes]:
     """On the disk, since a scan can be as large as its pixels, and its reader seeks in it."""
     if member.flag_bits & _ENCRYPTED:
-        raise DeckError("It is behind a password. Unpack the ZIP file, and add the folder.")
+        raise DeckError(f"It is behind a password. {_UNPACK}", "packed")
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED, _DEFLATE64):
-        raise DeckError("It is packed in an unusual way. Unpack the ZIP file, and add the folder.")
+        raise DeckError(f"It is packed in an unusual way. {_UNPACK}", "packed")
     if member.file_size > MOST_MEGABYTES * 2**20:
-        raise DeckError(_TOO_LARGE)
+        raise DeckError(_TOO_LARGE, "too_large")
     file, checksum = TemporaryFile(), 0  # noqa: SIM115
     for chunk in _chunks(archive, member):
         file.write(chunk)

@@ -29,6 +29,7 @@ def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
         adapters=frozenset({event.adapter, TOURNAMENT if event.tournament else event.adapter}),
         removed=frozenset(event.removed),
         language=event.language,
+        seen=event.seen,
     )
 
 
@@ -68,7 +69,8 @@ def _beside_the_turn(game: Game, event: e.GameEvent, time: datetime) -> Game:
         case e.CardsDealt(drawn):
             seats = {p: replace(s, hand=s.hand + drawn.get(p, ())) for p, s in game.seats.items()}
             pile_size = game.pile_size - sum(map(len, drawn.values()))
-            return replace(game, seats=seats, pile_size=pile_size, dealt=True)
+            so_far = sum(drawn.values(), game.drawn)
+            return replace(game, seats=seats, pile_size=pile_size, dealt=True, drawn=so_far)
         case e.HandsPassed():
             hands = {game.turn.after(player): seat.hand for player, seat in game.seats.items()}
             return replace(

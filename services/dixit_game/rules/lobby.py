@@ -13,9 +13,10 @@ from dixit_rules.presets import complete, presets_for, renewed
 from dixit_rules.shuffle import shuffled
 from dixit_rules.versions import way_of
 from dixit_schemas import events as e
+from dixit_schemas import limits
 from dixit_schemas.commands import ChangeRules, CreateGame, CreateTable
 from dixit_schemas.decks import DeckInfo
-from dixit_schemas.ids import GameId, Key, PlayerId
+from dixit_schemas.ids import CardId, GameId, Key, PlayerId
 from dixit_schemas.replies import Reason, Refused, refuse
 from dixit_schemas.rules import Rules
 from dixit_schemas.subjects import BOTS, TOURNAMENT, WEB
@@ -62,12 +63,22 @@ def create_rematch(old: Game, caller: Caller, seed: str) -> list[e.GameEvent]:
     rules, removed = renewed(old.rules), tuple(sorted(old.removed))
     created = e.GameCreated(rules, old.deck, seed, owner, old.adapter, old.ref, removed=removed)
     return [
-        replace(created, language=old.language),
+        replace(created, language=old.language, seen=_seen_after(old)),
         *(
             e.PlayerJoined(f"p{place}", seat.name, seat.key, seat.adapter, seat.ref)
             for place, seat in enumerate(seats, 1)
         ),
     ]
+
+
+def _seen_after(old: Game) -> tuple[CardId, ...]:
+    """Once a group has been through its deck, only the last game counts."""
+    if old.forked:
+        # These would tell of the original's hands, which may still be in play.
+        return ()
+    seen = {*old.seen, *old.drawn}
+    goes_on = set(old.seen).isdisjoint(old.drawn) and len(seen) <= limits.DECK_CARDS
+    return tuple(sorted(seen if goes_on else set(old.drawn)))
 
 
 def join(

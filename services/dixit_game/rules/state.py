@@ -80,6 +80,9 @@ class Game(Struct, frozen=True, kw_only=True):
     # People's seats for which a bot has moved in this turn.
     stand_ins: frozenset[PlayerId] = frozenset()
     pile_size: int = 0
+    # The cards that were dealt in the games before a rematch, and in this one.
+    seen: tuple[CardId, ...] = ()
+    drawn: tuple[CardId, ...] = ()
     dealt: bool = False
     last_round_called: bool = False
     reveal: Reveal | None = None

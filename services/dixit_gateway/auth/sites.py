@@ -15,7 +15,7 @@ from dixit_schemas.adapters import CREDENTIALS_HEADER
 from dixit_schemas.replies import Reason, Refused
 
 # Named one by one: a route that trusts its caller's address must never be opened by default.
-_PUBLIC = re.compile(r"/api/(games|decks|tournaments|adapter|feed|[a-z.]+\.json)(/.*)?")
+_PUBLIC = re.compile(r"/api/(games|decks|uploads|tournaments|adapter|feed|[a-z.]+\.json)(/.*)?")
 # Addresses, and names that nobody on the internet can own.
 _LOCAL = re.compile(
     r"\[[0-9a-f:.]+\]|[0-9.]+|[\w-]*|[\w.-]+\.(localhost|local|internal|lan|home|home\.arpa)"

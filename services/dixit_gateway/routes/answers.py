@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections.abc import AsyncIterator
 from typing import TypeVar
 
 from aiohttp import web
@@ -58,21 +59,25 @@ def parse(data: bytes | str, decoder: json.Decoder[T]) -> T:
         raise RefusedError(malformed(error)) from error
 
 
-async def bytes_of(request: web.Request, most: int, too_large: Refused) -> bytes:
+async def chunks_of(request: web.Request, most: int, too_large: Refused) -> AsyncIterator[bytes]:
     if (request.content_length or 0) > most:
         raise RefusedError(too_large)
-    data, clock = bytearray(), asyncio.get_running_loop().time
-    give_up = clock() + BODY_SECONDS
-    try:
-        async with asyncio.timeout_at(give_up) as patience:
-            async for chunk in request.content.iter_any():
-                data += chunk
-                if len(data) > most:
-                    raise RefusedError(too_large)
-                if len(data) > _SLOWEST_BYTES_A_SECOND:
-                    patience.reschedule(give_up + len(data) / _SLOWEST_BYTES_A_SECOND)
-    except TimeoutError:
-        raise RefusedError(try_again("The request's body came too slowly.")) from None
+    size, give_up = 0, asyncio.get_running_loop().time() + BODY_SECONDS
+    while not request.content.at_eof():
+        try:
+            async with asyncio.timeout_at(give_up + size // _SLOWEST_BYTES_A_SECOND):
+                chunk = await request.content.readany()
+        except TimeoutError:
+            raise RefusedError(try_again("The request's body came too slowly.")) from None
+        if (size := size + len(chunk)) > most:
+            raise RefusedError(too_large)
+        yield chunk
+
+
+async def bytes_of(request: web.Request, most: int, too_large: Refused) -> bytes:
+    data = bytearray()
+    async for chunk in chunks_of(request, most, too_large):
+        data += chunk
     return bytes(data)
 
 

@@ -1,4 +1,4 @@
-"""The HTTP interface to games and decks."""
+"""The HTTP interface to games."""
 
 from aiohttp import web
 from msgspec import json
@@ -8,7 +8,6 @@ from dixit_gateway.routes.answers import answer, body_of, number_in, refusal
 from dixit_gateway.sending import send_command
 from dixit_schemas.chat import ChatMessage, ChatPage
 from dixit_schemas.commands import CreateGame, GameCommand
-from dixit_schemas.decks import Decks
 from dixit_schemas.replies import try_again
 from dixit_schemas.requests import SayRequest
 
@@ -18,7 +17,6 @@ _CREATE = json.Decoder(CreateGame)
 _COMMAND = json.Decoder(GameCommand)
 _SAY = json.Decoder(SayRequest)
 _CHAT_A_PAGE = 200
-_FOR_EVER = "public, max-age=31536000, immutable"
 
 
 @routes.get("/readyz")
@@ -69,21 +67,3 @@ async def say(request: web.Request) -> web.Response:
     said, token = await body_of(request, _SAY), token_of(request)
     game = request.match_info["game"]
     return answer(await client_of(request).say(game, said.text, token, name=said.name, id=said.id))
-
-
-@routes.get("/api/decks")
-async def decks(request: web.Request) -> web.Response:
-    return answer(Decks(await client_of(request).decks()))
-
-
-@routes.get("/api/decks/{deck}")
-async def deck(request: web.Request) -> web.Response:
-    language = request.query.get("language", "en")
-    return answer(await client_of(request).deck(request.match_info["deck"], language=language))
-
-
-@routes.get("/api/decks/{deck}/cards/{card}")
-async def picture(request: web.Request) -> web.Response:
-    found = await client_of(request).picture(request.match_info["deck"], request.match_info["card"])
-    headers = {"Cache-Control": _FOR_EVER}
-    return web.Response(body=found.data, content_type=found.media_type, headers=headers)

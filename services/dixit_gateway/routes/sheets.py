@@ -3,7 +3,7 @@
 import re
 
 from aiohttp import web
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from dixit_client import RefusedError
 from dixit_gateway.bounds.worker import call_by_name
@@ -26,7 +26,8 @@ Marks = tuple[tuple[int, ...], int | None, int | None]
 
 
 # A card's id is made from its picture, so a sheet is the same whichever host it is drawn for.
-_drawn: LRUCache[tuple[DeckId, Numbered, Marks], bytes] = LRUCache(_CACHED_BYTES, len)
+# It is kept only for a minute, since its deck may be taken down.
+_drawn = TTLCache[tuple[DeckId, Numbered, Marks], bytes](_CACHED_BYTES, 60, getsizeof=len)
 
 
 @routes.get("/api/decks/{deck}/sheet")

@@ -5,6 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from dixit_gateway.specs.club_routes import CLUB_ROUTES
+from dixit_gateway.specs.deck_routes import UPLOAD_ROUTES
 from dixit_gateway.specs.published import Page
 from dixit_gateway.specs.route import Query, Route
 from dixit_gateway.specs.tournament_routes import TOURNAMENT_ROUTES
@@ -28,6 +29,7 @@ PATH_PARAMETERS = {
     "game": "A game's id, in any letter case and with any dashes.",
     "deck": "A deck's id or name.",
     "card": "A card's id.",
+    "draft": "The `draft` of the uploader's allowance.",
     "tournament": "A tournament's id, in any letter case and with any dashes.",
     "club": "A club's id, in any letter case and with any dashes.",
     "member": "A member's id or name.",
@@ -75,7 +77,7 @@ ROUTES = (
         query=(Query("after", Count, "The last message's number."),),
     ),
     Route("say", "POST /api/games/{game}/chat", "Chat", ChatMessage, SayRequest, caller="token"),
-    Route("listDecks", "GET /api/decks", "The decks that a new game may use", Decks),
+    Route("listDecks", "GET /api/decks", "The host's and one's own decks", Decks, caller="token"),
     Route(
         "getDeck",
         "GET /api/decks/{deck}",
@@ -118,6 +120,7 @@ ROUTES = (
         ),
         caller="adapter",
     ),
+    *UPLOAD_ROUTES,
     *TOURNAMENT_ROUTES,
     *CLUB_ROUTES,
     Route("getOpenApi", "GET /api/openapi.json", "This document", _JSON),

@@ -66,7 +66,10 @@ def _event(event: e.GameEvent, people: _People, scored: bool, laid_out: bool) ->
         case e.GameCreated(rules, deck, seed, owner, adapter, tournament=tournament):
             owner = owner and people[owner]
             return e.GameCreated(
-                rules, deck, seed, owner, _adapter(adapter), None, tournament, (), event.language
+                *(rules, deck, seed, owner, _adapter(adapter)),
+                tournament=tournament,
+                language=event.language,
+                seen=event.seen,
             )
         case e.PlayerJoined(player, name, key, adapter):
             return e.PlayerJoined(player, name, key and people[key], _adapter(adapter))
