@@ -10,6 +10,7 @@ from dixit_gateway.specs.shapes import DIALECT, Family, Shapes
 from dixit_operator.inspect.inspector import Inspection
 from dixit_operator.inspect.search import Found
 from dixit_schemas import tournament_views as v
+from dixit_schemas import uploads as u
 from dixit_schemas.club_commands import ClubCommand
 from dixit_schemas.club_views import ANSWERS, ClubAccepted
 from dixit_schemas.commands import GameCommand
@@ -33,6 +34,8 @@ for answer in (published.FromSocket, v.TournamentAccepted, v.TournamentView, _LI
     shapes.sent(answer)
 for data in (Found, Inspection, Preview, Deck):
     shapes.sent(data)
+for of_an_upload in (u.Allowance, u.Uploaded, u.CaptionsRead, u.DeckMade):
+    shapes.sent(of_an_upload)
 for of_a_club in (ClubAccepted, *ANSWERS.values()):
     shapes.sent(of_a_club)
 print(json.encode({"$schema": DIALECT, "type": "object", "$defs": shapes.definitions}).decode())

@@ -32,12 +32,12 @@ class DeckInfo(Struct, frozen=True, omit_defaults=True):
 class Choice(Struct, frozen=True):
     """The game service's question: may a table have these decks, and what do they make?
 
-    `key` is their owner's. A table may keep those that it has `held`, and a tournament that has
+    `keys` are their owners'. A table may keep those that it has `held`, and a tournament that has
     `begun` may keep any.
     """
 
     decks: tuple[str, ...]
-    key: Key | None = None
+    keys: tuple[Key, ...] = ()
     held: tuple[DeckId, ...] = ()
     begun: bool = False
 

@@ -161,8 +161,8 @@ class CommandHandler:
         elif command.decks and command.deck is not None:
             return Refused(Reason.MALFORMED, "Give `deck` or `decks`, not both.")
         else:
-            key = key_of(command.deck_token) if command.deck_token else caller.key
-            choice = Choice(_named(command), key, held)
+            keys = caller.key, command.deck_token and key_of(command.deck_token)
+            choice = Choice(_named(command), tuple(filter(None, keys)), held)
         try:
             reply = await ask(self._referee.nc, subjects.ask_library("choose"), json.encode(choice))
         except Unavailable:

@@ -4,12 +4,10 @@ from functools import partial
 from io import BytesIO
 
 import pytest
-from msgspec.json import encode
 from PIL import Image
 
 from dixit_bus.chance import new_token
 from dixit_bus.clock import now
-from dixit_bus.connection import ask
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.objects import Objects
 from dixit_bus.store.policy import write_policy
@@ -18,8 +16,11 @@ from dixit_deck.library.packing import built_in
 from dixit_operator.backup.create import records
 from dixit_operator.maintenance.decks import expire
 from dixit_schemas.commands import AbandonGame, ChangeRules, CreateGame, StartGame
+from dixit_schemas.commit import FORMAT, Commit
 from dixit_schemas.policy import Policy
-from dixit_schemas.tournament_commands import CreateTournament, create_subject
+from dixit_schemas.tournament_commands import CreateTournament
+from dixit_tournament.rules import decide
+from dixit_tournament.store import TournamentLog
 from tests.deck.making import command, fill, plain_colour, saved, zipped
 from tests.support.gateway import gateway_on
 from tests.support.party import Party
@@ -152,11 +153,9 @@ async def test_expiry_and_purging_spare_what_any_game_or_tournament_has(host, si
     old = await client.create(CreateGame(decks=("built-in", ids["archive"])), eva.token)
     await client.send(old.game, AbandonGame(), eva.token)
     assert await GameLog(nc).move_to_archive(old.game)
-    await ask(
-        nc,
-        create_subject("tests"),
-        encode({"command": CreateTournament("Cup", deck=ids["tournament"]), "token": eva.token}),
-    )
+    info = (await client.deck(ids["tournament"])).info
+    cup = decide.create(CreateTournament("Cup"), "key", info, "00", "00", now(), "tests")
+    await TournamentLog(nc).append("0" * 12, Commit(FORMAT, 1, now(), "tournament", tuple(cup)), 0)
     backed_up = {record.name async for record in records(nc)}
     draft = (await eva.ask("GET", "/api/uploads"))["draft"]
     assert {f"deck/{ids['none']}", f"uploads.{draft}"} <= backed_up

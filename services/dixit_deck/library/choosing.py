@@ -1,5 +1,7 @@
 """Which decks a table may have, and the one deck that they make together."""
 
+from itertools import chain
+
 from dixit_bus.clock import now
 from dixit_deck.library.mixing import mixture
 from dixit_deck.library.names import among
@@ -17,9 +19,8 @@ async def choose(library: Library, choice: Choice) -> Deck | Refused:
     """The answer lists no cards."""
     if not choice.decks:
         return Deck(library.default, ())
-    owner = owner_id(choice.key) if choice.key else None
-    own = (await library.owners.get(owner)).infos if owner else []
-    allowed = [*await library.offered(), *own]
+    own = {id: (await library.owners.get(id)).infos for id in map(owner_id, choice.keys)}
+    allowed = [*await library.offered(), *chain(*own.values())]
     parts: dict[str, Deck] = {}
     for name in choice.decks:
         known = among(allowed, name)
@@ -39,6 +40,7 @@ async def choose(library: Library, choice: Choice) -> Deck | Refused:
         return refuse(Reason.TOO_LARGE, message, "mixture_too_large", most=limits.DECK_CARDS)
     if chosen.info.parts:
         await library.keep_mixture(chosen.info)
-    if owner and any(info.id in parts for info in own):
-        await library.owners.change(owner, lambda owned: owned.after_use(set(parts), now()))
+    for owner, infos in own.items():
+        if any(info.id in parts for info in infos):
+            await library.owners.change(owner, lambda owned: owned.after_use(set(parts), now()))
     return Deck(chosen.info, ())

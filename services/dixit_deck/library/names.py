@@ -27,13 +27,14 @@ def tidy_name(typed: str) -> str:
     """Raises `DeckError` unless an own deck can be called this."""
     name = " ".join(typed.split())
     if looks_blank(name) or len(name) > limits.NAME_CHARACTERS:
-        raise DeckError(f"A deck's name has 1 to {limits.NAME_CHARACTERS} characters.")
+        raise DeckError(f"A deck's name has 1 to {limits.NAME_CHARACTERS} characters.", "deck_name")
     # Joiners hold emoji and some scripts together.
     if not name.replace("\u200c", "").replace("\u200d", "").isprintable():
-        raise DeckError("A deck's name cannot hold control characters.")
+        raise DeckError("A deck's name cannot hold control characters.", "deck_name")
     is_taken = any(look_alike(name, built_in) for built_in in BUILT_IN_FOLDERS)
     if is_taken or CONTENT_ID.fullmatch(name_key(name)):
-        raise DeckError(f"“{name}” would be mistaken for another deck. Choose another name.")
+        message = f"“{name}” would be mistaken for another deck. Choose another name."
+        raise DeckError(message, "deck_name")
     return name
 
 

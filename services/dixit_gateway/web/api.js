@@ -8,20 +8,21 @@ const ANSWER_SECONDS = 15;
  * A GET, or a POST if there is a body.
  * @template Answer
  * @param {string} path
- * @param {{token?: string, body?: object | string}} [options]
+ * @param {{token?: string, body?: object | string, seconds?: number}} [options]
  * @returns {Promise<Answer | Refused>}
  */
-export async function ask(path, { token, body } = {}) {
+export async function ask(path, { token, body, seconds = ANSWER_SECONDS } = {}) {
+  const isJson = typeof body === "object" && !(body instanceof Blob);
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), ANSWER_SECONDS * 1000);
+  const timer = setTimeout(() => patience.abort(), seconds * 1000);
   try {
     const response = await fetch(path, {
       method: body ? "POST" : "GET",
       headers: {
         ...(token && { Authorization: `Bearer ${token}` }),
-        ...(typeof body === "object" && { "Content-Type": "application/json" }),
+        ...(isJson && { "Content-Type": "application/json" }),
       },
-      body: typeof body === "object" ? JSON.stringify(body) : body,
+      body: isJson ? JSON.stringify(body) : /** @type {BodyInit} */ (body),
       signal: patience.signal,
     });
     const answer = await response.json();

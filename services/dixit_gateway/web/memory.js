@@ -2,7 +2,7 @@
 
 /** @import { GameCommand } from "./wire.js" */
 
-/** @typedef {{name?: string, sound?: boolean, vibration?: boolean, notification?: boolean, muted?: boolean}} Preferences */
+/** @typedef {{name?: string, sound?: boolean, vibration?: boolean, notification?: boolean, muted?: boolean, deckToken?: string}} Preferences */
 /**
  * @typedef {object} Kept
  * @property {string} [token]

@@ -1,15 +1,15 @@
 // The lobby's choice of rules, deadlines and deck. Each change is sent as it is made.
 
 /** @import { Language } from "../language-switch.js" */
-/** @import { DeckInfo, Refused, RuleChoices, Rules, View } from "../wire.js" */
-import { ask, isRefused } from "../api.js";
+/** @import { RuleChoices, Rules, View } from "../wire.js" */
+import { isRefused } from "../api.js";
 import { h } from "../dom.js";
-import { redraw } from "../drawing.js";
 import { checkField, selectField } from "../forms.js";
 import { LANGUAGES, languageName } from "../language-switch.js";
 import { notify } from "../notices.js";
 import { PRESET_NAMES, PRESETS, whatWouldWork } from "../presets.js";
 import { deckName, duration, t } from "../words.js";
+import { deckPicker, deckText } from "./deck-picker.js";
 import { send } from "./outbox.js";
 import { state } from "./state.js";
 
@@ -26,63 +26,9 @@ const PACES = {
   [`${DAY} ${DAY} ${DAY}`]: t("pace.daily"),
   [`${WEEK} ${WEEK} ${WEEK}`]: t("pace.weekly"),
 };
-const DECKS_SECONDS = 5;
-const FEW_ROUNDS = 8;
 const LENGTHS = ["10 0", "15 0", "20 0", "30 0", "50 0", "0 1", "0 2", "0 3"];
 
 /** @typedef {ReturnType<typeof choicesIn>} Choices */
-
-/** @type {DeckInfo[]} */
-let decks = [];
-
-/**
- * The operator may add or remove a deck while the lobby is open.
- * @param {HTMLElement} panel
- */
-async function watchDecks(panel) {
-  while (panel.isConnected) {
-    /** @type {{decks: DeckInfo[]} | Refused | false} */
-    const answer = !document.hidden && (await ask("/api/decks"));
-    if (answer && !isRefused(answer)) decks = answer.decks;
-    redraw();
-    await new Promise((wake) => setTimeout(wake, DECKS_SECONDS * 1000));
-  }
-}
-
-/**
- * The cards that go into hands, and those that each round uses, with at least enough players.
- * @param {View} view
- */
-function cardsUsed({ rules, players }) {
-  const count = Math.max(players.length, rules.min_players);
-  const [hand, decoys] =
-    count === 3 ? [rules.hand_size_for_three, rules.decoys_for_three] : [rules.hand_size, 1];
-  const others = rules.team_size === 2 ? Math.ceil(count / 2) : count - 1;
-  return { count, dealt: count * hand, round: 1 + others * decoys };
-}
-
-/**
- * Says if the deck is too small, or will end the game soon.
- * @param {View} view
- */
-export function deckNote(view) {
-  const { count: players, dealt, round } = cardsUsed(view);
-  const { size } = view.deck_info;
-  const count = Math.ceil((size - dealt) / round);
-  const text =
-    size < dealt + round
-      ? t("lobby.deck.small", { players, size, needed: dealt + round })
-      : !view.rules.reshuffle && count < FEW_ROUNDS && t("lobby.deck.short", { players, count });
-  return text && h("p.note.small", null, text);
-}
-
-/** @type {(view: View, deck: DeckInfo) => string} */
-function deckOption(view, deck) {
-  const { count: players, dealt, round } = cardsUsed(view);
-  const values = { name: deckName(deck), count: deck.size, players, needed: dealt + round };
-  if (decks.length && !decks.some(({ id }) => id === deck.id)) return t("rules.deck.gone", values);
-  return deck.size < values.needed ? t("rules.deck.small", values) : deckText(deck);
-}
 
 /** @param {Rules} rules */
 export function choicesIn(rules) {
@@ -99,8 +45,6 @@ const read = (text) => text.split(" ").map((value) => Number(value) || null);
 
 /** @type {(seconds: number | null) => string} */
 const timeText = (seconds) => (seconds ? duration(seconds) : t("pace.none"));
-/** @type {(deck: DeckInfo) => string} */
-const deckText = (deck) => t("rules.deck.option", { name: deckName(deck), count: deck.size });
 
 /** @param {(number | null)[]} length */
 function lengthText([points, turns]) {
@@ -145,16 +89,12 @@ function form(view) {
   const sent = state.pending
     .map(({ command }) => command)
     .filter((command) => command.type === "ChangeRules")
+    .filter((command) => command.rules)
     .at(-1);
   const chosen = /** @type {Choices} */ (sent?.rules ?? choicesIn(view.rules));
-  const deck = String(sent?.deck ?? view.deck);
-  /** @type {(changes: Partial<Choices>, other?: string) => ReturnType<typeof send>} */
-  const change = (changes, other = deck) =>
-    send({
-      type: "ChangeRules",
-      rules: /** @type {RuleChoices} */ ({ ...chosen, ...changes }),
-      deck: other === view.deck && !sent?.deck ? undefined : other,
-    });
+  /** @type {(changes: Partial<Choices>) => ReturnType<typeof send>} */
+  const change = (changes) =>
+    send({ type: "ChangeRules", rules: /** @type {RuleChoices} */ ({ ...chosen, ...changes }) });
 
   const length = written([chosen.target_score, chosen.turns_each]);
   /** @param {import("../presets.js").Preset} preset */
@@ -168,13 +108,10 @@ function form(view) {
     if (crowded) notify(whatWouldWork(view.players.length) || "");
   };
   const pace = written(WAITS.map((wait) => chosen[wait]));
-  const allDecks = new Map(
-    [view.deck_info, ...decks].map((info) => [info.id, deckOption(view, info)]),
-  );
   return [
     h(
       "fieldset.presets",
-      { onmount: watchDecks },
+      null,
       h("legend.unseen", null, t("rules.edition")),
       PRESET_NAMES.map((preset) => presetOption(preset, chosen.preset, () => choose(preset))),
     ),
@@ -196,7 +133,7 @@ function form(view) {
         change({ clue_seconds, submit_seconds, vote_seconds });
       },
     ),
-    allDecks.size > 1 && selectField(t("rules.deck"), deck, [...allDecks], (id) => change({}, id)),
+    deckPicker(view),
     view.rules.team_size !== 2 &&
       checkField(t("late.rule"), Boolean(chosen.late_join), (on) => change({ late_join: on })),
     h(
