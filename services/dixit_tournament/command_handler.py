@@ -5,19 +5,21 @@ import hashlib
 from datetime import datetime
 from functools import partial
 
+from msgspec import json
 from msgspec.structs import replace
 
 from dixit_bus.chance import new_token, random_hex
-from dixit_bus.connection import Connection
+from dixit_bus.connection import Connection, ask
 from dixit_bus.errors import Conflict
 from dixit_bus.runtime.commands import Decide, cause_of
 from dixit_bus.store.policy import Gate
 from dixit_client import Client, RefusedError
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.commands import Command
+from dixit_schemas.decks import Choice, Deck
 from dixit_schemas.ids import GAME_ID, derived_id
 from dixit_schemas.replies import Reason, Refused
-from dixit_schemas.subjects import BOTS, WEB
+from dixit_schemas.subjects import BOTS, WEB, ask_library
 from dixit_schemas.tournament_events import TournamentEvent
 from dixit_schemas.tournament_views import NO_SUCH_TOURNAMENT, TournamentAccepted
 from dixit_tournament.director import Director, Held
@@ -60,6 +62,11 @@ class CommandHandler:
             if refused := await self._gate.check(adapter == WEB, command.create_key):
                 return refused
             deck = (await self._games.deck(command.deck)).info
+            if deck.private or deck.taken_down:
+                choice = json.encode(Choice((deck.id,), (key,)))
+                reply = await ask(self._nc, ask_library("choose"), choice)
+                if isinstance(chosen := json.decode(reply, type=Deck | Refused), Refused):
+                    return chosen
             return decide.create(command, key, deck, random_hex(32), random_hex(16), time, adapter)
 
         id = derived_id("tournament", key, command.id or random_hex(32))

@@ -39,10 +39,8 @@ async def test_an_owner_makes_a_deck_on_a_phone_and_has_it_at_the_next_table(
     game, pictures, sent = await start_a_table(page, insecure(host.url)), holiday(tmp_path), []
 
     async def fails_after_two(route):
-        if len(sent) == 2:
-            return await route.abort()
         sent.append(route.request)
-        await route.continue_()
+        await (route.abort() if len(sent) > 2 else route.continue_())
 
     await page.route("**/api/uploads?*", fails_after_two)
     await press(button(page, "Make your own deck"))

@@ -4,6 +4,7 @@ from functools import partial
 from io import BytesIO
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from dixit_bus.chance import new_token
@@ -154,7 +155,9 @@ async def test_expiry_and_purging_spare_what_any_game_or_tournament_has(host, si
     await client.send(old.game, AbandonGame(), eva.token)
     assert await GameLog(nc).move_to_archive(old.game)
     info = (await client.deck(ids["tournament"])).info
-    cup = decide.create(CreateTournament("Cup"), "key", info, "00", "00", now(), "tests")
+    cup = decide.create(
+        CreateTournament("Cup"), "key", replace(info, size=84), "00", "00", now(), "tests"
+    )
     await TournamentLog(nc).append("0" * 12, Commit(FORMAT, 1, now(), "tournament", tuple(cup)), 0)
     backed_up = {record.name async for record in records(nc)}
     draft = (await eva.ask("GET", "/api/uploads"))["draft"]

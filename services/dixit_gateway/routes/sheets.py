@@ -27,7 +27,7 @@ Marks = tuple[tuple[int, ...], int | None, int | None]
 
 # A card's id is made from its picture, so a sheet is the same whichever host it is drawn for.
 # It is kept only for a minute, since its deck may be taken down.
-_drawn = TTLCache[tuple[DeckId, Numbered, Marks], bytes](_CACHED_BYTES, 60, getsizeof=len)
+_drawn: TTLCache[tuple[DeckId, Numbered, Marks], bytes] = TTLCache(_CACHED_BYTES, 60, getsizeof=len)
 
 
 @routes.get("/api/decks/{deck}/sheet")

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import IO
 
 from aiohttp import web
 
@@ -21,6 +22,11 @@ _NO_ROOM = try_again("The host has no room for another upload just now.")
 _sizes: dict[str, int] = {}
 
 
+def _write_through(file: IO[bytes], chunk: bytes) -> None:
+    file.write(chunk)
+    file.flush()
+
+
 @asynccontextmanager
 async def spooled(request: web.Request, data: bytes | None = None) -> AsyncIterator[Path]:
     """A file with the body, or else with that `data`."""
@@ -31,7 +37,7 @@ async def spooled(request: web.Request, data: bytes | None = None) -> AsyncItera
             if sum(_sizes.values()) > _MOST_AT_ONCE:
                 raise RefusedError(_NO_ROOM)
             try:
-                await asyncio.to_thread(lambda: (file.write(chunk), file.flush()))
+                await asyncio.to_thread(_write_through, file, chunk)
             except OSError as error:
                 raise RefusedError(_NO_ROOM) from error
 

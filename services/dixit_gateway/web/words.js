@@ -24,8 +24,12 @@ export function refusalText({ code, detail, values, message }) {
   );
 }
 
-/** A built-in deck's name is translated. @param {{name: string}} deck */
-export const deckName = ({ name }) => t.maybe(`deck.${name}`) ?? name;
+/** A built-in deck's name is translated, in a mixture too. @param {{name: string}} deck */
+export const deckName = ({ name }) =>
+  name
+    .split(" + ")
+    .map((part) => t.maybe(`deck.${part}`) ?? part)
+    .join(" + ");
 
 /** @param {string[]} names */
 export function listOf(names) {

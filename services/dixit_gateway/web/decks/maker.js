@@ -37,7 +37,7 @@ export function openMaker(allowance, use) {
     use(made);
   };
   const close = openDialog(() => ({
-    title: t("deck.make"),
+    title: t("decks.make"),
     props: { class: "wide maker", ondrop, ondragover },
     body: [
       chooser(allowance),
@@ -49,7 +49,7 @@ export function openMaker(allowance, use) {
           null,
           draft.cards.map((card) => drafted(allowance, card)),
         ),
-        h("button.quiet.danger", { onclick: discard }, t("deck.discard")),
+        h("button.quiet.danger", { onclick: discard }, t("decks.discard")),
         naming(finish),
       ],
     ],
@@ -57,8 +57,8 @@ export function openMaker(allowance, use) {
 }
 
 function discard() {
-  const title = t("deck.discard");
-  confirmFirst({ title, text: t("deck.discard.text"), yes: title }, startAgain);
+  const title = t("decks.discard");
+  confirmFirst({ title, text: t("decks.discard.text"), yes: title }, startAgain);
 }
 
 /** @param {Allowance} allowance */
@@ -77,17 +77,17 @@ function chooser({ suffixes }) {
       { class: !draft.cards.length && "primary" },
       h("input.unseen", { type: "file", multiple: true, accept, onchange }),
       icon("plus"),
-      t("deck.choose"),
+      t("decks.choose"),
     ),
-    h("p.muted.small.for-mice", null, t("deck.drop")),
-    !draft.cards.length && h("p.muted.small", null, t("deck.private")),
+    h("p.muted.small.for-mice", null, t("decks.drop")),
+    !draft.cards.length && h("p.muted.small", null, t("decks.private")),
   );
 }
 
 function progress() {
   const { queue, done, running, problem } = sending;
   const total = done + queue.length;
-  const text = t("deck.progress", { done, total });
+  const text = t("decks.progress", { done, total });
   return h(
     "div.stack.sending",
     null,
@@ -96,10 +96,10 @@ function progress() {
       h("p.small", null, text),
     ],
     problem && h("p.note.small", { role: "status" }, problem),
-    queue.length > 0 && !running && h("button", { onclick: sendQueue }, t("deck.go_on")),
+    queue.length > 0 && !running && h("button", { onclick: sendQueue }, t("decks.go_on")),
     !queue.length &&
       draft.unsent > 0 &&
-      h("p.note.small", null, t("deck.unsent", { number: draft.unsent })),
+      h("p.note.small", null, t("decks.unsent", { number: draft.unsent })),
   );
 }
 
@@ -109,7 +109,7 @@ function skipped() {
     h(
       "details.skipped.small",
       { open: true },
-      h("summary", null, t("deck.skipped", { number: draft.skipped.length })),
+      h("summary", null, t("decks.skipped", { number: draft.skipped.length })),
       h(
         "ul.plain",
         { tabindex: 0 },
@@ -119,7 +119,7 @@ function skipped() {
             null,
             h("bdi.whose", null, file),
             " ",
-            h("span.muted", null, t.maybe(`deck.skipped.${detail}`) ?? message),
+            h("span.muted", null, t.maybe(`decks.skipped.${detail}`) ?? message),
           ),
         ),
       ),
@@ -149,12 +149,12 @@ function drafted(allowance, card) {
     h(
       "div.tools",
       null,
-      iconButton("turn", t("deck.turn", { name }), () => turn(card)),
-      iconButton("close", t("deck.remove", { name }), remove),
+      iconButton("turn", t("decks.turn", { name }), () => turn(card)),
+      iconButton("close", t("decks.remove", { name }), remove),
     ),
     h("input", {
-      "aria-label": t("deck.caption.for", { name }),
-      placeholder: t("deck.caption"),
+      "aria-label": t("decks.caption.for", { name }),
+      placeholder: t("decks.caption"),
       maxlength: CAPTION_CHARACTERS,
       dir: "auto",
       value: card.caption ?? "",
@@ -197,8 +197,8 @@ function naming(finish) {
   return h(
     "form.entry.naming",
     { onsubmit: submitted(() => busy || finish()) },
-    textField(t("deck.name"), props),
-    h("button.primary", { "aria-disabled": busy }, t("deck.use", { count: draft.cards.length })),
+    textField(t("decks.name"), props),
+    h("button.primary", { "aria-disabled": busy }, t("decks.use", { count: draft.cards.length })),
   );
 }
 

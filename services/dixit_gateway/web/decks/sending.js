@@ -63,7 +63,7 @@ export async function sendQueue() {
       // At the back, so that one file cannot hold up the rest.
       sending.queue.push(piece);
       if (answer.code !== "rate_limited")
-        sending.problem = answer.retry_after ? t("deck.waiting") : refusalText(answer);
+        sending.problem = answer.retry_after ? t("decks.waiting") : refusalText(answer);
       if (!answer.retry_after) break;
       redraw();
       await new Promise((wake) => setTimeout(wake, 1000 * Number(answer.retry_after)));

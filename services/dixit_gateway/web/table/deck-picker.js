@@ -9,7 +9,7 @@ import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
 import { checkField, selectField } from "../forms.js";
 import { icon, iconButton } from "../icons.js";
-import { t } from "../words.js";
+import { deckName, t } from "../words.js";
 import { send } from "./outbox.js";
 import { state } from "./state.js";
 
@@ -81,7 +81,8 @@ export function deckNote(view) {
 }
 
 /** @type {(deck: DeckInfo) => string} */
-export const deckText = ({ name, size }) => t("rules.deck.option", { name, count: size });
+export const deckText = (deck) =>
+  t("rules.deck.option", { name: deckName(deck), count: deck.size });
 
 /** @type {(id: string) => boolean} */
 const isListed = (id) => decks.some((deck) => deck.id === id);
@@ -89,7 +90,7 @@ const isListed = (id) => decks.some((deck) => deck.id === id);
 /** @type {(view: View, deck: DeckInfo, alone: boolean) => string} */
 function deckOption(view, deck, alone) {
   const { count: players, dealt, round } = cardsUsed(view);
-  const values = { name: deck.name, count: deck.size, players, needed: dealt + round };
+  const values = { name: deckName(deck), count: deck.size, players, needed: dealt + round };
   const gone = decks.length && !isListed(deck.id) && !deck.private && !deck.parts;
   if (gone) return t("rules.deck.gone", values);
   return alone && deck.size < values.needed ? t("rules.deck.small", values) : deckText(deck);
@@ -108,8 +109,8 @@ function chosenIn({ deck, deck_info: { parts } }) {
 }
 
 /** @param {string[]} ids */
-function choose([first, ...others]) {
-  send({ type: "ChangeRules", decks: [first, ...others], deck_token: deckToken() });
+function choose(ids) {
+  send({ type: "ChangeRules", decks: /** @type {[string]} */ (ids), deck_token: deckToken() });
 }
 
 /** @param {View} view */
@@ -139,29 +140,29 @@ export function deckPicker(view) {
       h(
         "details",
         null,
-        h("summary", null, mixedIn.length ? deckText(view.deck_info) : t("deck.mix")),
+        h("summary", null, mixedIn.length ? deckText(view.deck_info) : t("decks.mix")),
         others.map((deck) =>
           checkField(deckText(deck), chosen.includes(deck.id), (on) =>
             choose(on ? [...chosen, deck.id] : without(deck.id)),
           ),
         ),
       ),
-    own.length > 0 && h("details", null, h("summary", null, t("deck.yours")), own.map(ownDeck)),
+    own.length > 0 && h("details", null, h("summary", null, t("decks.yours")), own.map(ownDeck)),
     allowance?.open &&
       h(
         "button",
         { onclick: () => allowance && openMaker(allowance, use) },
         icon("plus"),
-        draft.cards.length ? t("deck.finish") : t("deck.make"),
+        draft.cards.length ? t("decks.finish") : t("decks.make"),
       ),
   );
 }
 
 /** @param {DeckInfo} deck */
 function ownDeck(deck) {
-  const title = t("deck.delete.named", { name: deck.name });
+  const title = t("decks.delete.named", { name: deck.name });
   const remove = () =>
-    confirmFirst({ title, text: t("deck.delete.text"), yes: t("deck.delete") }, async () => {
+    confirmFirst({ title, text: t("decks.delete.text"), yes: t("decks.delete") }, async () => {
       await insist(`/api/decks/${deck.id}/delete`, { token: deckToken(), body: {} });
       await refresh();
     });

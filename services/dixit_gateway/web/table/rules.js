@@ -8,7 +8,7 @@ import { checkField, selectField } from "../forms.js";
 import { LANGUAGES, languageName } from "../language-switch.js";
 import { notify } from "../notices.js";
 import { PRESET_NAMES, PRESETS, whatWouldWork } from "../presets.js";
-import { deckName, duration, t } from "../words.js";
+import { duration, t } from "../words.js";
 import { deckPicker, deckText } from "./deck-picker.js";
 import { send } from "./outbox.js";
 import { state } from "./state.js";
