@@ -84,3 +84,12 @@ async def test_a_choice_of_language_holds_for_pages_cards_and_refusals(host, cli
     [caption] = [each.caption for each in deck.cards if each.id == card]
     assert caption in words("ar", "cards").values()
     await expect(dialog(page).locator("img")).to_have_attribute("alt", caption)
+
+
+async def test_a_rosters_fault_is_told_in_the_organisers_language(host, visit):
+    page = await visit(f"{host.url}/t/new", locale="pl")
+    file = {"name": "lista.csv", "mimeType": "text/csv", "buffer": "Imię\nAda\nada".encode()}
+    await page.set_input_files("input[type=file]", file)
+    polish = words("pl", "tournament")
+    fault = polish["refused.like_row"].format(name="ada", other="Ada", earlier=2)
+    await expect(page.get_by_role("alert")).to_have_text(polish["in_row"].format(row=3, text=fault))
