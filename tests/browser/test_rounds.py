@@ -25,7 +25,7 @@ async def test_with_three_players_each_plays_two_decoys_and_may_vote_for_neither
     party = await Party.seat(client, players=3, preset="modern")
     await party.play_until("submit")
     page = await visit(link(host, party, "p2"), phone=True)
-    await expect(heading(page)).to_have_text("Which 2 of your cards fit best?")
+    await expect(heading(page)).to_have_text("Which two of your cards fit best?")
     first = await play_decoy(page, "Play this card (1 of 2)")
     await expect(heading(page)).to_have_text("Now choose one more card")
     second = await play_decoy(page, "Play this card (2 of 2)")

@@ -230,7 +230,7 @@ async def test_an_organiser_sees_how_a_roster_differs_from_those_entered(visit, 
     organiser = await visit(f"{url}/t/{id}/organise#token={token}", phone=True)
     await button(organiser, "Entrants").click()
     await choose_roster(organiser, "name\nAnn\nDev\nCy\n")
-    await expect(organiser.locator("dialog")).to_contain_text("Row 3 was not taken: 'Dev' may be")
+    await expect(organiser.locator("dialog")).to_contain_text("Row 3 was not taken: “Dev” may be")
     await expect(organiser.get_by_text("Not begun · 3 entrants")).to_be_visible()
 
 

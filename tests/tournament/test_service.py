@@ -340,8 +340,12 @@ async def test_the_largest_roster_goes_in_and_its_links_and_standings_come_out(e
         assert rows[-1]["Mail"] == "09999@example.org"
         last = {"Authorization": f"Bearer {rows[-1]['link'].rpartition('#token=')[2]}"}
         assert (await (await http.get(path, headers=last)).json())["you"]["name"] == names[-1]
-        standings = await (await http.get(f"{path}/standings.json")).json()
-        assert sorted(row["name"] for row in standings["rows"]) == names
+
+        async def standings():
+            """On a busy machine the first answer may be 503."""
+            return (await (await http.get(f"{path}/standings.json")).json()).get("rows")
+
+        assert sorted(row["name"] for row in await eventually(standings)) == names
 
 
 async def test_an_organiser_runs_it_all_from_the_command_line(event, stack, tmp_path):

@@ -91,20 +91,24 @@ async def _create_missing(nc: Nats, replicas: int) -> None:
         # Only now, so that a later release's data is left exactly as it was.
         if CHAT in found and (lifted := _old_limits_lifted(found[CHAT])):
             await js.update_stream(found[CHAT], **lifted)
+        if GAMES in found and _could_share_syncs(nc, found[GAMES]):
+            await js.update_stream(found[GAMES], allow_atomic=True)
         for name in [name for name in STREAMS if name not in found]:
-            mark = f"{_MARK}{FORMAT}"
-            config = StreamConfig(name, mark, num_replicas=replicas, **STREAMS[name])
-            found[name] = (await js.add_stream(config)).config
-        # Replicas write in batches by themselves.
-        games = found[GAMES]
-        syncs_itself = games.num_replicas == 1 and games.persist_mode != PersistMode.ASYNC
-        if version_of(nc) >= SHARES_SYNCS and syncs_itself and not games.allow_atomic:
-            await js.update_stream(games, allow_atomic=True)
+            config = StreamConfig(name, f"{_MARK}{FORMAT}", num_replicas=replicas, **STREAMS[name])
+            # From the start, since others may be creating the same stream at this moment.
+            config.allow_atomic = (name == GAMES and _could_share_syncs(nc, config)) or None
+            await js.add_stream(config)
     except nats.errors.Error as error:
         cause = getattr(error, "description", None)
         if isinstance(error, _NO_LEADER) and (replicas > 1 or not cause):
             raise Unavailable("JetStream does not answer, or has no leader") from error
         raise _cannot_keep(cause or "no answer") from error
+
+
+def _could_share_syncs(nc: Nats, games: StreamConfig) -> bool:
+    """Replicas write in batches by themselves."""
+    syncs_each = games.num_replicas == 1 and games.persist_mode != PersistMode.ASYNC
+    return version_of(nc) >= SHARES_SYNCS and syncs_each and not games.allow_atomic
 
 
 def _cannot_keep(cause: str) -> SetupError:

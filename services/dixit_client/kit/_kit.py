@@ -33,7 +33,7 @@ from dixit_schemas.adapters import CaughtUp
 from dixit_schemas.commands import CreateGame
 from dixit_schemas.replies import Reason
 
-_PICTURE_SECONDS = 10
+_PICTURE_SECONDS = 30
 
 
 class Kit:

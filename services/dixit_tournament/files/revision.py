@@ -63,10 +63,11 @@ def compare(
         else:
             newcomers.append(new)
     if missing and is_revision:
-        names = ", ".join(repr(link.name) for link in missing[:_NAMES_SHOWN])
+        shown = [link.name for link in missing[:_NAMES_SHOWN]]
+        names = ", ".join(map(repr, shown))
         more = f" and {len(missing) - _NAMES_SHOWN:,} more" if missing[_NAMES_SHOWN:] else ""
         message = f"Still in, though not in this file: {names}{more}."
-        values = {"names": names + ("…" if more else ""), "count": len(missing)}
+        values = {"names": ", ".join(shown) + ("…" if more else ""), "count": len(missing)}
         differences.append(Note(message, "still_in", values))
     return newcomers, differences
 
