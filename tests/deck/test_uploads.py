@@ -13,11 +13,13 @@ from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.objects import Objects
 from dixit_bus.store.policy import write_policy
 from dixit_client import RefusedError
+from dixit_deck.library.owners import Owners, owner_id
 from dixit_deck.library.packing import built_in
 from dixit_operator.backup.create import records
 from dixit_operator.maintenance.decks import expire
 from dixit_schemas.commands import AbandonGame, ChangeRules, CreateGame, StartGame
 from dixit_schemas.commit import FORMAT, Commit
+from dixit_schemas.ids import key_of
 from dixit_schemas.policy import Policy
 from dixit_schemas.tournament_commands import CreateTournament
 from dixit_tournament.rules import decide
@@ -132,6 +134,9 @@ async def test_uploads_need_leave_on_a_public_host_and_stop_at_the_quotas(host, 
             await dan.upload(colours([2]))
             await eva.ask("POST", f"/api/decks/{first['deck']}/delete")
             await eva.upload(colours([2]))
+            await write_policy(nc, Policy(uploads=True, max_upload_bytes=32_000))
+            await dan.upload(colours(range(4, 34)), 413)
+            assert not (await Owners(nc).get(owner_id(key_of(dan.token)))).draft
             await write_policy(nc, Policy(uploads=True, max_deck_bytes=1_000_000))
             assert (await dan.upload(colours([3]), 409))["code"] == "host_full"
         finally:
@@ -203,3 +208,16 @@ async def test_the_operator_lists_takes_down_and_purges(host, site, nc, client, 
     await deck("purge")
     assert not await is_shown(client, old)
     assert (await Objects(nc).stream.state()).bytes < before - 20_000
+
+
+async def test_a_picture_that_is_written_again_while_it_is_read_is_whole(nc, monkeypatch):
+    reader, writer = Objects(nc), Objects(nc)
+    await writer.put("picture/again", b"a picture")
+
+    async def overtaken(*asked):
+        monkeypatch.undo()
+        await writer.put("picture/again", b"a picture")
+        return await reader.stream.next(*asked)
+
+    monkeypatch.setattr(reader.stream, "next", overtaken)
+    assert await reader.get("picture/again") == b"a picture"

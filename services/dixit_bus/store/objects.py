@@ -59,15 +59,19 @@ class Objects:
         return False
 
     async def get(self, name: str) -> bytes | None:
-        if (label := await self._label(name)) is None:
-            return None
-        data, start = b"", 1
-        for _ in range(label.chunks):
-            if chunk := await self.stream.next(_CHUNKS + label.nuid, start):
-                data, start = data + chunk.data, chunk.sequence + 1
-        if sha256(data).digest() != urlsafe_b64decode(label.digest.partition("=")[2]):
-            raise Unreadable(f"{name} is damaged in the deck store")
-        return data
+        """One that is written again or deleted meanwhile loses its chunks, yet is not damaged."""
+        failed = None
+        while label := await self._label(name):
+            if label == failed:
+                raise Unreadable(f"{name} is damaged in the deck store")
+            data, start = b"", 1
+            for _ in range(label.chunks):
+                if chunk := await self.stream.next(_CHUNKS + label.nuid, start):
+                    data, start = data + chunk.data, chunk.sequence + 1
+            if sha256(data).digest() == urlsafe_b64decode(label.digest.partition("=")[2]):
+                return data
+            failed = label
+        return None
 
     async def version(self, name: str) -> Version | None:
         if (stored := await self.stream.last(_subject(name))) is None:

@@ -130,7 +130,7 @@ def list_(everything: bool, as_json: bool, target: Target) -> None:
     for info, whose in decks.items():
         facts = (
             f"{info.size:,}",
-            f"up to {_most_players(info)}",
+            f"up to {most}" if (most := _most_players(info)) else "mix it",
             "yes" if info.captioned else "no",
         )
         table.add_row(Text(plain(info.name)), *facts, info.id, whose)
@@ -166,10 +166,10 @@ def take_down_(name: str, yes: bool, target: Target) -> None:
     if will_ask(yes):
         confirm(f"“{plain(info.name)}” ({info.size:,} cards) will be deleted for good.")
 
-    async def work(nc: Connection) -> list[Version]:
-        return await take_down(nc, await take_stock(nc, pictures=False), info.id, now())
-
-    click.echo(f"Took down “{plain(info.name)}”, and deleted {_amount(_with_host(target, work))}.")
+    deleted, others = _with_host(target, lambda nc: take_down(nc, info.id, now()))
+    click.echo(f"Took down “{plain(info.name)}”, and deleted {_amount(deleted)}.")
+    for other in others:
+        click.echo(f"“{plain(other.name)}” ({other.id}) has some of them too, and keeps them.")
 
 
 @deck.command()

@@ -36,7 +36,8 @@ def captions_among(files: Iterable[File]) -> File | None:
     found = [f for f in files if _CAPTIONS.fullmatch(f.path.name.lower()) and not f.why_left_out]
     if len(found) > 1:
         names = " and ".join(str(file.path) for file in found[:2])
-        raise DeckError(f"{names} both look like the captions. Choose one with --captions.")
+        cure = "Remove one, or choose with `deck add --captions`."
+        raise DeckError(f"{names} both look like the captions. {cure}")
     return found[0] if found else None
 
 

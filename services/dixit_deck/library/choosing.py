@@ -6,7 +6,7 @@ from dixit_bus.clock import now
 from dixit_deck.library.mixing import mixture
 from dixit_deck.library.names import among
 from dixit_deck.library.owners import owner_id
-from dixit_deck.library.store import Library
+from dixit_deck.library.store import Library, keep_mixture
 from dixit_schemas import limits
 from dixit_schemas.decks import Choice, Deck
 from dixit_schemas.replies import Reason, Refused, refuse
@@ -39,7 +39,7 @@ async def choose(library: Library, choice: Choice) -> Deck | Refused:
         message = f"A table mixes up to {limits.MIXED_DECKS} decks, of {limits.DECK_CARDS:,} cards."
         return refuse(Reason.TOO_LARGE, message, "mixture_too_large", most=limits.DECK_CARDS)
     if chosen.info.parts:
-        await library.keep_mixture(chosen.info)
+        await keep_mixture(library.objects, chosen.info)
     for owner, infos in own.items():
         if any(info.id in parts for info in infos):
             await library.owners.change(owner, lambda owned: owned.after_use(set(parts), now()))

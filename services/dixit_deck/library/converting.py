@@ -78,7 +78,7 @@ def _files(path: Path, name: str) -> Iterator[list[File]]:
     if not name.lower().endswith(".zip"):
         yield named_files(path, name)
         return
-    with files_in(path, name) as files:
+    with files_in(path, uploaded=True) as files:
         yield files
 
 

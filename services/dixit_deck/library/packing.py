@@ -1,5 +1,6 @@
 """A deck as one value: its cards and their pictures, under an id made from them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -19,6 +20,7 @@ CARDS_A_PAGE = 100
 CAPTION_CHARACTERS = 500
 MOST_THEMES, THEME_CHARACTERS = 12, 40
 MOST_CLUES, CLUE_CHARACTERS = 16, 80
+_CONTROL = re.compile("[\x00-\x1f]")
 
 
 class Words(Struct, frozen=True):
@@ -38,7 +40,7 @@ class Words(Struct, frozen=True):
                 raise DeckError(f"A card has up to {most} {what}s, not {len(texts)}.")
             if (length := max(map(len, texts), default=0)) > longest:
                 raise DeckError(f"A {what} has up to {longest} characters, not {length:,}.")
-            if any(character < " " for text in texts for character in text):
+            if any(map(_CONTROL.search, texts)):
                 raise DeckError(f"A {what} cannot hold control characters.")
 
 

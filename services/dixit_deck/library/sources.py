@@ -71,7 +71,7 @@ class File:
 
 
 @contextmanager
-def files_in(source: Path, name: str | None = None) -> Iterator[list[File]]:
+def files_in(source: Path, uploaded: bool = False) -> Iterator[list[File]]:
     """In order of path, without what operating systems and programs leave behind."""
     if source.is_dir():
         yield _counted(_walk(source, source))
@@ -79,7 +79,7 @@ def files_in(source: Path, name: str | None = None) -> Iterator[list[File]]:
     try:
         archive = ZipFile(source)
     except (BadZipFile, OSError, ValueError, NotImplementedError) as error:
-        what = f"{name} is not" if name else f"{source} is neither a folder nor"
+        what = "This is not" if uploaded else f"{source} is neither a folder nor"
         raise DeckError(f"{what} a readable ZIP file.", "damaged") from error
     with archive:
         yield _counted(_members(archive))

@@ -24,12 +24,17 @@ _CACHED_BYTES = 32 * 2**20
 _CACHED_SECONDS = 600
 
 
+async def keep_mixture(objects: Objects, info: DeckInfo) -> None:
+    """Only its parts' ids are stored. Its cards are found through them."""
+    await objects.put(f"mixture/{info.id}", json.encode(info))
+
+
 class Library:
     def __init__(self, nc: Connection, built_ins: Sequence[Pack], replicas: int = 1) -> None:
         """The first of `built_ins` is the default."""
         self.shelf, self.owners = Shelf(nc), Owners(nc)
         self.default = built_ins[0].deck.info
-        self._objects = Objects(nc, replicas)
+        self.objects = Objects(nc, replicas)
         self._built_ins = {pack.deck.info.id: pack for pack in built_ins}
         self._built_in_infos = [pack.deck.info for pack in built_ins]
         self._decks = TTLCache[DeckId, Deck](32, _CACHED_SECONDS, elapsed)
@@ -38,16 +43,13 @@ class Library:
     async def keep(self, pack: Pack, progress: Callable[[], None] = lambda: None) -> None:
         """The list of cards goes in last, so a deck that can be found is whole."""
         name = f"deck/{pack.deck.info.id}"
-        if pack is self._built_ins.get(pack.deck.info.id) and await self._objects.has(name):
+        if pack is self._built_ins.get(pack.deck.info.id) and await self.objects.has(name):
             return
         for card, picture in pack.pictures.items():
             # Even one that is there already, since a purge spares only what is newly written.
-            await self._objects.put(f"picture/{card}", picture)
+            await self.objects.put(f"picture/{card}", picture)
             progress()
-        await self._objects.put(name, json.encode(pack.deck))
-
-    async def keep_mixture(self, info: DeckInfo) -> None:
-        await self._objects.put(f"mixture/{info.id}", json.encode(info))
+        await self.objects.put(name, json.encode(pack.deck))
 
     def forget(self) -> None:
         self._decks.clear()
@@ -81,7 +83,7 @@ class Library:
         if built_in := self._built_ins.get(deck.info.id):
             return built_in.pictures[card]
         picture = self._pictures.get(card)
-        if picture is None and (picture := await self._objects.get(f"picture/{card}")):
+        if picture is None and (picture := await self.objects.get(f"picture/{card}")):
             self._pictures[card] = picture
         return picture
 
@@ -95,9 +97,9 @@ class Library:
         return deck
 
     async def _read(self, id: str) -> Deck | None:
-        if stored := await self._objects.get(f"deck/{id}"):
+        if stored := await self.objects.get(f"deck/{id}"):
             return json.decode(stored, type=Deck)
-        if (stored := await self._objects.get(f"mixture/{id}")) is None:
+        if (stored := await self.objects.get(f"mixture/{id}")) is None:
             return None
         info = json.decode(stored, type=DeckInfo)
         parts = [part for id in info.parts if (part := await self._stored(id))]

@@ -28,6 +28,7 @@ class Uploads:
     def __init__(self, nc: Connection, owner: str, policy: Policy) -> None:
         self._objects, self._owners = Objects(nc), Owners(nc)
         self._owner, self._policy = owner, policy
+        self._added: set[CardId] = set()
 
     async def check_room(self, size: int = 1) -> None:
         most = self._policy.max_deck_bytes
@@ -40,6 +41,7 @@ class Uploads:
         sizes = {id: len(picture) for id, picture in by_id.items()}
 
         def claim(owned: Owned) -> Owned:
+            self._added |= sizes.keys() - owned.draft.keys()
             owned = replace(owned, draft=owned.draft | sizes, drafted=now())
             most = self._policy.max_upload_bytes
             if (most is not None and owned.size > most) or len(owned.draft) > _MOST_IN_DRAFT:
@@ -51,6 +53,16 @@ class Uploads:
             await self._owners.change(self._owner, claim)
         for id, picture in by_id.items():
             await self._objects.put(f"picture/{id}", picture)
+
+    async def take_back(self) -> None:
+        """What was added through this object counts against the owner no longer."""
+
+        def without(owned: Owned) -> Owned:
+            return replace(
+                owned, draft={i: n for i, n in owned.draft.items() if i not in self._added}
+            )
+
+        await self._owners.change(self._owner, without)
 
     async def picture(self, id: str) -> bytes | None:
         """One of the draft."""

@@ -8,7 +8,7 @@ from aiohttp.typedefs import Handler
 from dixit_bus.errors import Unavailable, Unreadable
 from dixit_client import RefusedError
 from dixit_deck.library.errors import DeckError
-from dixit_deck.library.owners import Owners, owner_id
+from dixit_deck.library.owners import Owned, Owners, owner_id
 from dixit_game.callers import identify
 from dixit_gateway.context import GATEWAY, client_of, token_of
 from dixit_gateway.routes.answers import answer
@@ -51,19 +51,22 @@ def owner_of(request: web.Request) -> str:
 @in_the_store
 async def decks(request: web.Request) -> web.Response:
     offered = await client_of(request).decks()
-    if token_of(request) is None:
+    try:
+        owner = owner_of(request)
+    except RefusedError:
         return answer(Decks(offered))
-    owned = await Owners(request.config_dict[GATEWAY].nc).get(owner_of(request))
+    owned = await Owners(request.config_dict[GATEWAY].nc).get(owner)
     return answer(Decks((*offered, *owned.infos)))
 
 
 @routes.post("/api/decks/{deck}/delete")
 @in_the_store
 async def delete(request: web.Request) -> web.Response:
-    """Only the token's own list changes, so a repeat does no harm."""
-    owners, id = Owners(request.config_dict[GATEWAY].nc), request.match_info["deck"]
-    await owners.change(owner_of(request), lambda owned: owned.without(id))
-    return answer(Decks(tuple((await owners.get(owner_of(request))).infos)))
+    """A deck, or the draft. Only the token's own list changes, so a repeat does no harm."""
+    owners, owner = Owners(request.config_dict[GATEWAY].nc), owner_of(request)
+    id = request.match_info["deck"]
+    await owners.change(owner, lambda its: Owned(its.decks) if id == owner else its.without(id))
+    return answer(Decks(tuple((await owners.get(owner)).infos)))
 
 
 @routes.get("/api/decks/{deck}")

@@ -40,7 +40,7 @@ _CLOSED = Refused(
     "This host takes no uploads. Its operator allows them with `dixit-host policy --uploads`.",
     detail="no_uploads",
 )
-_ZIP = "The upload.zip"
+_ZIP = "deck.zip"
 
 
 @routes.post("/api/decks")
@@ -48,6 +48,14 @@ _ZIP = "The upload.zip"
 @in_the_store
 async def from_zip(request: web.Request) -> web.Response:
     uploads, name = await _uploads(request), tidy_name(request.query.get("name", ""))
+    try:
+        return answer(await _deck_from_zip(request, uploads, name))
+    except (DeckError, RefusedError):
+        await uploads.take_back()
+        raise
+
+
+async def _deck_from_zip(request: web.Request, uploads: Uploads, name: str) -> u.DeckMade:
     async with spooled(request) as path:
         read: u.CaptionsRead = await _job(request, "captions", path, _ZIP, None)
         taken = await _take(request, uploads, path, _ZIP, with_sources=False)
@@ -65,7 +73,7 @@ async def from_zip(request: web.Request) -> web.Response:
         reasons = "".join(f" {each.file[:100]}: {each.message}" for each in skipped[:10])
         raise DeckError(f"There is no picture in this ZIP file that can be used.{reasons}")
     info = await uploads.make(name, cards, last=False)
-    return answer(u.DeckMade(info.id, info, tuple(skipped)))
+    return u.DeckMade(info.id, info, tuple(skipped))
 
 
 @routes.get("/api/uploads")

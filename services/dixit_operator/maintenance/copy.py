@@ -14,7 +14,9 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Conflict, SetupError
 from dixit_bus.store.game_log import GameLog
+from dixit_bus.store.objects import Objects
 from dixit_client import new_token
+from dixit_deck.library.store import keep_mixture
 from dixit_game.index_entries import entry_for
 from dixit_game.rules.owner import pause_for_a_fork
 from dixit_operator.inspect.game_file import marked, unmarked
@@ -72,6 +74,9 @@ async def store(nc: Nats, history: History) -> None:
     if max(map(len, [*body, last])) > nc.max_payload - 1024:
         raise SetupError("A commit is larger than this NATS server takes. Nothing was changed.")
     sequences = await _copied_so_far(log, game.id, body)
+    # This host may have the decks, and yet never have mixed them.
+    if game.deck.parts and not await Objects(nc).has(f"mixture/{game.deck.id}"):
+        await keep_mixture(Objects(nc), game.deck)
     try:
         for message in body[len(sequences) :]:
             after = sequences[-1] if sequences else 0

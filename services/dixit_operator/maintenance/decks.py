@@ -16,7 +16,7 @@ from dixit_bus.store.policy import read_policy
 from dixit_deck.library.names import Shelf
 from dixit_deck.library.owners import Owned, Owners
 from dixit_deck.library.packing import built_ins
-from dixit_deck.library.stock import Stock, delete, mark_taken_down, take_stock
+from dixit_deck.library.stock import delete, mark_taken_down, take_stock
 from dixit_operator.backup.locations import places
 from dixit_operator.backup.walk import damaged, walk
 from dixit_schemas.decks import DeckInfo
@@ -67,15 +67,16 @@ async def unneeded(nc: Nats, time: datetime, only_uploads: bool = False) -> list
     return stock.unneeded(listed | played | listed_now, drafts | drafts_now, time, may_go)
 
 
-async def take_down(nc: Nats, stock: Stock, id: DeckId, time: datetime) -> list[Version]:
-    """Even from the games that have it. A picture that another deck has too stays in that one."""
-    await mark_taken_down(nc, stock, id)
+async def take_down(nc: Nats, id: DeckId, time: datetime) -> tuple[list[Version], list[DeckInfo]]:
+    """Even from the games that have it. Returns what went, and the decks that kept the rest."""
+    await mark_taken_down(nc, await take_stock(nc, pictures=False), id)
     await disown(nc, id)
     await Shelf(nc).remove(id)
-    stock, its = await take_stock(nc), {f"picture/{card}" for card in stock.cards[id]}
-    found = [each for each in stock.unneeded(stock.decks, (), time) if each.name in its]
-    await delete(nc, found)
-    return found
+    stock = await take_stock(nc)
+    its, spare = set(stock.cards[id]), stock.unneeded(stock.decks, (), time)
+    await delete(nc, found := [v for v in spare if v.name.removeprefix("picture/") in its])
+    sharing = (stock.decks[other] for other, cards in stock.cards.items() if its & set(cards))
+    return found, [deck for deck in sharing if not deck.taken_down]
 
 
 async def disown(nc: Nats, id: DeckId) -> None:

@@ -2,7 +2,7 @@
 
 /** @import { Allowance, DeckInfo, DeckMade, DraftCard, Refused } from "../wire.js" */
 /** @import { Drafted } from "./draft.js" */
-import { insist, isRefused } from "../api.js";
+import { ask, insist, isRefused } from "../api.js";
 import { confirmFirst, openDialog } from "../dialogs.js";
 import { h } from "../dom.js";
 import { redraw } from "../drawing.js";
@@ -49,16 +49,20 @@ export function openMaker(allowance, use) {
           null,
           draft.cards.map((card) => drafted(allowance, card)),
         ),
-        h("button.quiet.danger", { onclick: discard }, t("decks.discard")),
+        h("button.quiet.danger", { onclick: () => discard(allowance) }, t("decks.discard")),
         naming(finish),
       ],
     ],
   }));
 }
 
-function discard() {
+/** @param {Allowance} allowance */
+function discard(allowance) {
   const title = t("decks.discard");
-  confirmFirst({ title, text: t("decks.discard.text"), yes: title }, startAgain);
+  confirmFirst({ title, text: t("decks.discard.text"), yes: title }, () => {
+    startAgain();
+    ask(`/api/decks/${allowance.draft}/delete`, { token: deckToken(), body: {} });
+  });
 }
 
 /** @param {Allowance} allowance */
