@@ -7,7 +7,7 @@ NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test programs lint lowest cards bench bench-history bench-scale chaos sim power-cut cluster schemas pins
+.PHONY: run test programs lint lowest cards vision studies bench bench-history bench-scale chaos sim power-cut cluster schemas pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@exec $(BIN)/dixit-host up $(ARGS)
@@ -35,6 +35,12 @@ lowest: .venv/dev ## Play a game with the oldest libraries that pyproject.toml a
 cards: .venv/run ## Render the built-in decks from infra/art; ARGS may name some cards
 	@$(NEED) rsvg-convert
 	$(BIN)/python -m infra.art.render $(ARGS)
+
+vision: .venv/bots ## Let bots see pictures: installs PyTorch, and they fetch a model of 1.5 GB
+	$(INSTALL) -e '.[vision]'
+
+studies: vision ## Study the built-in decks afresh, after changing a card or the bots' phrasebook
+	$(BIN)/python infra/setup/study.py
 
 bench: .venv/dev infra/bench/driver/node_modules ## Measure against boardgame.io
 	@$(NEED) chromium strace

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import aiohttp
 from PIL import Image
 
-from dixit_bots.model import Model
+from dixit_bots import loading
 from dixit_bots.settings import DEFAULT_MODEL
 from dixit_cli.main import main as commands
 from dixit_cli.supervisor.ports import free_port
@@ -53,7 +53,7 @@ def use_the_rest() -> None:
         commands.get_command(None, name)
     Image.new("RGB", (20, 30)).save(picture := BytesIO(), "JPEG")
     assert as_card(picture)
-    assert Model(*Model.fetch(DEFAULT_MODEL)).embed("A long way home").any()
+    assert loading.reader(DEFAULT_MODEL).hear("A long way home").any()
 
 
 def main() -> None:

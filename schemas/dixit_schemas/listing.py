@@ -73,6 +73,7 @@ class Health(Struct, frozen=True, tag=True):
 
     `lag` is the number of messages that it has yet to receive. `stuck` counts the games that it
     cannot read or work on; the game service adds those that have waited 30 seconds for a service.
+    `sees_pictures` is for the bots alone.
     """
 
     service: str
@@ -82,3 +83,4 @@ class Health(Struct, frozen=True, tag=True):
     games: int
     lag: int | None = None
     stuck: int = 0
+    sees_pictures: bool | None = None

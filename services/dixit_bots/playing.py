@@ -146,7 +146,7 @@ class Bots:
             self._forget(table.view.game)
             return
         if not table.view.paused:
-            self._minds.prepare(table.view.deck)
+            self._minds.studying.begin(table.view.deck)
         duties = table.duties()
         for duty in followed.tasks.keys() - duties:
             followed.tasks.pop(duty).cancel()

@@ -19,7 +19,7 @@ from dixit_schemas.requests import EmptyRequest
 @asynccontextmanager
 async def setup(service: Service) -> AsyncIterator[None]:
     client = Client.on(service.nc, subjects.BOTS)
-    minds = Minds(client, settings.model_source())
+    minds = Minds(client, settings.model_source(), settings.vision_source())
     bots = Bots(client, Sharing(BotsMembership(service.nc)), minds, settings.pace())
 
     def ready() -> bool:
@@ -27,7 +27,8 @@ async def setup(service: Service) -> AsyncIterator[None]:
 
     async def health(adapter: str, _: str, request: EmptyRequest) -> Health:
         # Bots follow the public feed, which has no stream sequence.
-        return Health(service.name, service.instance, ready(), 0, len(bots.games))
+        games, sees = len(bots.games), minds.studying.sees_pictures
+        return Health(service.name, service.instance, ready(), 0, games, sees_pictures=sees)
 
     service.metrics.following(ready, lambda: len(bots.games))
     service.answer(subjects.health("*", service.name), EmptyRequest, health, every=True)

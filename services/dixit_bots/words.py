@@ -22,6 +22,7 @@ _LITTLE = _ARTICLES | frozenset(
 )
 # One shared word is evidence, never proof.
 _MOST = 3.0
+_SHARE_BESIDE_A_MODEL = 0.5
 
 
 def gist(phrase: str) -> str:
@@ -46,7 +47,8 @@ def phrases(card: Card) -> dict[str, str]:
 class Words:
     """A sense for one deck that needs no model. A rare word counts for more than a common one."""
 
-    def __init__(self, cards: Sequence[Card]) -> None:
+    def __init__(self, cards: Sequence[Card], beside_a_model: bool = False) -> None:
+        self._most = _MOST * (_SHARE_BESIDE_A_MODEL if beside_a_model else 1)
         # For each card and stem, the phrases that have it. The caption goes under "".
         self._sources: dict[CardId, dict[str, list[str]]] = {}
         for card in cards:
@@ -64,4 +66,4 @@ class Words:
         def shared(sources: dict[str, list[str]]) -> float:
             return sum(self._rarity[s] for s in known if sources.get(s, itself) != itself)
 
-        return [_MOST * math.tanh(shared(self._sources[card]) / _MOST) for card in cards]
+        return [self._most * math.tanh(shared(self._sources[card]) / _MOST) for card in cards]

@@ -67,7 +67,8 @@ async def setup(service: Service) -> AsyncIterator[None]:
         size = 0 if request.brief else CARDS_A_PAGE
         cards = found.cards[request.offset : request.offset + size]
         # With the themes and written clues, a player could look up the card behind a bot's clue.
-        if adapter != BOTS:
+        # Those are in English, and bots ask in another language only for the captions.
+        if adapter != BOTS or request.language != "en":
             own = captions_in(request.language)
             cards = tuple(Card(card.id, own.get(card.caption, card.caption)) for card in cards)
         return Deck(found.info, cards)

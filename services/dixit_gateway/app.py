@@ -26,6 +26,7 @@ from dixit_gateway.bounds.workers import Workers
 from dixit_gateway.context import GATEWAY, Gateway, caller_at
 from dixit_gateway.routes import (
     adapters,
+    bots,
     clubs,
     contracts,
     decks,
@@ -82,6 +83,7 @@ def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) ->
         uploads,
         sheets,
         adapters,
+        bots,
         contracts,
         inspector,
         tournaments,

@@ -182,11 +182,13 @@ async def test_the_service_reports_its_health_outlives_a_kill_and_stops_when_ask
 ):
     party = await seat(client, 1, 3, turns_each=2)
     variables = {"DIXIT_BOT_PACE": 0, "DIXIT_BOT_MODEL": settings.DEFAULT_MODEL}
+    variables["DIXIT_BOT_VISION_MODEL"] = "off"
     with closing(Stack(host.nats, tmp_path, ["bots"], **variables)) as stack:
         await play(party, lambda view: view.round == 2)
         reply = await nc.request(subjects.health("operator", "bots"), b"", PATIENCE)
         answer = json.decode(reply.data, type=Health)
         assert (answer.service, answer.ready) == ("bots", True)
+        assert answer.sees_pictures is False
         assert answer.games >= 1
         stack.kill("bots")
         stack.start("bots")

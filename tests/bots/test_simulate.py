@@ -18,7 +18,7 @@ def test_one_game_on_a_temporary_host_is_told_round_by_round_with_no_model(tmp_p
     )
     assert done.returncode == 0, done.stderr[-2000:]
     assert "dixit_bots.choosing" in done.stderr
-    assert not re.search("onnxruntime|huggingface|numpy", done.stderr)
+    assert not re.search("torch|huggingface|numpy", done.stderr)
     clues = re.findall(r"Round \d+\. \w+ tells: “(.*)”", done.stdout)
     assert len(set(clues)) == len(clues) > 3
     assert "1 of 3 players, modern rules" in done.stdout

@@ -25,6 +25,12 @@ class Ready(Struct):
     ready: bool
 
 
+class Bots(Struct):
+    """What the host's bots can do."""
+
+    see_pictures: bool
+
+
 PATH_PARAMETERS = {
     "game": "A game's id, in any letter case and with any dashes.",
     "deck": "A deck's id or name.",
@@ -40,6 +46,7 @@ _JSON = ("application/json",)
 
 ROUTES = (
     Route("ready", "GET /readyz", "Whether games can be played", Ready),
+    Route("getBots", "GET /api/bots", "Whether bots can play a deck with no captions", Bots),
     Route("createGame", "POST /api/games", "Open a table", Accepted, CreateGame, caller="token"),
     Route(
         "sendCommand",

@@ -7,6 +7,7 @@ import { fan, SHOWPIECES } from "../fan.js";
 import { icon } from "../icons.js";
 import { whatWouldWork } from "../presets.js";
 import { listOf, spelled, t } from "../words.js";
+import { blindBotsNote } from "./bots.js";
 import { deckNote } from "./deck-picker.js";
 import { isExpected, isPending, nameOf, wereYouRemoved } from "./facts.js";
 import { send } from "./outbox.js";
@@ -74,7 +75,7 @@ function company(view, full) {
     null,
     h("h2", null, title),
     roster(view),
-    !view.deck_info.captioned && h("p.note.small", null, t("lobby.uncaptioned")),
+    blindBotsNote(view),
     deckNote(view),
     view.you_own && controls(view, full),
   );
