@@ -24,6 +24,7 @@ class GameCreated(Event, frozen=True):
     """A rematch keeps out those who were `removed` from the game before.
 
     It deals last the cards that its players have `seen`.
+    `erasures` counts the times that the log was written again without someone.
     """
 
     rules: Rules
@@ -36,6 +37,7 @@ class GameCreated(Event, frozen=True):
     removed: tuple[Key, ...] = ()
     language: str = "en"
     seen: tuple[CardId, ...] = ()
+    erasures: int = 0
 
 
 class RulesChanged(Event, frozen=True):

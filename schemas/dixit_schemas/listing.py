@@ -33,6 +33,7 @@ class IndexEntry(Struct, frozen=True, omit_defaults=True):
     tournament: str | None = None
     paused: str | None = None
     ending: str | None = None
+    erasures: int = 0
 
 
 class GameSummary(Struct, frozen=True):

@@ -12,7 +12,7 @@ from dixit_bus.jetstream.stream import Stream
 from dixit_bus.projection import rows
 from dixit_bus.runtime.loaded_stream import LoadedStream
 from dixit_bus.runtime.waking import wake
-from dixit_bus.store import layout
+from dixit_bus.store import layout, remains
 from dixit_bus.store.log import Log
 from dixit_club.rules.fold import fold
 from dixit_club.rules.state import Club
@@ -48,6 +48,8 @@ async def delete(nc: Connection, id: str) -> bool:
     """Its tournaments stay. False if there is no such club."""
     log = ClubLog(nc)
     found = await log.stream.counts(log.subject(id))
+    if found:
+        await remains.note(nc)
     await log.stream.purge(log.subject(id))
     await rows.forget(nc, id)
     await wake(nc, id)

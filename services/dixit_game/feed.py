@@ -35,14 +35,16 @@ def audience(adapters: Iterable[str]) -> list[str]:
     return [subjects.ALL, *sorted(set(adapters) - _READ_ALL)]
 
 
-def stamp(number: int, time: datetime) -> str:
+def stamp(number: int, time: datetime, erasures: int = 0) -> str:
     """Names a game's history up to the event with that number and time.
 
     An event that takes a lost one's number has another time. Readers store stamps, so they are made
     only of what every copy of a log keeps and every release reads alike, and of nothing secret.
+    An erasure changes them all, so that readers drop what they hold.
     """
     moment = time.astimezone(UTC).isoformat(timespec="microseconds")
-    return hashlib.sha256(f"{number} {moment}".encode()).hexdigest()[:12]
+    edition = f" {erasures}" if erasures else ""
+    return hashlib.sha256(f"{number} {moment}{edition}".encode()).hexdigest()[:12]
 
 
 def page(record: Record, after: int, adapter: str) -> EventPage[Raw]:
@@ -73,7 +75,7 @@ def _events(record: Record, after: int) -> tuple[Raw, ...]:
 def _stamp_at(record: Record, number: int) -> str | None:
     if not 0 < number <= len(record.history):
         return None
-    return stamp(number, _TIMED.decode(record.history[number - 1]).time)
+    return stamp(number, _TIMED.decode(record.history[number - 1]).time, record.game.erasures)
 
 
 def _page(record: Record, after: int) -> EventPage[Raw]:

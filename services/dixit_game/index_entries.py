@@ -38,6 +38,7 @@ def entry_for(
         tournament=game.tournament,
         paused=game.paused,
         ending=game.ending,
+        erasures=game.erasures,
     )
 
 

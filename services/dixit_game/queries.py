@@ -78,7 +78,7 @@ class Reader:
 def _summary(entry: IndexEntry, adapter: str) -> GameSummary:
     ref = entry.ref if entry.adapter == adapter else None
     latest = None if entry.awake else entry.published
-    stamp = feed.stamp(latest, entry.updated) if latest else None
+    stamp = feed.stamp(latest, entry.updated, entry.erasures) if latest else None
     return GameSummary(entry.game, entry.state, entry.created, entry.updated, ref, latest, stamp)
 
 

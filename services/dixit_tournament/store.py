@@ -12,7 +12,7 @@ from dixit_bus.connection import Connection
 from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.runtime.loaded_stream import LoadedStream
-from dixit_bus.store import layout
+from dixit_bus.store import layout, remains
 from dixit_bus.store.log import Log
 from dixit_bus.store.settings import Settings
 from dixit_schemas.commit import Commit
@@ -113,5 +113,6 @@ async def reindex(nc: Connection) -> int:
 async def delete(nc: Connection, id: str) -> None:
     """Its games stay, as any finished games do."""
     log = TournamentLog(nc)
+    await remains.note(nc)
     await log.stream.purge(log.subject(id))
     await Running(nc).set(id, False)

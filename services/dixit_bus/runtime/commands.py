@@ -121,7 +121,8 @@ class _WithReceipts(LoadedStream[S, E], Generic[S, E, A]):
         if not cause.id or (receipt := self._receipts.get(_sender_and_id(cause))) is None:
             return None
         digest, answer = receipt
-        return answer if digest == cause.digest else _ID_REUSED
+        # An erasure takes the digest from a command that may have held a name.
+        return answer if digest in (None, cause.digest) else _ID_REUSED
 
 
 def _sender_and_id(cause: Cause) -> str:

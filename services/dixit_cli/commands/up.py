@@ -19,6 +19,8 @@ from dixit_cli.commands.serve import GROUP, SERVICES, Address, import_services, 
 from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.output.amounts import read_retention, show_retention
 from dixit_cli.running import run_until_stopped
+from dixit_cli.supervisor.children import say
+from dixit_cli.supervisor.erasures import Erasures, keep_wiping
 from dixit_cli.supervisor.hosting import hosting, in_processes
 from dixit_cli.supervisor.opening import program_for
 from dixit_cli.supervisor.scheduled_backups import Schedule, keep_backing_up
@@ -79,7 +81,14 @@ def up(
     spares = make_spares(len(in_processes(SERVICES)), _serve)
     logging.configure()
     logging.speak_as("up")
-    run_until_stopped(_up(target, settings, nats_port, metrics, spares, schedule, webhook))
+
+    async def stay_up() -> None:
+        with target.folder.locked() as lock:
+            while True:
+                await _up(target, settings, nats_port, metrics, spares, schedule, webhook, lock)
+                spares.clear()
+
+    run_until_stopped(stay_up())
 
 
 def _serve(arguments: list[str]) -> NoReturn:
@@ -94,15 +103,20 @@ async def _up(
     spares: list[Spare],
     schedule: Schedule | None,
     webhook: Webhook | None,
+    lock: int,
 ) -> None:
+    """Returns when an erasure needs the store to be opened again."""
+    erasures = Erasures(target.folder)
     async with (
-        hosting(target, SERVICES, settings, nats_port, spares) as host,
+        hosting(target, SERVICES, settings, nats_port, spares, lock) as host,
         connected(host.server) as nc,
         watching(nc, webhook, SERVICES) as troubles,
         aclosing(Tasks()) as tasks,
         AsyncExitStack() as stack,
     ):
         await Incidents(nc).note_outage(Outage(now(), "The host has started. It was down before."))
+        if not target.given:
+            tasks.start(keep_wiping(nc, erasures))
         if schedule:
             tasks.see_through(partial(keep_backing_up, nc, target, schedule, troubles))
         if metrics:
@@ -122,4 +136,7 @@ async def _up(
         if metrics:
             click.echo(f"  Metrics: {local_url(Settings(*metrics))}/metrics")
         click.echo("  Press Ctrl-C to stop.")
-        await host.keep_up()
+        erasures.pause.unlink(missing_ok=True)
+        await host.keep_up(lambda: not target.given and erasures.are_waiting())
+        erasures.pause.touch()
+        say("Pausing for an erasure.")

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -33,9 +33,9 @@ class Hosting:
     server: Server
     children: Sequence[Child]
 
-    async def keep_up(self) -> None:
-        """Runs until it is cancelled, or the disk is nearly full."""
-        while True:
+    async def keep_up(self, until: Callable[[], bool]) -> None:
+        """Raises if the disk is nearly full."""
+        while not until():
             # Stopping in good time is kinder to the stored games than a write that fails halfway.
             self.folder.check_space()
             for child in self.children:
@@ -44,11 +44,13 @@ class Hosting:
 
 
 @asynccontextmanager
-async def nats_of(target: Target, port: int | None = None) -> AsyncIterator[Hosting]:
-    """Lock the folder, and run its NATS unless the operator has their own."""
+async def nats_of(
+    target: Target, port: int | None = None, lock: int | None = None
+) -> AsyncIterator[Hosting]:
+    """Lock the folder, if there is no `lock` yet, and run its NATS or use the operator's."""
     folder = target.folder
     async with AsyncExitStack() as stack:
-        lock = stack.enter_context(folder.locked())
+        lock = stack.enter_context(folder.locked()) if lock is None else lock
         folder.check_space()
         if target.given:
             yield Hosting(folder, target.given, ())
@@ -64,9 +66,10 @@ async def hosting(
     settings: Settings,
     nats_port: int | None = None,
     spares: Sequence[Spare] = (),
+    lock: int | None = None,
 ) -> AsyncIterator[Hosting]:
     """Yields once games can be played."""
-    async with nats_of(target, nats_port) as base, connected(base.server) as nc:
+    async with nats_of(target, nats_port, lock) as base, connected(base.server) as nc:
         if "gateway" in services:
             check_port(settings.host, settings.port, "--port")
         await layout.prepare(nc, base.server.replicas)

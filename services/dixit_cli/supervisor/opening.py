@@ -8,6 +8,7 @@ from dixit_bus.jetstream.server import SYNCS_EVERYTHING, Server, connected
 from dixit_bus.runtime.tasks import Tasks
 from dixit_cli.supervisor import losses, upgrade
 from dixit_cli.supervisor.children import Child
+from dixit_cli.supervisor.erasures import Erasures
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.nats_process import Launcher
 from dixit_cli.supervisor.nats_program import Program, find_program
@@ -37,6 +38,13 @@ async def opened(
     upgrade.bar_old_release(store)
     if not store.is_recorded or store.record.server != launcher.program.version:
         store.update(server=launcher.program.version)
+    if Erasures(folder).are_waiting():
+        from dixit_cli.supervisor import erasing
+
+        try:
+            await erasing.carry_out(store, launcher)
+        finally:
+            _clear_scratch(store)
 
     async with launcher.server(folder, port, fsync) as (server, child), connected(server) as nc:
         await losses.account(store, nc)

@@ -7,9 +7,11 @@ stored afresh. The old files are never opened, and until the switch a kill costs
 
 import asyncio
 import shutil
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import asdict
+from nats.aio.client import Client as Nats
 from rich.filesize import decimal
 
 from dixit_bus.errors import SetupError, Unavailable
@@ -22,6 +24,9 @@ from dixit_cli.supervisor.nats_process import Launcher
 from dixit_cli.supervisor.nats_program import Program
 from dixit_cli.supervisor.store import Store, scratch_store
 from dixit_operator.whole_file import sync
+
+# Changes the copy, before that is stored afresh.
+Edit = Callable[[Store, Nats], Awaitable[None]]
 
 _OLD, _NEW = "old", "new"
 # The old store is the only way back, but it also holds games that have been deleted.
@@ -39,22 +44,29 @@ def is_due(store: Store, program: Program) -> bool:
 
 
 async def upgrade(store: Store, launcher: Launcher) -> None:
-    size, version = store.size(), dotted(launcher.program.version)
+    await copy_afresh(store, launcher, f"for nats-server {dotted(launcher.program.version)}")
+    _set_aside(store)
+    finish_switch(store)
+
+
+async def copy_afresh(store: Store, launcher: Launcher, why: str, edit: Edit | None = None) -> None:
+    """Make the fresh store, which `finish_switch` puts in place once the old one has gone."""
+    size = store.size()
     needed, free = 2 * size + 2 * LEAST_FREE_BYTES, shutil.disk_usage(store.path).free
     if free < needed:
         raise SetupError(
-            f"Copying the games in {store.folder.path} for nats-server {version} needs "
+            f"Copying the games in {store.folder.path} {why} needs "
             f"{decimal(needed)} of free space, and there is {decimal(free)}. "
             "Free some, or move the folder to a larger disk. Nothing was changed."
         )
     if store.path.stat().st_dev != store.folder.path.stat().st_dev:
         raise SetupError(
-            f"The games in {store.path.parent} must be copied for nats-server {version}, but are "
+            f"The games in {store.path.parent} must be copied {why}, but are "
             "on another disk than their data folder. Put both on one. Nothing was changed."
         )
-    say(f"Copying the stored games ({decimal(size)}) into a new store for nats-server {version}.")
+    say(f"Copying the stored games ({decimal(size)}) into a new store {why}.")
     try:
-        await _copy(store, launcher)
+        await _copy(store, launcher, edit)
         say("Checking the copy.")
         await _check(launcher)
         _seal(launcher)
@@ -63,17 +75,17 @@ async def upgrade(store: Store, launcher: Launcher) -> None:
             f"The games in {store.folder.path} could not be copied: {error}. Nothing was changed. "
             "If it fails again, back them up with the release that stored them, and restore that."
         ) from error
-    _set_aside(store)
-    finish_switch(store)
 
 
-async def _copy(store: Store, launcher: Launcher) -> None:
+async def _copy(store: Store, launcher: Launcher, edit: Edit | None) -> None:
     old = scratch_store(launcher.folder, _OLD)
     shutil.copytree(store.path, old.path)
     await losses.mend_blocks(old, launcher, losses.EVERY_BLOCK)
     async with launcher.scratch(_OLD) as (source, _), launcher.scratch(_NEW) as (target, _):
         # It refuses a later release's data, and stops chat from expiring while it is compared.
         await layout.prepare(source)
+        if edit:
+            await edit(old, source)
         for name in await stream_copy.stored_streams(source):
             await stream_copy.copy(source, target, name)
 

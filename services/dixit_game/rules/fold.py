@@ -30,6 +30,7 @@ def begin(id: GameId, event: e.GameCreated, time: datetime) -> Game:
         removed=frozenset(event.removed),
         language=event.language,
         seen=event.seen,
+        erasures=event.erasures,
     )
 
 

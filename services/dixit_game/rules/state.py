@@ -62,6 +62,7 @@ class Game(Struct, frozen=True, kw_only=True):
     tournament: str | None
     adapters: frozenset[str]
     language: str = "en"
+    erasures: int = 0
     forked: bool = False
     owner_left: bool = False
 

@@ -7,6 +7,7 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus import seat_news
 from dixit_bus.runtime.waking import wake
+from dixit_bus.store import remains
 from dixit_bus.store.chat_log import ChatLog
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.incidents import Incidents
@@ -20,6 +21,7 @@ from dixit_schemas.listing import GameDeleted
 async def delete_game(nc: Nats, id: GameId, time: datetime) -> None:
     """The index goes last, so that after a crash the game is found, and deleted, again."""
     log = GameLog(nc)
+    await remains.note(nc)
     await log.deletions.note(id, time)
     await log.delete(id)
     await wake(nc, id)

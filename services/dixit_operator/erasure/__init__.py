@@ -1,0 +1,1 @@
+"""Forgetting a person: finding them in the logs, and writing those again without them."""
