@@ -20,7 +20,7 @@ _IDLE_PASSES = 60
 
 
 class Parting:
-    """Changes `tables` in place. Work is counted in swaps looked at, so it ends alike anywhere."""
+    """Changes `tables` in place. Work is counted in steps, so it ends alike anywhere."""
 
     def __init__(
         self,
@@ -56,11 +56,13 @@ class Parting:
     def _part(self) -> None:
         """Every swap here leaves fewer pairs of a group together, so it ends."""
         moved, is_simple = True, all(len(own) < 2 for own in self._groups)
-        while moved and (is_simple or self._work > 0):
+        while moved:
             moved = False
             # For each group, a number of its members that no table has fewer than.
             fewest: Counter[str] = Counter()
             for t, seat in list(self._movable()):
+                if self._work <= 0 and not is_simple:
+                    return
                 for group in self._groups[self._tables[t][seat]]:
                     if (most := self._counts[t][group] - 2) < fewest[group]:
                         continue
@@ -85,6 +87,7 @@ class Parting:
         """The nearest tables with at most so many of the group: Swiss tables are in order."""
         found: list[int] = []
         for distance in range(1, len(self._tables)):
+            self._work -= 1
             for u in (t - distance, t + distance):
                 if 0 <= u < len(self._tables) and self._counts[u].get(group, 0) <= most:
                     found.append(u)
