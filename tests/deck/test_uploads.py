@@ -9,6 +9,7 @@ from PIL import Image
 
 from dixit_bus.chance import new_token
 from dixit_bus.clock import now
+from dixit_bus.store import remains
 from dixit_bus.store.game_log import GameLog
 from dixit_bus.store.objects import Objects
 from dixit_bus.store.policy import write_policy
@@ -186,9 +187,11 @@ async def test_the_operator_lists_takes_down_and_purges(host, site, nc, client, 
     await party.direct(ChangeRules(decks=("built-in", rude), deck_token=eva.token))
     cards, mixture = (await client.deck(rude)).cards, (await party.view()).deck
     await client.picture(mixture, cards[0].id)
+    await remains.clear(nc)
     assert rude in (await deck("list")).stdout
 
     assert "deleted 2 pictures" in (await deck("take-down", rude)).stdout
+    assert await remains.read(nc)
     assert rude not in await eva.decks() and not await is_shown(client, rude)
     with pytest.raises(RefusedError, match="no such card"):
         await client.picture(mixture, cards[0].id)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from dixit_bus.connection import Connection, ask
 from dixit_bus.errors import Unavailable
+from dixit_bus.store import remains
 from dixit_bus.store.objects import Objects, Version
 from dixit_schemas.decks import Card, Deck, DeckInfo
 from dixit_schemas.ids import CardId, DeckId
@@ -88,11 +89,15 @@ async def mark_taken_down(nc: Connection, stock: Stock, id: DeckId) -> None:
     """Its cards' ids stay, since its games are dealt and verified by them."""
     info = replace(stock.decks[id], name="taken down", captioned=False, taken_down=True)
     blank = Deck(info, tuple(map(Card, stock.cards[id])))
+    await remains.note(nc)
     await Objects(nc).put(f"deck/{id}", json.encode(blank))
 
 
-async def delete(nc: Connection, versions: Iterable[Version]) -> None:
+async def delete(nc: Connection, versions: Collection[Version]) -> None:
     objects = Objects(nc)
+    # A mixture holds nobody's picture, and so is not worth a wipe.
+    if any(not version.name.startswith("mixture/") for version in versions):
+        await remains.note(nc)
     try:
         for version in versions:
             await objects.delete(version)
