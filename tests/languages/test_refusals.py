@@ -13,11 +13,11 @@ from infra.languages.checks import SERVICES, catalogues, read
 
 TABLE = read(catalogues()["table"])
 WORDED = {
-    key.removeprefix("refused."): entry if isinstance(entry, str) else entry["other"]
+    key.rpartition(".")[2]: entry if isinstance(entry, str) else entry["other"]
     for path in catalogues().values()
     if path.parent == catalogues()["table"].parent
     for key, entry in read(path).items()
-    if key.startswith("refused.")
+    if key.startswith(("refused.", "decks.skipped."))
 }
 
 
