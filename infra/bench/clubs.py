@@ -9,7 +9,9 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Coroutine
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,8 +21,10 @@ import psutil
 from dixit_bus.connection import Connection
 from dixit_bus.jetstream.server import connected
 from dixit_bus.projection.rows import discard
-from dixit_client import new_token
+from dixit_client import Client, new_token
 from dixit_club.calls import Clubs
+from dixit_club.files import joined
+from dixit_club.ranking.ratings import LUCK as BETA
 from dixit_club.ranking.ratings import Rating, rate
 from dixit_schemas import club_commands as c
 from dixit_schemas import club_views as v
@@ -30,10 +34,11 @@ from dixit_schemas.decks import DeckInfo
 from dixit_schemas.ids import derived_id, key_of
 from dixit_schemas.rules import RuleChoices
 from dixit_schemas.subjects import OPERATOR
+from dixit_schemas.tournament_commands import CorrectResult
 from dixit_schemas.tournament_results import Score
 from dixit_schemas.tournament_setup import Setup
 from dixit_tournament.store import TournamentLog
-from infra.bench.rig import dixit_host
+from infra.bench.rig import Game, dixit_host
 
 SEATS, ROUNDS, ENTRANTS = 5, 3, 100
 # A score is a player's strength plus luck. Luck is the larger, as in Dixit.
@@ -73,7 +78,7 @@ def recovery(members: int, evenings: int, seed: int) -> list[Recovered]:
             zip(*map(ratings.get, strengths), strict=True),
         )
         # On the model's scale, luck is its beta, and its logistic curve is 1.7 times as flat.
-        scale, mean = 1.7 * (25 / 6) / LUCK, statistics.mean(true)
+        scale, mean = 1.7 * BETA / LUCK, statistics.mean(true)
         errors = [abs(25 + scale * (x - mean) - mu) for x, mu in zip(true, mus, strict=True)]
         covered = statistics.mean(x <= 2 * sigma for x, sigma in zip(errors, sigmas, strict=True))
         found.append(Recovered(spearman(true, list(mus)), covered))
@@ -120,51 +125,82 @@ def spread(times: list[float]) -> str:
     return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
 
 
+class LargeClub:
+    def __init__(self, nc: Connection, http: aiohttp.ClientSession, id: str) -> None:
+        self.nc, self.http, self.id, self.api = nc, http, id, f"/api/clubs/{id}"
+        self.service, self.client = Clubs(nc, OPERATOR, 600), Client.on(nc, OPERATOR, patience=600)
+        self.people: dict[v.MemberName, float] = {}
+        self.evenings: list[str] = []
+
+    async def ratings(self) -> tuple[v.RatedMember, ...]:
+        return joined("members", await self.service.pages(self.id, "members", c.ClubQuery())).rows
+
+    async def enrol(self, members: int) -> None:
+        await self.service.add(self.id, (c.Person(f"Member {n}") for n in range(members)))
+        chance, names = (
+            random.Random(0),
+            (v.MemberName(x.member, x.name) for x in await self.ratings()),
+        )
+        self.people = {name: chance.gauss(0, STRENGTH) for name in names}
+
+    async def grow(self, games: int) -> int:
+        while len(self.evenings) * ROUNDS * ENTRANTS // SEATS < games:
+            self.evenings.append(await store_tournament(self.nc, len(self.evenings), self.people))
+            await self.service.send(self.id, c.AddEvening(self.evenings[-1]))
+        return (await self.service.read(self.id, v.ClubView)).games
+
+    async def while_browsing(self, work: Coroutine[Any, Any, Any]) -> str:
+        began, working, times = time.perf_counter(), asyncio.create_task(work), []
+        while not working.done():
+            times.append(await milliseconds(self.http, f"{self.api}/members"))
+            await asyncio.wait([working], timeout=1)
+        await working
+        return f"{time.perf_counter() - began:.1f} s. Pages meanwhile: {spread(times)}"
+
+    async def rebuild(self) -> None:
+        await discard(self.nc)
+        await self.service.read(self.id, v.ClubView)
+
+    async def correct(self) -> None:
+        """The very first game, so that every later one is rated again. A table plays meanwhile."""
+        game = await Game.start(Client.on(self.nc, "bench", patience=600))
+        query = c.ClubQuery(tournament=self.evenings[0])
+        last = (await self.service.read(self.id, v.ClubGamesPage, query)).rows[-1].seats[-1]
+        await self.client.tournaments.send(self.evenings[0], CorrectResult(last.name, 1, 99, "x"))
+        await asyncio.gather(self.service.read(self.id, v.ClubView), game.play(until_round=3))
+
+
+async def measure(club: LargeClub, games: int, host: psutil.Process) -> None:
+    for size in (games // 4, games // 2, games):
+        played = await club.grow(size)
+        if size == games:
+            wrong = await club.ratings()
+            print(f"A correction of the first game: {await club.while_browsing(club.correct())}")
+            assert await club.ratings() != wrong
+        before, cpu = await club.ratings(), cpu_seconds(host)
+        took = await club.while_browsing(club.rebuild())
+        cpu = 1000 * (cpu_seconds(host) - cpu) / played
+        print(f"A rebuild of {played:,} games: {cpu:.2f} ms of CPU a game, {took}")
+        assert await club.ratings() == before
+    one, evening = before[0].member, club.evenings[0]
+    pages = "", "/season", "/members", f"/members/{one}", "/evenings", f"/evenings/{evening}"
+    for page in (*pages, "/games", f"/games?member={one}"):
+        times = [await milliseconds(club.http, club.api + page) for _ in range(20)]
+        print(f"{page or '/'}: {spread(times)}")
+
+
 async def large_club(folder: Path, members: int, games: int) -> None:
-    chance, token = random.Random(0), new_token()
-    headers, evenings = {"Authorization": f"Bearer {token}"}, list[str]()
+    token = new_token()
+    browser = partial(aiohttp.ClientSession, headers={"Authorization": f"Bearer {token}"})
     with dixit_host(folder, DIXIT_BOT_MODEL="off") as host:
-        process = psutil.Process(host.process.pid)
-        async with (
-            connected(host.nats) as nc,
-            aiohttp.ClientSession(host.url, headers=headers) as http,
-        ):
-            clubs = Clubs(nc, OPERATOR, patience=600)
-            club = (await clubs.create(c.CreateClub("Large"), token)).club
-            await clubs.add(club, (c.Person(f"Member {n}") for n in range(members)))
-            listed: list[v.RatedMember] = []
-            while len(listed) < members:
-                listed += (
-                    await clubs.read(club, v.MembersPage, c.ClubQuery(offset=len(listed)))
-                ).rows
-            people = {v.MemberName(x.member, x.name): chance.gauss(0, STRENGTH) for x in listed}
-            api = f"/api/clubs/{club}"
-            for size in (games // 4, games // 2, games):
-                while len(evenings) * ROUNDS * ENTRANTS // SEATS < size:
-                    evenings.append(await store_tournament(nc, len(evenings), people))
-                    await clubs.send(club, c.AddEvening(evenings[-1]))
-                played = (await clubs.read(club, v.ClubView)).games
-                before = await clubs.pages(club, "members", c.ClubQuery())
-                cpu, began = cpu_seconds(process), time.perf_counter()
-                await discard(nc)
-                rebuilt, meanwhile = asyncio.create_task(clubs.read(club, v.ClubView)), []
-                while not (await asyncio.wait([rebuilt], timeout=1))[0]:
-                    meanwhile.append(await milliseconds(http, f"{api}/members"))
-                cpu, took = cpu_seconds(process) - cpu, time.perf_counter() - began
-                assert await clubs.pages(club, "members", c.ClubQuery()) == before
-                print(
-                    f"Rebuild of {played:,} games: {took:.1f} s, {cpu:.1f} s of CPU, "
-                    f"{1000 * cpu / played:.2f} ms a game."
-                    + (f" Pages meanwhile: {spread(meanwhile)}" if meanwhile else "")
-                )
-            one = listed[0].member
-            pages = "", "/season", "/members", "/members?find=77", f"/members/{one}", "/evenings"
-            for page in (*pages, f"/evenings/{evenings[0]}", "/games", f"/games?member={one}"):
-                times = [await milliseconds(http, api + page) for _ in range(20)]
-                print(f"{page or '/'}: {spread(times)}")
+        async with connected(host.nats) as nc, browser(host.url) as http:
+            created = await Clubs(nc, OPERATOR, 600).create(c.CreateClub("Large"), token)
+            club = LargeClub(nc, http, created.club)
+            await club.enrol(members)
+            await measure(club, games, psutil.Process(host.process.pid))
     with dixit_host(folder, DIXIT_BOT_MODEL="off") as host:
-        async with aiohttp.ClientSession(host.url, headers=headers) as http:
-            print(f"First page after a restart: {await milliseconds(http, api):.0f} ms")
+        async with browser(host.url) as http:
+            print(f"The first page after a restart: {await milliseconds(http, club.api):.0f} ms")
 
 
 def main(members: int = 5_000, games: int = 50_000) -> None:

@@ -10,7 +10,6 @@ from dataclasses import replace
 from importlib.metadata import version
 from weakref import WeakKeyDictionary, WeakSet
 
-from anyio import to_process
 from msgspec import DecodeError, Struct, json
 
 from dixit_bus.errors import Unavailable, Unreadable
@@ -22,9 +21,6 @@ from dixit_club.ranking.ratings import Rating, rate
 from dixit_club.rules.state import Club
 
 VERSION = f"1, openskill {version('openskill')}"
-# A game takes about 0.1 ms. Starting a process is worth it only for many.
-_MOST_GAMES_ON_THE_LOOP = 50
-_MOST_IN_ALL_ON_THE_LOOP = 1_000
 
 
 class _Row(Struct):
@@ -68,7 +64,7 @@ class Rankings:
     async def _rank(self, club: Club, old: Ranking | None, trusted: WeakSet[Ranking]) -> None:
         rows = {} if old else await self._rows.of(club.id)
         known = old.evenings if old else {}
-        ranking, rated, spent = Ranking(club.number, VERSION), [], 0
+        ranking, rated = Ranking(club.number, VERSION), []
         for evening in sorted(club.evenings.values(), key=lambda x: (x.time, x.tournament)):
             result = known.get(evening.tournament)
             if result is None or result.stamp != evening.stamp:
@@ -76,8 +72,8 @@ class Rankings:
             if result.chain != (chain := ranking.chain_with(result)):
                 ratings = _stored(rows.get(result.tournament), chain) if result.games else {}
                 if ratings is None:
-                    spent += len(result.games)
-                    ratings = await _rate(ranking, result, spent)
+                    games = map(result.scores, result.games)
+                    ratings = await asyncio.to_thread(rate, ranking.ratings, games)
                     rated.append(result.tournament)
                 result = replace(result, chain=chain, ratings=ratings)
             ranking.add(result)
@@ -102,11 +98,3 @@ def _stored(data: bytes | None, chain: str) -> dict[str, list[Rating]] | None:
         if data and (row := json.decode(data, type=_Row)).chain == chain:
             return row.ratings
     return None
-
-
-async def _rate(ranking: Ranking, evening: Played, spent: int) -> dict[str, list[Rating]]:
-    games = [evening.scores(game) for game in evening.games]
-    before = {id: ranking.ratings[id] for id in evening.people.values() if id in ranking.ratings}
-    if len(games) <= _MOST_GAMES_ON_THE_LOOP and spent <= _MOST_IN_ALL_ON_THE_LOOP:
-        return rate(before, games)
-    return await to_process.run_sync(rate, before, games, cancellable=True)

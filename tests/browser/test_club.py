@@ -4,7 +4,6 @@ import csv
 import random
 import re
 from contextlib import closing
-from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from statistics import mean
 
@@ -60,20 +59,33 @@ async def open_evening(page, client, name, absent=()):
     return event
 
 
-async def play(event, client, chance):
-    """Each round's tables, as each player's points."""
+async def type_result(page, table, points):
+    """As at the dashboard's desk: the table's number, and then each player's points."""
+    await page.get_by_label("Table number").focus()
+    await page.keyboard.type(f"{table}\n")
+    await expect(dialog(page).locator(".figure").first).to_be_focused()
+    await page.keyboard.type("".join(f"{each}\n" for each in points.values()))
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+async def play(page, event, client, chance):
+    """Every table, as each player's points. Each round's first is typed in the browser."""
     played = []
     for round in range(1, ROUNDS + 1):
         await event.send(c.StartRound(round))
         for table in await event.tables(lambda table: table.in_person or table.phase):
-            if table.in_person:
-                points = {seat.name: chance.randint(5, 30) for seat in table.seats}
-                await event.send(c.EnterResult(round, table.table, points))
-            else:
+            points = {seat.name: chance.randint(12, 30) for seat in table.seats}
+            if not table.in_person:
                 party = await event.party(client, table)
-                await party.play_until("clue", round=2)
+                await party.play_until("clue")
                 await event.send(c.DirectTable(round, table.table, CallLastRound()))
                 points = {x.name: x.score for x in (await party.finish()).players}
+            elif table.table == 1:
+                await expect(page.locator(".situation")).to_contain_text(f"Round {round} ·")
+                await expect(button(page, "Enter the points: Table 1")).to_be_visible()
+                await type_result(page, 1, points)
+            else:
+                await event.send(c.EnterResult(round, table.table, points))
             played.append(points)
         await event.tables(lambda table: table.state == "finished")
     await event.ended()
@@ -105,19 +117,20 @@ def season(evenings):
     results = {}
     for placed in map(places, evenings):
         for name, place in placed.items():
-            exact = Decimal(100 * (len(placed) - place + 1)) / len(placed)
-            results.setdefault(name, []).append(exact.quantize(Decimal("0.01"), ROUND_HALF_UP))
+            earned = Fraction(100 * (len(placed) - place + 1), len(placed))
+            results.setdefault(name, []).append(earned)
     totals = {name: sum(sorted(earned)[-BEST:]) for name, earned in results.items()}
     return {
-        name: (1 + sum(other > total for other in totals.values()), total)
+        name: (1 + sum(other > total for other in totals.values()), round(float(total), 2))
         for name, total in totals.items()
     }
 
 
 async def season_on(page):
-    cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    cells = """rows => rows.map(row =>
+        [...row.cells].map(cell => (cell.querySelector("bdi") ?? cell).textContent))"""
     rows = await page.locator("tbody tr").evaluate_all(cells)
-    return {name: (int(rank), Decimal(points)) for rank, name, *_, points in rows}
+    return {name: (int(rank), float(points)) for rank, name, *_, points in rows}
 
 
 async def test_a_club_of_thirty_plays_three_evenings_and_puts_a_score_right(url, visit, nc):
@@ -141,7 +154,7 @@ async def test_a_club_of_thirty_plays_three_evenings_and_puts_a_score_right(url,
         events.append(event := await open_evening(page, client, name, absent))
         for remote in ONLINE if name == "March" else ():
             await event.send(c.EditEntrant(remote, needs=Needs(in_person=False)))
-        evenings.append(await play(event, client, chance))
+        evenings.append(await play(page, event, client, chance))
 
     await press(link(page, "Tuesday Dixit"))
     await press(button(page, "Share"))
@@ -149,12 +162,16 @@ async def test_a_club_of_thirty_plays_three_evenings_and_puts_a_score_right(url,
     await expect(phone.locator("tbody tr")).to_have_count(30)
     await eventually(lambda: shows(phone, season(evenings)), "the season")
     await expect(link(phone, "Organise")).to_have_count(0)
+    await page.keyboard.press("Escape")
+    await assert_accessible(page)
     await assert_accessible(phone)
 
     wrong = season(evenings)
-    table = evenings[0][0]
-    table[min(table, key=table.get)] += 30
-    await events[0].send(c.EnterResult(1, 1, table, "The slip was misread"))
+    table = evenings[0][-6]
+    table[min(table, key=table.get)] = 31
+    await page.goto(f"{url}/t/{events[0].id}/organise")
+    await button(page, "Correct: Table 1").wait_for()
+    await type_result(page, 1, table)
     right = season(evenings)
     assert right != wrong
     await phone.reload()
@@ -164,11 +181,11 @@ async def test_a_club_of_thirty_plays_three_evenings_and_puts_a_score_right(url,
     file = await download.value
     assert file.suggested_filename == "season.csv"
     rows = csv.DictReader((await file.path()).read_text("utf-8-sig").splitlines())
-    assert {x["name"]: (int(x["rank"]), Decimal(x["points"])) for x in rows} == right
+    assert {x["name"]: (int(x["rank"]), float(x["points"])) for x in rows} == right
 
     await press(link(phone, "Ratings"))
     await expect(phone.get_by_role("row", name=re.compile(r"\d+ ± \d+"))).to_have_count(30)
-    await press(link(phone, ONLINE[0]))
+    await press(link(phone, ONLINE[1]))
     await expect(phone.get_by_role("img", name="The rating after each game")).to_be_visible()
     await expect(phone.locator(".tables > li")).to_have_count(3 * ROUNDS)
     await expect(phone.locator(".rapport").last).to_contain_text("Cards found")

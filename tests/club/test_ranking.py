@@ -5,6 +5,7 @@ import pytest
 from openskill.models import BradleyTerryFull
 
 from dixit_club import rankings
+from dixit_club.ranking.seasons import points
 from dixit_club.rankings import Rankings
 from dixit_schemas import club_commands as c
 from dixit_schemas import tournament_commands as tc
@@ -31,6 +32,11 @@ async def test_a_season_adds_up_each_members_best_results():
     assert (await club.season())[0] == (1, "Ana", 208.33)
 
 
+def test_only_the_sum_is_rounded_so_that_equal_totals_tie():
+    assert points((2, 3), (2, 3), (2, 3)) == points((3, 3), (2, 3), (1, 3)) == 200
+    assert points((96, 96), (95, 96)) == points((32, 32)) == 3.13
+
+
 async def test_a_new_season_begins_at_nothing_while_ratings_go_on():
     club = Tuesdays()
     first = club.play(Ana=9, Ben=5, Cy=3, Dee=1)
@@ -44,11 +50,11 @@ async def test_a_new_season_begins_at_nothing_while_ratings_go_on():
 
 
 async def test_ratings_are_openskills_with_their_uncertainty():
-    club, model = Tuesdays(), BradleyTerryFull()
+    club, model = Tuesdays(), BradleyTerryFull(beta=25 / 3)
     teams = [[model.rating()] for _ in range(4)]
-    for points in (9, 5, 5, 1), (0, 4, 8, 6):
-        club.play(**dict(zip("ABCD", points, strict=True)))
-        teams = model.rate(teams, ranks=[-x for x in points])
+    for scores in (9, 5, 5, 1), (0, 4, 8, 6):
+        club.play(**dict(zip("ABCD", scores, strict=True)))
+        teams = model.rate(teams, ranks=[-x for x in scores])
     expected = [(round(500 + 20 * x.mu), round(40 * x.sigma), 2) for [x] in teams]
     assert await club.ratings() == dict(zip("ABCD", expected, strict=True))
     page = await club.read("member", member="A")

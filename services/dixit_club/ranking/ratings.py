@@ -1,6 +1,6 @@
 """Ratings, by openskill's Bradley-Terry model: a game is a duel with each of the others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -10,10 +10,12 @@ Rating: TypeAlias = tuple[float, float]
 Scores: TypeAlias = dict[str, int]
 
 NEWCOMER: Rating = (25.0, 25.0 / 3)
+# openskill's beta, at twice its default: Dixit has much luck, so one game should say little.
+LUCK = 25.0 / 3
 GAMES_FOR_A_RANK = 5
 
 
-def rate(before: Mapping[str, Rating], games: Sequence[Scores]) -> dict[str, list[Rating]]:
+def rate(before: Mapping[str, Rating], games: Iterable[Scores]) -> dict[str, list[Rating]]:
     """Each player's rating before these games, and after each that they played.
 
     Only the order at a table counts, so a bot that is left out changes nothing.
@@ -43,4 +45,4 @@ def shown(rating: Rating) -> tuple[int, int]:
 def _model() -> Any:
     from openskill.models import BradleyTerryFull  # Most hosts have no club.
 
-    return BradleyTerryFull(*NEWCOMER)
+    return BradleyTerryFull(*NEWCOMER, beta=LUCK)

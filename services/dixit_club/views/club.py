@@ -2,7 +2,7 @@
 
 from math import inf
 
-from dixit_club.ranking.seasons import hundredths
+from dixit_club.ranking.seasons import best_of, points
 from dixit_club.rules import refusals as no
 from dixit_club.rules.matching import candidates
 from dixit_club.views.reading import Reading
@@ -41,12 +41,13 @@ def season(r: Reading) -> v.SeasonPage | Refused:
     evenings = r.ranking.evenings_of(season.season)
 
     def standing(id: MemberId) -> v.SeasonStanding:
-        places = [(x.tournament, x.places[id], len(x.places)) for x in evenings if id in x.places]
-        earned = {tournament: hundredths(place, players) for tournament, place, players in places}
-        best = set(sorted(earned, key=lambda tournament: -earned[tournament])[: season.best])
-        results = tuple(v.SeasonResult(*x, earned[x[0]] / 100, x[0] in best) for x in places)
-        total = totals[id]
-        return v.SeasonStanding(id, r.name(id), total.rank, total.hundredths / 100, results)
+        own = {x.tournament: (x.places[id], len(x.places)) for x in evenings if id in x.places}
+        best = set(best_of(own.values(), season.best))
+        results = tuple(
+            v.SeasonResult(tournament, *result, points(result), n in best)
+            for n, (tournament, result) in enumerate(own.items())
+        )
+        return v.SeasonStanding(id, r.name(id), totals[id].rank, totals[id].points, results)
 
     found = sorted(r.found(totals), key=lambda id: totals[id].rank)
     return v.SeasonPage(*r.page(found, standing), season)

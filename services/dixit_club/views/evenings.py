@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from dixit_club.ranking.evenings import Played
 from dixit_club.ranking.ratings import NEWCOMER, places, shown
-from dixit_club.ranking.seasons import hundredths
+from dixit_club.ranking.seasons import points
 from dixit_club.rules import refusals as no
 from dixit_club.views.reading import Reading
 from dixit_schemas import club_views as v
@@ -31,10 +31,10 @@ def attendees(r: Reading) -> v.AttendeesPage | Refused:
 
     def attendee(id: MemberId) -> v.Attendee:
         place = evening.places.get(id)
-        points = hundredths(place, len(evening.places)) / 100 if place else None
+        earned = points((place, len(evening.places))) if place else None
         member, name, rank, rating, uncertainty, games = astuple(r.rated(id))
         entrant = evening.entered_as[id]
-        return v.Attendee(member, name, rank, rating, uncertainty, games, entrant, place, points)
+        return v.Attendee(member, name, rank, rating, uncertainty, games, entrant, place, earned)
 
     def order(id: MemberId) -> tuple[float, float]:
         return evening.places.get(id, inf), -r.ranking.ratings.get(id, NEWCOMER)[0]

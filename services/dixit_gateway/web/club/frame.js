@@ -97,7 +97,9 @@ export const rated = (who) =>
 
 /** @type {(headings: [text: string, kind?: string][], rows: Child) => Child} */
 export function ranks(headings, rows) {
-  const cells = headings.map(([text, kind]) => h("th", { scope: "col", class: kind }, text));
+  const cells = headings.map(([text, kind]) =>
+    h("th", { scope: "col", class: kind }, kind === "tool" ? h("span.unseen", null, text) : text),
+  );
   const head = h("thead", null, h("tr", null, cells));
   return h("div.panel", null, h("table.ranks", null, head, h("tbody", null, rows)));
 }

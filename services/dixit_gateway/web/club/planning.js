@@ -52,7 +52,7 @@ function newEvening() {
   /** @type {import("../tournament/setup.js").Fields} */
   const setup = {
     ...{ in_person: true, sign_up: false, preset: "classic" },
-    ...{ rounds: 3, table_size: 5, finish: "none" },
+    ...{ rounds: 3, table_size: 5, finish: "none", round_seconds: 45 * 60 },
   };
   /** @type {Listing<MembersPage>} */
   const members = new Listing("/members", 60, { by_name: true });
@@ -105,18 +105,25 @@ function newEvening() {
   openDialog(() => {
     const rows = members.page?.rows ?? [];
     const all = rows.every((row) => chosen.has(row.member));
-    const boxes = rows.map((row) =>
-      h(
+    const boxes = rows.map((row) => {
+      const checked = chosen.has(row.member);
+      const box = h("input", { type: "checkbox", checked, onchange: () => tick([row], !checked) });
+      // Neighbours in a list are ticked one straight after the other.
+      return h(
         "li",
         { key: row.member },
-        checkField(row.name, chosen.has(row.member), (on) => tick([row], on)),
-      ),
-    );
+        h("label.check.repeats", null, box, h("bdi", null, row.name)),
+      );
+    });
     const body = h(
       "form.stack",
       { onsubmit: submitted((fields) => live.busy || attempt(() => open(fields))) },
       titleField(t("title"), title),
-      h("div.fields", null, setupFields(setup, change, "rounds", "table_size", "finish")),
+      h(
+        "div.fields",
+        null,
+        setupFields(setup, change, "rounds", "table_size", "finish", "round_seconds"),
+      ),
       h(
         "div",
         null,

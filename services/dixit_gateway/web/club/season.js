@@ -23,16 +23,18 @@ function chip({ tournament, place, players, points: earned, counts }) {
 }
 
 /** @param {SeasonStanding} row */
-const standing = (row) =>
-  h(
+function standing(row) {
+  const results = h("div.earned", null, row.results.slice(-RESULTS_SHOWN).map(chip));
+  return h(
     "tr",
     { key: row.member, class: row.rank <= 3 && "podium" },
     h("td.rank.number", null, figure(row.rank)),
-    h("th", { scope: "row" }, memberLink(row)),
-    h("td.optional", null, h("div.earned", null, row.results.slice(-RESULTS_SHOWN).map(chip))),
-    h("td.number.muted", null, figure(row.results.length)),
+    h("th", { scope: "row" }, memberLink(row), h("div.cramped", null, results)),
+    h("td.roomy", null, results),
+    h("td.number.muted.roomy", null, figure(row.results.length)),
     h("td.number.points", null, points(row.points)),
   );
+}
 
 /** @type {(view: ClubView, page: SeasonPage) => import("../dom.js").Child} */
 function choice({ seasons }, { season }) {
@@ -53,8 +55,8 @@ show((view) => {
   const headings = [
     [t("rank"), "number"],
     [t("member")],
-    [t("results"), "optional"],
-    [t("evenings.title"), "number"],
+    [t("results"), "roomy"],
+    [t("evenings.title"), "number roomy"],
     [t("points"), "number"],
   ];
   return [
