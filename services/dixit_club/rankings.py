@@ -78,6 +78,8 @@ class Rankings:
                 result = replace(result, chain=chain, ratings=ratings)
             ranking.add(result)
             await asyncio.sleep(0)
+        # The page that everyone opens first.
+        await asyncio.to_thread(ranking.season, club.seasons[-1])
         self.latest[club] = ranking
         trusted.add(ranking)
         gone = (rows.keys() | known.keys()) - ranking.evenings.keys()

@@ -17,9 +17,10 @@ const standings = new Listing("/season");
 function chip({ tournament, place, players, points: earned, counts }) {
   const values = { place: figure(place), players: figure(players), points: points(earned) };
   const label = t(counts ? "result.counts" : "result.dropped", values);
-  const props = { href: href(`/evenings/${tournament}`), title: label, "aria-label": label };
+  const shown = figure(Math.round(earned));
+  const props = { href: href(`/evenings/${tournament}`), "aria-label": `${shown} · ${label}` };
   const kind = !counts ? "dropped" : place === 1 && "won";
-  return h("a", { ...props, class: kind }, figure(Math.round(earned)));
+  return h("a", { ...props, title: label, class: kind }, shown);
 }
 
 /** @param {SeasonStanding} row */
