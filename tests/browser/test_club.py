@@ -170,6 +170,7 @@ async def test_a_club_of_thirty_plays_three_evenings_and_puts_a_score_right(url,
     table = evenings[0][-6]
     table[min(table, key=table.get)] = 31
     await page.goto(f"{url}/t/{events[0].id}/organise")
+    await press(button(page, "Tables"))
     await button(page, "Correct: Table 1").wait_for()
     await type_result(page, 1, table)
     right = season(evenings)
