@@ -29,8 +29,6 @@ from tests.bots.tables import by_words, cards_by_name, play_out, seat_bots, sens
 TABLES_A_CLUE = 100
 GAMES = 20
 SEATINGS = [(3, "modern", "en"), (5, "classic", "en"), (8, "modern", "en"), (5, "classic", "fr")]
-# These are slow to hear a clue, so they are given only the English ones.
-SEEING = ("Both", "Pictures alone")
 TRANSLATED = {"fr": "French", "de": "German", "es": "Spanish"}
 
 
@@ -114,16 +112,14 @@ def main():
     finding = Figures("Clues", "Count", *readings, title=f"Found among five ({part})")
     sets = oblique_clues(named, part)
     for (label, language), clues in sets.items():
-        shares = (
-            found(reading, clues, language) if language == "en" or name not in SEEING else ""
-            for name, reading in readings.items()
-        )
+        shares = (found(reading, clues, language) for reading in readings.values())
         finding.add_row(label, str(len(clues)), *shares)
     english = sets["English", "en"]
     loose = (found(reading, english, "en", loose=True) for reading in readings.values())
     finding.add_row("English, loose votes", str(len(english)), *loose)
     console.print(finding)
 
+    # Its picture model would have to hear every written clue.
     readings.pop("Both", None)
     telling = Figures("Table", *readings, title="Rounds in which some, not all, found it")
     for seating in SEATINGS:
