@@ -8,7 +8,9 @@ from contextlib import closing
 from dixit_bus.jetstream.server import Server, connected
 from dixit_cli.supervisor.adapter_register import Register
 from dixit_client import Client
+from dixit_club.calls import Clubs
 from dixit_schemas import tournament_commands as t
+from dixit_schemas.club_commands import CreateClub
 from tests.fuzz.damage import TIMES
 from tests.support.hosts import CORE, Stack
 from tests.support.party import Party
@@ -28,12 +30,14 @@ async def things_to_ask_about(url):
         view, token = await party.reach("clue"), party.owner
         cup = (await client.tournaments.create(t.CreateTournament("Cup"), token)).tournament
         await client.tournaments.enter(cup, [t.NewEntrant(name) for name in "ABCDEFGH"], token)
+        club = (await Clubs(nc, "fuzz", PATIENCE).create(CreateClub("Club"), token)).club
         _, secret = await Register(nc).add("fuzz", all_games=False)
     return f"""
         headers = {{ Authorization = "Bearer {token}", Dixit-Adapter = "fuzz:{secret}" }}
         [parameters]
         "path.game" = "{party.game}"
         "path.tournament" = "{cup}"
+        "path.club" = "{club}"
         "path.deck" = "{view.deck}"
         # It would wait for news.
         [[operations]]
@@ -45,7 +49,7 @@ async def things_to_ask_about(url):
 def test_no_request_gets_an_error_of_the_hosts_or_an_answer_that_is_not_described(
     nats, tmp_path, capfd
 ):
-    with closing(Stack(nats, tmp_path, (*CORE, "tournament"))) as host:
+    with closing(Stack(nats, tmp_path, (*CORE, "tournament club"))) as host:
         host.wait_until_ready()
         (tmp_path / "schemathesis.toml").write_text(asyncio.run(things_to_ask_about(nats.url)))
         phases = "fuzzing" if TIMES == 1 else "examples,coverage,fuzzing"
