@@ -7,7 +7,7 @@ NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test programs lint lowest cards vision studies bench bench-history bench-scale chaos sim power-cut cluster schemas pins
+.PHONY: run test programs lint lowest cards vision studies bench bench-history bench-scale chaos sim power-cut cluster schemas pages pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@exec $(BIN)/dixit-host up $(ARGS)
@@ -69,6 +69,9 @@ cluster: .venv/run ## Three NATS nodes and two of every service, on loopback
 
 schemas: .venv/dev ## Generate the contracts in schemas/ afresh
 	$(BIN)/python -m infra.contract
+
+pages: infra/web/node_modules ## Bundle the pages afresh, after a change to a script or style
+	npm --prefix infra/web run --silent bundle
 
 pins: .venv/dev ## Pin the dependencies in pyproject.toml afresh
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \

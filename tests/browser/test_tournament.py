@@ -463,7 +463,7 @@ async def test_a_double_click_on_the_dashboard_is_one_action(visit, url, event):
     await event.create(round_seconds=600)
     page = await visit(f"{url}/t/{event.id}/organise#token={event.token}")
 
-    is_idle = "async () => !(await import('/static/tournament/live.js')).live.busy"
+    is_idle = "() => !document.querySelector('[aria-busy=true]')"
 
     async def click_twice(name):
         """As slowly as a person, so that the page has changed under the second click."""

@@ -59,12 +59,12 @@ async def roster(request: web.Request) -> web.Response:
 
 
 @routes.get("/c/{club}{part:|/(?:members|evenings|organise)|/(?:members|evenings)/[0-9A-Z]{12}}")
-async def club_page(request: web.Request) -> web.FileResponse:
+async def club_page(request: web.Request) -> web.Response:
     """Also /c/new, which is no id."""
     id, part = read_game_id(request.match_info["club"]), request.match_info["part"]
     if id and request.path != (path := f"/c/{id}{part}"):
         raise web.HTTPFound(path)
-    return page("club/index.html")
+    return page(request, "club")
 
 
 def _reader(what: c.AboutClub) -> Handler:

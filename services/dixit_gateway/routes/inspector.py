@@ -41,8 +41,8 @@ async def record(request: web.Request) -> web.Response:
 
 @routes.get("/inspect")
 @routes.get("/inspect/{game}")
-async def inspector(request: web.Request) -> web.FileResponse:
-    return page("inspector/index.html")
+async def inspector(request: web.Request) -> web.Response:
+    return page(request, "inspector")
 
 
 # What follows is for that page alone, and no part of the HTTP interface.

@@ -7,7 +7,7 @@ from pathlib import Path
 from aiohttp import web
 from msgspec import json
 
-from dixit_schemas.ids import content_id
+from dixit_gateway.routes.files import File
 from dixit_schemas.languages import LANGUAGES, RIGHT_TO_LEFT, Language
 
 routes = web.RouteTableDef()
@@ -27,22 +27,19 @@ def language_of(request: web.Request) -> Language:
 
 @routes.get("/strings/{name:[a-z]{1,50}}")
 async def strings(request: web.Request) -> web.Response:
-    body, etag = _catalogue(request.match_info["name"], language_of(request))
-    headers = {"Cache-Control": "no-cache", "ETag": etag, "Vary": "Accept-Language, Cookie"}
-    if request.headers.get("If-None-Match") == etag:
-        return web.Response(status=304, headers=headers)
-    return web.Response(body=body, content_type="application/json", headers=headers)
+    return _catalogue(request.match_info["name"], language_of(request)).answer(request)
 
 
 @cache
-def _catalogue(name: str, language: Language) -> tuple[bytes, str]:
+def _catalogue(name: str, language: Language) -> File:
     """English fills a translation's gaps. An unknown name raises, and so is not cached."""
     if not (english := _entries(name, "en")):
         raise web.HTTPNotFound
     direction = "rtl" if language in RIGHT_TO_LEFT else "ltr"
     entries = english | _entries(name, language)
     body = json.encode({"language": language, "direction": direction, "strings": entries})
-    return body, f'"{content_id(body)}"'
+    headers = {"Content-Type": "application/json", "Cache-Control": "no-cache"}
+    return File(body, headers | {"Vary": "Accept-Language, Cookie"})
 
 
 def _entries(name: str, language: str) -> dict[str, object]:

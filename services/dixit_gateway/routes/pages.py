@@ -1,5 +1,6 @@
 """The pages and their files, served from the installed package."""
 
+from functools import cache
 from pathlib import Path
 
 from aiohttp import web
@@ -8,6 +9,7 @@ from dixit_gateway.addresses import is_loopback, shared_url
 from dixit_gateway.auth.sites import name_asked_for
 from dixit_gateway.context import GATEWAY
 from dixit_gateway.routes.answers import answer, bytes_of
+from dixit_gateway.routes.files import File
 from dixit_gateway.routes.heavy import heavy, in_a_worker
 from dixit_gateway.routes.qr_drawing import draw_qr_code
 from dixit_schemas.ids import read_game_id
@@ -36,38 +38,45 @@ _TYPES = {
 }
 
 
-def page(name: str) -> web.FileResponse:
-    """A file under web/, such as "inspector/index.html", with the headers that every page needs."""
+def page(request: web.Request, name: str) -> web.Response:
+    """`name` is a folder under web/, such as "inspector". `make pages` bundles it."""
+    return _file(f"built/{name}.html").answer(request)
+
+
+@cache
+def _file(name: str) -> File:
+    """An unknown name raises, and so is not cached."""
     path = _WEB / name
+    if path.suffix not in _TYPES or not path.is_file():
+        raise web.HTTPNotFound
+    # A bundle's name changes with its content. All else is checked on each use.
+    lasting = name.startswith("built/") and path.suffix != ".html"
     headers = {
         "Content-Type": _TYPES[path.suffix],
         "Content-Security-Policy": _POLICY,
-        # Revalidated on each use, so that an upgrade never mixes old scripts with new.
-        "Cache-Control": "no-cache",
+        "Cache-Control": "public, max-age=31536000, immutable" if lasting else "no-cache",
     }
-    return web.FileResponse(path, headers=headers)
+    return File(path.read_bytes(), headers)
 
 
 @routes.get("/")
-async def home(request: web.Request) -> web.FileResponse:
-    return page("home/index.html")
+async def home(request: web.Request) -> web.Response:
+    return page(request, "home")
 
 
 @routes.get("/g/{game}{part:(?:/screen|/recap)?}{slash:/?}")
-async def table(request: web.Request) -> web.FileResponse:
+async def table(request: web.Request) -> web.Response:
     """A browser keeps a seat under the game's id, so each game has one spelling."""
     game = read_game_id(request.match_info["game"])
     if game and request.path != (path := f"/g/{game}{request.match_info['part']}"):
         raise web.HTTPFound(path)
-    return page(
-        "recap/index.html" if request.match_info["part"] == "/recap" else "table/index.html"
-    )
+    return page(request, "recap" if request.match_info["part"] == "/recap" else "table")
 
 
 @routes.get("/{name:app.webmanifest|service-worker.js}")
-async def installable(request: web.Request) -> web.FileResponse:
+async def installable(request: web.Request) -> web.Response:
     """A service worker rules only the addresses below its own."""
-    return page(request.match_info["name"])
+    return _file(request.match_info["name"]).answer(request)
 
 
 @routes.get("/site")
@@ -87,9 +96,8 @@ async def qr_code(request: web.Request) -> web.Response:
     return answer(await in_a_worker(request, draw_qr_code, link))
 
 
-@routes.get(r"/static/{name:(?:[a-z0-9_-]{1,50}/){0,3}[a-z0-9_-]{1,50}\.[a-z0-9]{1,5}}")
-async def static(request: web.Request) -> web.FileResponse:
-    name = request.match_info["name"]
-    if Path(name).suffix not in _TYPES:
-        raise web.HTTPNotFound
-    return page(name)
+@routes.get(
+    r"/static/{name:(?:[a-z0-9_-]{1,50}/){0,3}[a-z0-9_-]{1,50}[A-Z0-9]{0,8}\.[a-z0-9]{1,5}}"
+)
+async def static(request: web.Request) -> web.Response:
+    return _file(request.match_info["name"]).answer(request)

@@ -161,12 +161,12 @@ async def preview_plan(request: web.Request) -> web.Response:
 
 
 @routes.get("/t/{tournament}{part:|/join|/me|/organise|/score|/print|/table/[0-9]{1,4}}")
-async def tournament_page(request: web.Request) -> web.FileResponse:
+async def tournament_page(request: web.Request) -> web.Response:
     """Also /t/new, which is no id."""
     id, part = read_game_id(request.match_info["tournament"]), request.match_info["part"]
     if id and request.path != (path := f"/t/{id}{part}"):
         raise web.HTTPFound(path)
-    return page("tournament/index.html")
+    return page(request, "tournament")
 
 
 def _url(request: web.Request) -> str:

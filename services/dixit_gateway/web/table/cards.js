@@ -9,6 +9,8 @@ import { redraw } from "../drawing.js";
 import { t } from "../words.js";
 import { currentView } from "./state.js";
 
+const MOST_FETCHED_AHEAD = 200;
+
 /** @type {Map<string, string>} */
 const captions = new Map();
 
@@ -19,6 +21,23 @@ export async function loadCaptions(deck) {
   if (isRefused(answer)) return;
   for (const { id, caption } of answer.cards) captions.set(id, caption);
   redraw();
+  if (answer.cards.length <= MOST_FETCHED_AHEAD) fetchAhead(deck, answer.cards);
+}
+
+/**
+ * The whole deck, in its public order, so that nothing tells which cards are in play.
+ * One at a time, and never while a picture on the page is still coming.
+ * @param {string} deck
+ * @param {{id: string}[]} cards
+ */
+async function fetchAhead(deck, cards) {
+  if (Object(navigator).connection?.saveData) return;
+  for (const { id } of cards) {
+    await Promise.allSettled([...document.images].map((shown) => shown.complete || shown.decode()));
+    if (currentView().deck !== deck || currentView().ending) return;
+    const ahead = Object.assign(new Image(), { fetchPriority: "low", src: sourceOf(id) });
+    await new Promise((done) => Object.assign(ahead, { onload: done, onerror: done }));
+  }
 }
 
 /** @param {string} card */

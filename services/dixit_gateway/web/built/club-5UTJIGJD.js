@@ -1,0 +1,10 @@
+import{a as z}from"./club-CMKW3ZDC.js";import{a as R,b as j,c as q}from"./club-RSJ6N4Q7.js";import{d as g,i as L,j as S}from"./club-EPG3QM6L.js";import{C as M,E as p,F as x,G as d,
+L as A,N as B,O as D,P as F,Q as N,R as P,c as n,g as f,i as h,m as v,o as b,q as y,r as t,s as k,v as E,w as _,y as $,z as o}from"./club-MOTNWAY7.js";var C=new d(`/evenings/${o}`),H=new d("/games",24,{tournament:o});function I({entrant:e,member:a}){let i=async r=>{await p({type:"MatchEntrant",tournament:o,entrant:e,member:r})&&b()},m=n("button",{onclick:()=>i(
+null)},t("match.new")),s=t("match.text",{name:e});S({title:t("match.title"),text:s,but:a,more:m},r=>i(r.member))}function J(e,a){let i=e.entrant!==e.name&&t("entered_as",{name:e.entrant});return n("tr",
+{key:e.member,class:e.place&&e.place<=3&&"podium"},n("td.rank.number",null,e.place?v(e.place):"–"),n("th",{scope:"row"},F(e),i&&n("p.muted.small",null,i)),n("td.number.optional",null,e.games?N(e):"–"),
+n("td.number.points",null,e.points===null?"–":E(e.points)),a&&n("td.tool",null,f("dots",t("match",{name:e.entrant}),()=>I(e))))}function K({seasons:e},{name:a,begun:i,season:m}){let s=R(o,"organiser"),
+r=async()=>{let l=s&&await x(()=>q(o,s));typeof l=="number"&&h(k("seeded",l))},c=async()=>{await p({type:"RemoveEvening",tournament:o})&&location.assign(M("/evenings"))},u=e.map(l=>[String(l.season),l.
+name]),G=l=>p({type:"MoveEvening",tournament:o,season:Number(l)});return n("div.row.managing",null,e.length>1&&g(t("season"),String(m),u,G),s&&!i&&n("button",{onclick:r},t("seed")),L("remove_evening",
+c,{name:a}))}D(e=>{let{page:a,refused:i}=C;if(i)return B(i);if(!a)return A();let{evening:m}=a,s=m.ended?"ended":m.begun?"playing":"waiting",r=[[t("place"),"number"],[t("member")],[t("rating"),"number \
+optional"],[t("season_points"),"number"]];e.organiser&&r.push([t("change"),"tool"]);let c=a.rows.map(u=>J(u,e.organiser));return[n("div.split",null,n("div",null,n("h2.title",{dir:"auto"},m.name),n("p.\
+muted",null,`${_(m.time)} · ${t(`evening.${s}`)}`)),n("a.button",{href:j(o),onclick:()=>y($,o)},t("open_tournament"))),e.organiser&&K(e,m),C.controls(),c.length>0&&P(r,c),z(H,{tournament:o})]});

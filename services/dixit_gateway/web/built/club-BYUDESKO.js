@@ -1,0 +1,15 @@
+import{a as S}from"./club-CMKW3ZDC.js";import{c as x,f as L,i as w,j as A}from"./club-EPG3QM6L.js";import{C as j,E as p,G as v,L as R,N as B,O as D,P as F,Q as O,c as e,m as s,o as $,p as _,
+r,t as d,w as b,z as h}from"./club-MOTNWAY7.js";var U=40;function T(n){let[t,l]=[n[0],n[n.length-1]],o=Math.min(...n.map(a=>a.rating-a.uncertainty)),i=Math.max(...n.map(a=>a.rating+a.uncertainty)),m=i-o>600?200:100,[c,g]=[Math.floor(o/m)*m,Math.ceil(
+i/m)*m],y=Array.from({length:(g-c)/m+1},(a,u)=>g-u*m),M=a=>100*(g-a)/(g-c),k=(a,u=0)=>`${100*(a.games-t.games)/(l.games-t.games)} ${M(a.rating+u*a.uncertainty)}`,f=a=>n.map(u=>k(u,a)),E=n.length<=U?n:
+[l],H=r("plot",{from:d(t.rating),to:d(l.rating)});return e("figure.plot",{dir:"ltr"},e("div.levels",{"aria-hidden":!0},y.map(a=>e("span",null,d(a)))),e("svg",{viewBox:"0 0 100 100",preserveAspectRatio:"\
+none",role:"img","aria-label":H},e("path.grid",{d:y.map(a=>`M0 ${M(a)}H100`).join("")}),e("path.band",{d:`M${[...f(1),...f(-1).reverse()].join("L")}Z`}),e("path.line",{d:`M${f(0).join("L")}`}),e("path\
+.dots",{d:E.map(a=>`M${k(a)}h0.001`).join("")})),e("figcaption.split",null,e("bdi",null,b(t.time)),e("bdi",null,b(l.time))))}var Z=new v(`/members/${h}`),z=new v("/games",12,{member:h});function C({member:n,evenings:t,wins:l}){let o=(i,m)=>e("div",null,e("dt",null,i),e("dd",null,m));return e("dl.tiles",null,o(r("rating"),n.
+games?O(n):"–"),o(r("rank"),n.rank?s(n.rank):"–"),o(r("games.title"),s(n.games)),o(r("evenings.title"),s(t)),o(r("wins"),s(l)))}function q(n,t){let l=t.map(m=>e("li",{key:m.member},F(m),e("span.mu\
+ted.small",null,r("found",{found:s(m.found),of:s(m.clues)})),e("div.bar",{style:{"--done":m.found/m.clues}}))),o=e("ol.rapport.plain.stack",null,l),i=e("p.muted",null,r("rapport.none"));return e("sect\
+ion.panel.stack",null,e("h3",null,n),t.length?o:i)}function G({member:n,name:t}){let l={title:r("merge"),text:r("merge.choose",{name:t}),but:n};A(l,o=>{let i=r("merge.text",{name:t,other:o.name});_({title:r(
+"merge"),text:i,yes:r("merge.yes")},async()=>{await p({type:"MergeMembers",member:n,into:o.member})&&$()})})}function I({member:n,merged:t}){let{member:l,name:o}=n,i=async()=>{await p({type:"RemoveMem\
+ber",member:l})&&location.assign(j("/members"))};return e("div.row",null,L(r("rename"),x(r("name"),{value:o,autocomplete:"off"}),m=>({type:"RenameMember",member:l,name:m.name})),e("button",{onclick:()=>G(
+n)},r("merge")),t.map(m=>{let c=()=>p({type:"UndoMerge",member:m.member});return e("button",{key:m.member,onclick:c},r("unmerge",{name:m.name}))}),!n.games&&w("remove_member",i,{name:o}))}D(n=>{let{page:t,
+refused:l}=Z;if(l)return B(l);if(!t)return R();let{name:o}=t.member;return[e("div.split",null,e("h2.title",{dir:"auto"},o),n.organiser&&I(t)),e("section.panel.stack",null,C(t),t.history.length>1&&T(t.
+history),e("p.muted.small",null,r(t.member.games?"plot.about":"member.no_games"))),t.member.games>0&&e("div.board",null,q(r("understood_by",{name:o}),t.understood_by),q(r("understands",{name:o}),t.understands)),
+S(z,{member:t.member.member})]});

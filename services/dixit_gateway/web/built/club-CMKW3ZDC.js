@@ -1,0 +1,4 @@
+import{C as c,P as g,S as b,c as l,m as n,r as m,u}from"./club-MOTNWAY7.js";function j(o,r){let a="member"in r&&r.member,d=e=>l("li",{key:e.member,class:e.member===a&&"own"},l("span.place",null,n(e.place)),g(e),l("span.score",null,n(e.points)),l("bdi.change.small",{class:e.change>
+0&&"up"},u(e.change))),f=({tournament:e,evening:h,round:i,table:p,game:$,seats:k})=>{let t=m("game.where",{round:n(i),table:n(p)}),w=l("a",{href:c(`/evenings/${e}`)},l("bdi",null,h));return l("li.pane\
+l.table",{key:`${e} ${i} ${p}`},l("h3",null,a?w:t),l("p.muted.small",null,a&&`${t} · `,m($?"game.online":"game.box")),l("ol.seats.plain",null,k.map(d)))},{page:s}=o;return!!s?.total&&[l("div.split",null,
+l("h2",null,m("games.title")),o.controls(!1)),l("ul.tables.plain",null,s.rows.map(f)),l("p.muted.small",null,m("games.about")),b("games",r)]}export{j as a};

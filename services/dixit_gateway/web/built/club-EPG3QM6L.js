@@ -1,0 +1,8 @@
+import{B as d,E as g,G as k,c as n,n as p,o as f,p as b,r as l,s as x}from"./club-MOTNWAY7.js";var h=80,A=2*2e3;function y(e){return t=>{t.preventDefault();let o=new FormData(t.currentTarget);e(Object.fromEntries(Array.from(o,([r,i])=>[r,String(i)])))}}function a(e,t){return n("label.field",null,
+e,n("input",{autocomplete:"off",dir:"auto",...t}))}function v(e,t){return a(e,{...{name:"name",required:!0,maxlength:h},autocomplete:"nickname",...t})}function q(e,t,o,r){let i=({target:m})=>r(m.value),
+u=o.map(([m,c])=>n("option",{key:m,value:m},c));return n("label.field",null,e,n("select",{value:t,onchange:i},u))}function E(e,t,o){return n("label.check",null,n("input",{type:"checkbox",checked:t,onchange:({
+target:i})=>o(i.checked)}),e)}function M(e,t,o,r=e){let i=y(async s=>{!d.busy&&await g(o(s))&&f()}),u=s=>s.querySelector("input")?.focus(),m=()=>n("button.primary",{disabled:d.busy},l("save"));return n("button",{onclick:()=>p(()=>({
+title:e,body:n("form.stack",{onsubmit:i,onmount:u},t,m())}))},r)}var j=(e,t="")=>a(e,{name:"name",required:!0,maxlength:80,value:t}),z=e=>a(l("best"),{name:"best",type:"number",required:!0,min:1,max:100,
+value:e});function B(e,t,o){let r={title:l(e),text:l(`${e}.text`,o),yes:l(e)};return n("button.danger",{onclick:()=>b(r,t)},l(e))}function I({title:e,text:t,but:o,more:r},i){let u=new k("/members",8,{
+by_name:!0}),m=c=>n("button.split",{key:c.member,onclick:()=>i(c)},n("bdi",null,c.name),n("span.muted.small",null,x("games",c.games)));p(()=>{let c=u.page?.rows.filter(s=>s.member!==o).map(m);return{title:e,
+body:[n("p",null,t),u.controls(),n("div.stack.options",null,c),r]}})}export{y as a,a as b,v as c,q as d,E as e,M as f,j as g,z as h,B as i,I as j};

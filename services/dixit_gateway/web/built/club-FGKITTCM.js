@@ -1,0 +1,4 @@
+import{a as u,b as d,g as y,h as w}from"./club-EPG3QM6L.js";import{K as k,a as s,b as a,c as t,d as m,e as l,i as c,j as f,k as n,l as p,r as e,x as b}from"./club-MOTNWAY7.js";var r={busy:!1,needsKey:!1};async function $({name:g,best:x,key:F}){r.busy=!0,f();let[K,i]=[n(),n()],_={type:"CreateClub",id:K,name:g,best:Number(x),create_key:F||null},o=await s("/api/clubs",{token:i,
+body:_});if(!a(o))return location.assign(`/c/${o.club}/organise#token=${i}`);r.needsKey||=o.code==="key_needed",r.busy=!1,c(b(o),!0),l()}document.title=`${e("new.title")} · Dixit`;m(()=>k(t("h1",null,
+e("new.title")),t("p.situation",null,e("new.about")),t("form.panel.stack.narrow",{onsubmit:u($)},y(e("club_name")),w(5),r.needsKey&&d(p("new.key"),{name:"key",type:"password",required:!0}),t("button.p\
+rimary",{disabled:r.busy},e("new.create")),t("p.muted.small",null,e("new.private")))));

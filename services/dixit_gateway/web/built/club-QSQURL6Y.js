@@ -1,0 +1,4 @@
+import{d as v}from"./club-RSJ6N4Q7.js";import"./club-EPG3QM6L.js";import{C as s,G as p,L as a,M as m,O as u,P as g,S as f,c as n,f as o,r as e,s as r,w as t}from"./club-MOTNWAY7.js";var d=new p("/evenings",24);function L({tournament:i,name:l,time:c,begun:w,ended:y,players:b,winners:h}){let k=n("a",{href:s(`/evenings/${i}`)},n("bdi",null,l));return n("li.panel.table",{key:i},n("h3",
+null,k),n("p.muted.small",null,`${t(c)} · ${r("players",b)}`),!y&&n("p",null,n("span.badge",null,e(w?"evening.playing":"evening.waiting"))),h.map($=>n("p.winner",null,o("crown"),n("span.unseen",null,
+e("winner")),g($))))}u(i=>{let{page:l}=d;return l?[n("div.split",null,n("h2",null,e("evenings.title")),i.organiser&&v()),d.controls(!1),l.total?[n("ul.tables.plain",null,l.rows.map(L)),f("evenings")]:
+m(e("evenings.empty"),e("evenings.empty.about"))]:a()});

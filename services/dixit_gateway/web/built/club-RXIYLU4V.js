@@ -1,0 +1,13 @@
+import{d as A}from"./club-RSJ6N4Q7.js";import{b as _,c as v,f as m,g as b,h as g,i as w}from"./club-EPG3QM6L.js";import{A as C,B as k,D as $,E as u,F,G as L,H as M,I as R,J as S,M as x,O as B,
+P as N,c as n,i as f,k as h,r as e,s as d,y as q}from"./club-MOTNWAY7.js";var I=new L("/questions",10),c=(t,o,...s)=>n("section.panel.stack",null,n("h2",null,t),n("p.muted",null,o),s);function O({member:t,maybe:o}){let{member:s}=t,i=r=>{let l=()=>u({type:"MergeMembers",member:s,
+into:r.member}),p=n("span.small",null,`(${d("games",r.games)})`);return n("button",{onclick:l},e("question.yes",{name:r.name}),p)},a=()=>u({type:"ConfirmMember",member:s});return n("li.split",{key:s},
+n("strong",null,N(t)),n("div.row",null,o.map(i),n("button",{onclick:a},e("question.no"))))}async function j(t){let o=await F(()=>R(`${C}/roster`,{},t,k.token));o&&(f(o.added?d("roster.added",o.added):
+e("roster.known")),await $(!1))}function z(){let t=[v(e("name"),{autocomplete:"off"}),_(e("email"),{name:"email",type:"email",maxlength:254}),n("p.muted.small",null,e("email.about"))];return c(e("memb\
+ers.title"),e("members.about"),n("div.row",null,n("label.button.upload",null,n("input",S(j)),e("roster")),m(e("add_member"),t,({name:o,email:s})=>({type:"AddMembers",people:[{name:o,emails:s?[s]:[]}]}))))}
+function D({seasons:t}){let o=t.map(({season:r,name:l,best:p})=>n("li.split",{key:r},n("p",null,n("bdi",null,l),n("span.muted",null,` · ${d("best_of",p)}`)),m(e("change_season"),[b(e("title"),l),g(p)],
+y=>({type:"ChangeSeason",season:r,name:y.name,best:Number(y.best)}),e("change")))),s=[b(e("title")),g(t[t.length-1].best)],i=m(e("start_season"),s,({name:r,best:l})=>({type:"StartSeason",name:r,best:Number(
+l)})),a=n("ul.results.plain",null,o.reverse());return c(e("seasons"),e("seasons.about"),a,n("div.row",null,i))}function E(t){let o=()=>M(e("organiser_link"),e("organiser_link.about"),`/c/${q}#token=${k.
+token}`),s=async()=>await u({type:"ReplaceClubOrganiser",token:h()})&&o(),i=async()=>await u({type:"ReplaceClubLink"})&&f(e("new_link.done"));return c(e("links"),e("links.about"),n("div.row",null,n("b\
+utton",{onclick:o},e("organiser_link")),m(e("rename_club"),b(e("club_name"),t.name),({name:a})=>({type:"RenameClub",name:a}))),n("div.row",null,w("new_link",i),w("new_organiser_link",s)))}B(t=>{if(!t.
+organiser)return x(e("organise"),e("refused.club_organiser"));let o=t.questions?I.page?.rows??[]:[],s=n("ul.results.questions.plain",null,o.map(O));return[o.length>0&&c(e("questions"),e("questions.abo\
+ut"),s,I.controls(!1)),n("div.board",null,z(),c(e("evenings.title"),e("evenings.about"),A())),n("div.board",null,D(t),E(t))]});

@@ -1,0 +1,7 @@
+import{C as b,G as g,L as h,M as v,O as k,P as y,R as S,S as L,c as e,e as c,m as r,r as o,s as f,v as u}from"./club-MOTNWAY7.js";var w=12,a=new g("/season");function E({tournament:s,place:n,players:l,points:i,counts:m}){let t={place:r(n),players:r(l),points:u(i)},p=o(m?"result.counts":"result.dropped",t),d=r(Math.round(i)),$={href:b(
+`/evenings/${s}`),"aria-label":`${d} · ${p}`};return e("a",{...$,title:p,class:m?n===1&&"won":"dropped"},d)}function H(s){let n=e("div.earned",null,s.results.slice(-w).map(E));return e("tr",{key:s.member,
+class:s.rank<=3&&"podium"},e("td.rank.number",null,r(s.rank)),e("th",{scope:"row"},y(s),e("div.cramped",null,n)),e("td.roomy",null,n),e("td.number.muted.roomy",null,r(s.results.length)),e("td.number.p\
+oints",null,u(s.points)))}function M({seasons:s},{season:n}){if(s.length===1)return e("h2",{dir:"auto"},n.name);let l=({target:t})=>{[a.more,a.offset]=[{season:t.value},0],c()},i=s.map(t=>e("option",{
+value:t.season},t.name)).reverse(),m=String(a.more.season??n.season);return e("select.season",{"aria-label":o("season"),value:m,onchange:l},i)}k(s=>{let{page:n}=a;if(!n)return h();let l=[[o("rank"),"n\
+umber"],[o("member")],[o("results"),"roomy"],[o("evenings.title"),"number roomy"],[o("points"),"number"]];return[e("div.split",null,M(s,n),a.controls()),n.total||a.find?S(l,n.rows.map(H)):v(o("season.\
+empty"),o("season.empty.about")),e("p.muted.small",null,f("season.about",n.season.best)),n.total>0&&L("season",{season:String(n.season.season)})]});

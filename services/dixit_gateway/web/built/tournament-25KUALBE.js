@@ -1,0 +1,22 @@
+import{d as J,e as P,f as B,h as w,j as G,k as Q}from"./tournament-JNLAVGEA.js";import{a as R,b as C}from"./tournament-I5Y4M3BJ.js";import{b as M,c as b,e as T}from"./tournament-2WGNJNX7.js";import{
+A as r,B as N,C as S,E as y,F as I,R as q,U as H,W as L,b as g,c as u,d as t,e as K,f as _,k as j,l as v,o as A,p as D,u as k,y as x}from"./tournament-SNPB3I4J.js";function U(e){return e<60?r("minutes",{minutes:e}):r("hours",{hours:Math.floor(e/60),minutes:e%60})}function V(e,s){let o=e.rounds.map(({stage:p,tables:i,byes:f,minutes:c},Y)=>{let $=i.map(({count:z,size:E,
+tellings:Z})=>r("plan.tables",{count:z,number:N(z),size:E,turns:E*Z}));return f&&$.push(S("plan.byes",f)),t("li.split",null,t("div",null,t("strong",null,I(p,Y+1)),t("p.muted.small",null,v($))),t("span\
+.muted",null,U(c)))}),a=e.first_tables.map((p,i)=>t("li",null,t("strong",null,r("table",{table:i+1}))," ",v(p))),h=e.repeats?S("plan.repeats",e.repeats):r("plan.no_repeats");return[L([r("entrants"),N(
+e.entrants)],[r("plan.length"),U(e.minutes)]),t("ol.plain.results",null,o),t("p",null,e.repeats===null?r("plan.swiss"):h),Q(e.unmet),s&&t("details",null,t("summary",null,r("plan.first")),t("ul.plain.s\
+tack.small",null,a))]}var l={format:"mixer",rounds:3,finish:"final",table_size:5,preset:"classic",turns_each:null,clue_seconds:120,submit_seconds:60,vote_seconds:60,round_seconds:null,auto_start:!1,break_seconds:300,sign_up:!0,
+check_in:!1,placement:"linear",bye:"average",seed:k(),in_person:!1,cap:null,waiting_list:!1,approval:!1},n={roster:void 0,plan:void 0,decks:[],deck:"",expected:"20",needsKey:!1,busy:!1},F=k(),O=0;async function d(){
+let e=++O;if(_(),await x(.2),e!==O)return;let s={setup:JSON.stringify(l),deck:n.deck,entrants:n.expected||"0"},o=await w("/t/preview",s,n.roster);e===O&&(n.plan=o),_()}function X(e){Object.assign(l,e),
+e.in_person&&(l.round_seconds??=2700);let[s,o]=J[String(l.preset)];l.table_size=Math.max(s,Math.min(o,Number(l.table_size))),d()}function W(e){!n.roster!=!e&&(l.sign_up=!e),[n.roster,n.plan]=[e,void 0],
+d()}async function ee({name:e,key:s,...o}){Object.assign(l,C(l,o)),n.busy=!0,D();let a=await te(e,s);a&&(n.needsKey||=a.code==="key_needed",n.busy=!1,A(y(a),!0))}async function te(e,s){let o={setup:JSON.
+stringify(l),deck:n.deck},a=n.roster&&await w("/t/preview",o,n.roster);if(u(a)&&a.code!=="too_few_players")return a;let h={name:e,setup:l,deck:n.deck||null,create_key:s||null},p={type:"CreateTournamen\
+t",id:k(),...h},i=await g("/api/tournaments",{token:F,body:p});if(u(i))return i;let f=`/api/tournaments/${i.tournament}/roster`;for(;n.roster;){let c=await w(f,{},n.roster,F);if(!u(c))break;if(c.retry_after==
+null)return c;await x(c.retry_after)}location.assign(`/t/${i.tournament}/organise#token=${F}`)}var m=(...e)=>P(l,X,...e);function ne(){let{roster:e,plan:s}=n,o=({target:a})=>{n.expected=a.value,d()};return t(
+"section.panel.stack",null,b(r("new.name"),{name:"name",required:!0,maxlength:80}),t("label.drop",null,t("input",G(W)),t("strong",{dir:"auto"},e?e.name:r("roster.choose")),t("span.muted.small",null,r(
+e?"roster.another":"roster.about")),!e&&t("span.muted.small",null,q("roster.columns"))),e&&u(s)&&t("p.error",{role:"alert"},y(s)),e?t("button.quiet.link",{type:"button",onclick:()=>W()},r("roster.remo\
+ve")):b(r("new.expected"),{type:"number",min:0,max:1e4,value:"20",oninput:o}),t("div",null,m("in_person","check_in","sign_up")),B(l,X))}function re(){let e=o=>{n.deck=o,d()},s=n.decks.map(o=>[o.id,j(o)]);
+return t("section.panel.stack",null,t("div.fields",null,m("format","rounds","finish","table_size","round_seconds")),m("auto_start"),l.auto_start&&t("div.fields",null,m("break_seconds")),t("details",null,
+t("summary",null,q("times")),R(l)),t("details",null,t("summary",null,r("new.more")),t("div.fields",null,m("preset","turns_each","clue_seconds","submit_seconds","vote_seconds"),m("placement","bye"),s.length>
+1&&T(r("setup.deck"),n.deck||s[0][0],s,e))))}function se(){let{plan:e}=n;return t("section.panel.stack.plan",null,t("h2",null,r("plan")),u(e)?t("p.muted",null,n.roster?r("plan.none"):y(e)):e&&V(e,!!n.
+roster),n.needsKey&&b(r("new.key"),{name:"key",type:"password",required:!0}),t("button.primary",{disabled:n.busy},r("new.create")),t("p.muted.small",null,r("new.nothing_starts")))}document.title=`${r(
+"new.title")} · Dixit`;K(()=>H("setting-up",t("h1",null,r("new.title")),t("p.situation",null,r("new.about")),t("form.two",{onsubmit:M(ee)},t("div.stack",null,ne(),re()),se())));d();g("/api/decks").then(
+e=>{u(e)||(n.decks=e.decks),_()});

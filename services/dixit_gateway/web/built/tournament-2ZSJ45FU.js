@@ -1,0 +1,8 @@
+import{A as o,B as m,K as p,L as c,a as u,c as d,d as n,f as r,h as l}from"./tournament-SNPB3I4J.js";var w=class{offset=0;find="";freshSeconds=2;#t;#s={query:"",at:0,answered:!0};constructor(t,s,i={}){this.what=t,this.limit=s,this.more=i,addEventListener("refresh",()=>{this.#s.query=""})}get page(){let{
+offset:t,limit:s,find:i}=this,e={offset:t,limit:s,find:i,at_least:c.view?.number??0,...this.more},a=String(new URLSearchParams(Object.entries(e).map(([f,v])=>[f,`${v}`]))),h=Date.now()-this.#s.at>this.
+freshSeconds*1e3&&!document.hidden;return this.#s.answered&&(h||a!==this.#s.query)&&this.#e(a),this.#t&&{...this.#t,rows:this.#t.rows.slice(0,s)}}async#e(t){this.#s={query:t,at:Date.now(),answered:!1};
+let s=await u(`${p}/${this.what}?${t}`,{token:c.token});this.#s.answered=!0,d(s)||(this.#t=s,this.offset>=s.total&&(this.offset=0)),r()}turn(t){let s=this.#t?.total??0,i=Math.max(0,Math.ceil(s/this.limit)-
+1)*this.limit,e=this.offset+t*this.limit;this.offset=e>=s?0:e>=0?e:this.offset?0:i,r()}controls(){let t=this.#t?.total??0;if(t<=this.limit&&!this.find&&!this.#i)return null;let s=({target:f})=>{[this.
+find,this.offset,this.#i]=[f.value,0,!0],r()},i=o(this.what==="tables"?"find.table":"find.name"),[e,a]=[this.offset+1,Math.min(t,this.offset+this.limit)].map(m),h={type:"search",placeholder:i,"aria-la\
+bel":i,maxlength:40};return n("div.pager",{key:this.what},n("input",{...h,value:this.find,oninput:s}),t>this.limit&&[l("previous",o("previous"),()=>this.turn(-1)),n("span.muted",null,o("rows",{from:e,
+to:a,total:m(t)})),l("next",o("next"),()=>this.turn(1))],t===0&&n("span.muted",null,o("nothing_found")))}#i=!1};export{w as a};

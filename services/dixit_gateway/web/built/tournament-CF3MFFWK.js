@@ -1,0 +1,11 @@
+import{a as k,b as O,c as x,d as E}from"./tournament-M4CDNLFX.js";import{A as t,E as p,F as w,H as N,I as T,M as f,R as _,T as $,d as o,f as g,g as y,l as h,n as I}from"./tournament-SNPB3I4J.js";var v=120;function G(n,l){let s=n?.rows.map(a=>A(a,l));return[!!n?.byes?.length&&o("p.muted",null,t("byes",{names:h(N(n.byes))})),o("ul.tables.plain",null,s)]}function H(n,l){if(n.round<2)return null;
+let s=({target:r})=>{let{round:m,...i}=l.more;l.more=Number(r.value)===n.round?i:{...i,round:r.value},l.offset=0,g()},a=Array.from({length:n.round},(r,m)=>m+1).map(r=>o("option",{key:r,value:r},w(T(n,
+r),r))),e=l.more.round??n.round,u=o("select",{value:e,onchange:s,"aria-label":t("tables.round")},a);return o("div.choose-round",null,u)}var S=n=>n.detail==="waits_its_turn"?p(n):`${t("trouble")} ${p(n)}`;
+function A(n,l){let s=n.state==="finished",e=n.state==="playing"&&n.seats.some(c=>c.awaited)&&n.since?Math.max(0,Math.round(-f(n.since))):null,u=n.deadline?f(n.deadline):v,r=n.trouble||e!==null&&e>=u,
+m=k(n),i=s?1:n.turns_done/(n.turns??Number.POSITIVE_INFINITY),d=t("table",{table:n.table});return o("li.panel.table",{key:n.table,class:r?"slow":$(n)?"flagged":n.state},o("div.split",null,o("h2",null,
+n.game?o("a",{href:`/g/${n.game}`,target:"_blank"},d):d),o("span.muted.small",null,_.maybe(`result.${n.result}`)??(O(n)?t("state.no_result"):C(n)))),o("div.bar",{style:{"--done":i}}),o("ul.plain.seats",
+null,m.map(c=>D(c,s||!n.in_person))),n.refusal&&o("p.error.small",null,S(n.refusal)),e!==null&&o("p.split.small.wait",null,t.maybe(`waiting.${n.phase}`),o("strong",null,I(e))),n.result==="unlikely"&&o(
+"p.error.small",null,_.maybe(`doubt.${n.doubt}`)),(!s||n.in_person)&&l?.(n))}function C({state:n,phase:l,turns:s,turns_done:a,last_turn:e}){if(n!=="playing"||!l)return t.maybe(`state.${n}`)??n;if(e)return t(
+"last_turn");let u=Math.min(a+1,s??Number.POSITIVE_INFINITY);return s?t("turn_of",{turn:u,turns:s}):t("turn",{turn:u})}function D(n,l){let{player:s,name:a,points:e,stand_in_points:u,place:r,away:m,awaited:i}=n,
+d=m?[t("bot_plays")]:x(n);return o("li",{key:s,class:i&&"awaited"},r&&o("span.place",null,r),o("div.who",null,o("bdi",null,a),i&&[y("clock"),o("span.unseen",null,t("awaited"))],d.map(c=>o("span.badge",
+null,c))),o("span.score",null,u>0&&o("span.muted",{title:E(n)[0]},`(+${u}) `),l&&e))}export{G as a,H as b};

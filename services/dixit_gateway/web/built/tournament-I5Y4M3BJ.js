@@ -1,0 +1,8 @@
+import{c as p}from"./tournament-2WGNJNX7.js";import{A as d,F as h,G as y,R as i,d as n}from"./tournament-SNPB3I4J.js";var _=Intl.DateTimeFormat().resolvedOptions().timeZone,$={none:[],final:["final"],semifinals:["semifinal","final"]},u=({rounds:t,finish:e})=>[...Array(t).fill("qualifying"),...$[e]].map((s,r)=>h(s,r+1)),
+O=t=>new Date(Date.parse(t)-new Date(t).getTimezoneOffset()*6e4).toISOString().slice(0,16),g=({time_zone:t},e)=>t?e.slice(0,16):O(e),z=t=>new Date(`${t}Z`).toLocaleString(d.locale,{weekday:"short",day:"\
+numeric",month:"short",hour:"numeric",minute:"2-digit",timeZone:"UTC"});function T(t,e=0){let s=t.time_zone??_,c=[...new Set([s,...Intl.supportedValuesOf("timeZone")])].sort().map(o=>n("option",{value:o},
+o.replaceAll("_"," "))),l=u(t).map((o,a)=>{let m=t.starts?.[a]&&g(t,t.starts[a]);return a>=e&&p(o,{name:`at${a}`,type:"datetime-local",value:m})});return[n("p.muted.small",null,i("times.about")),n("di\
+v.fields.times",null,l,n("label.field",null,i("times.zone"),n("select",{name:"zone",value:s},c)))]}function F(t,e,s=0){let r=u(t).map((c,l)=>l<s?t.starts[l]??null:e[`at${l}`]?`${e[`at${l}`].slice(0,16)}\
+:00`:null);return{starts:r,time_zone:r.some(Boolean)?e.zone:null}}function W(t){let e=u(t.setup).flatMap((c,l)=>{let o=t.setup.starts[l];if(!o||l<t.round)return[];let[a,m]=[g(t.setup,o),O(o)],f=z(a),w=a.
+slice(0,10)===m.slice(0,10),D={time:f,own:w?y(o):z(m)},S=a===m?f:i("times.yours",D);return n("li",null,n("strong",null,c)," ",n("time",{datetime:o},S))});if(!e.length||t.phase==="ended")return null;let s={
+href:`/api/tournaments/${t.tournament}/rounds.ics`,download:"rounds.ics"},r=n("li.calendar",null,n("a",s,i("times.calendar")));return n("ul.plain.timetable",{"aria-label":i("times")},e,r)}export{T as a,F as b,W as c};

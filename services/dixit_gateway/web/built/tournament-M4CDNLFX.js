@@ -1,0 +1,2 @@
+import{A as r,C as l}from"./tournament-SNPB3I4J.js";var a=({seats:o})=>o.toSorted((t,e)=>(t.place??0)-(e.place??0)),i=({state:o,seats:t})=>o==="finished"&&t.every(e=>e.place===null);function p({no_show:o,corrected:t,disqualified:e}){return[...[o&&r("no\
+_show"),t&&r("corrected")],e&&r("out.disqualified")].filter(c=>typeof c=="string")}var d=({stand_in_points:o})=>o>0?[l("stood_in",o)]:[];export{a,i as b,p as c,d};

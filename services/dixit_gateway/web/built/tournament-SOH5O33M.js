@@ -1,0 +1,9 @@
+import{A as a,L as p,R as m,d as n}from"./tournament-SNPB3I4J.js";var f="-",b="[0-9٠-٩۰-۹０-９]",k=o=>Number(Array.from(o.trim(),t=>t.charCodeAt(0)%16).join("")),h=({seats:o})=>o.map(t=>t.no_show?null:t.points),q=(o,t)=>Object.fromEntries(o.map(({name:l},r)=>[
+l,t[r]])),D=o=>[...o.reports.map(t=>t.points),...o.state==="finished"?[h(o)]:[]];function _(o,t,l){let r=o.map(({name:s},i)=>{let u=l.some(c=>c[i]!==t[i]),e=n(u?"mark":"strong",null,t[i]??a("no_show"));
+return n("li",null,n("bdi",null,s),e)});return n("ol.plain.tally",null,r)}var d=o=>[...o.closest("form")?.querySelectorAll(".figure")??[]];function x(o){let t=o.target,l=d(t),r={Enter:1,ArrowDown:1,ArrowUp:-1}[o.
+key],s=r&&l[l.indexOf(t)+r];s&&(o.preventDefault(),(o.key!=="Enter"||t.reportValidity())&&s.focus())}function w(o,t,l){let r=({target:i})=>{let[u,e]=i.closest("li")?.querySelectorAll("input")??[];i===
+u?e.value=u.checked?f:"":u.checked=e.value.trim()===f},s={type:"checkbox",checked:t===null,oninput:r,tabindex:-1};return n("li",{key:o},n("bdi",null,o),n("label.check.small.muted",null,n("input",{...s,
+"aria-label":m("points.absent",{name:o})}),a("no_show")),n("input.figure",{"aria-label":m("points.of",{name:o}),title:m("points.format"),value:t===null?f:t,pattern:`\\s*(${b}{1,4}|${f})\\s*`,inputmode:"\
+numeric",enterkeyhint:l?"send":"next",autocomplete:"off",required:!0,readonly:p.busy,onfocus:({target:i})=>i.select(),oninput:r,onkeydown:x}))}function E(o,t,l,r){let s=e=>{if(e.preventDefault(),p.busy)
+return;let c=d(e.target);r(c.map(({value:y})=>y.trim()===f?null:k(y)))},i=o.map(({name:e},c)=>w(e,t[c],c===o.length-1)),u=e=>queueMicrotask(()=>d(e)[0].focus());return n("form.stack",{key:String(t),onsubmit:s,
+onmount:u},n("ol.plain.tally",null,i),n("button.primary",{"aria-disabled":p.busy},l))}export{h as a,q as b,D as c,_ as d,E as e};

@@ -1,0 +1,11 @@
+import{a as q,b as A,c as B,d as L,e as j}from"./tournament-SOH5O33M.js";import{c as w}from"./tournament-2WGNJNX7.js";import{A as F,E as D,F as N,I as O,K as R,L as k,Q as E,R as s,T,b as g,c as p,d as r,
+f as v,o as b,p as x,q as h,r as $,s as _}from"./tournament-SNPB3I4J.js";var z=t=>N(O(k.view,t),t);async function H(t,e){let n=await g(`${R}/tables?round=${t}&table=${e}`,{token:k.token}),o=p(n)?void 0:n.rows[0];return o?.result?o:{type:"Refused",code:"wrong_round",message:"",
+detail:o&&!o.in_person?"plays_online":"no_such_table",values:{round:t,table:e}}}async function C(t,e){let n=await H(t,e);p(n)?b(D(n),!0):y(t,n)}function y(t,e){let{seats:n,reports:o,result:l,doubt:i}=e,
+a=e.state==="finished",u=a?q(e):l==="reported"?o[0].points:[],c=async m=>{let f={round:t,table:e.table,points:A(n,m)};await E({type:"EnterResult",...f,ask_first:!a})&&(_(),b(s("desk.saved",{table:e.table})))},
+d=o.map(({name:m,points:f})=>{let G=()=>{u=f,v()};return r("div.stack.version",null,r("h3",null,s("report.says",{name:m})),L(n,f,B(e)),r("button",{onclick:G},s("desk.use")))});x(),h(),$(()=>({title:s(
+"desk.title",{round:z(t),table:e.table}),body:[l==="unlikely"&&r("p.note",null,s.maybe(`doubt.${i}`)," ",s("desk.settle")),l==="reported"&&r("p.muted",null,s("report.says",{name:o[0].name})),j(n,u,s("\
+desk.save"),c),l==="disputed"&&r("div.versions",null,d)]}))}function X(t){let e=t?.round;if(!e)return null;let n=i=>{i.preventDefault();let a=i.target,u=Number(new FormData(a).get("table"));a.reset();
+let c=t.rows.find(d=>d.table===u&&d.result);c?y(e,c):C(e,u)},l={name:"table",type:"number",min:1,max:9999,required:!0,onfocus:({target:i})=>i.select()};return r("form.panel.desk",{onsubmit:n},w(s("des\
+k.table"),l),r("button",null,s("desk.enter")),r("p.muted.small",null,s("desk.keys")))}function Y(t,e){let n=e.state==="finished"&&!T(e)?"desk.correct":"desk.enter",o=`${s(n)}: ${F("table",{table:e.table})}`;
+return r("button",{onclick:()=>y(t,e),"aria-label":o},s(n))}function Z(t){let e=t.flags.map(({round:n,table:o,why:l})=>{let i=s("desk.flag",{round:z(n),table:o,why:s.maybe(`result.${l}`)??""});return r(
+"button.flag",{key:i,onclick:()=>C(n,o)},i)});return r("div.row.flags",{"aria-live":"polite"},e)}export{C as a,X as b,Y as c,Z as d};

@@ -1,0 +1,4 @@
+import{A as l,a as f,c as p,d as s,f as c,v as d,w as i,y as m}from"./tournament-SNPB3I4J.js";var u=20,r;addEventListener("pageshow",()=>{r=void 0,c()});async function E({tournament:o,you:e},n,t=0){let a=e?.game;!a||a===r||a===d(o,"sent-to")||(r=a,await Promise.all([k(a,n),m(t)]),r===a&&i(o,"s\
+ent-to",a)&&location.assign(g(a,n)))}function O({tournament:o,you:e},n){let[t,a]=[e?.game,e?.table??e?.drawn];if(!e||!n||!(t||e.at_box||e.drawn))return null;let w=()=>t&&i(o,"sent-to",t),b=t?g(t,n):`/\
+t/${o}/me`;return s("p.note.summons",{role:"status"},l("me.table",{name:e.name,table:a??""}),s("a.button.primary",{href:b,onclick:w},l("me.go")))}var g=(o,e)=>`/g/${o}#token=${e}`;async function k(o,e){
+for(let n=0;n<u;n++){let t=await f(`/api/games/${o}`,{token:e});if(!p(t)&&t.you)return;await m(.5)}}export{E as a,O as b,g as c};

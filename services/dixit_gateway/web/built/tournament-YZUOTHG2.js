@@ -1,0 +1,8 @@
+import{A as e,B as i,C as m,D as r,d as t}from"./tournament-SNPB3I4J.js";var d=new Intl.NumberFormat(e.locale,{minimumFractionDigits:2}).format;function g(n){let u=[t("th.number",null,e("rank")),t("th",null,e("name")),t("th.optional",null,e("places")),t("th.number",null,e(
+"points")),t("th.number.tie-break",{title:e("share.about")},e("share")),t("th.number.tie-break",{title:e("opponents.about")},e("opponents"))];return t("table.ranks",null,t("thead",null,t("tr",null,u)),
+t("tbody",null,n.map(c)))}function c(n){let u=n.ranked&&n.games.length+n.bye_rounds.length>0,o=n.games.reduce((s,p)=>s+p.stand_in_points,0),a=n.games.find(s=>s.stage===n.reached),l=[n.reached!=="quali\
+fying"&&(a?.place&&!a.no_show&&n.ranked?e(`placed.${n.reached}`,{place:r(a.place)}):e(`reached.${n.reached}`)),n.ahead_by==="lot"&&e("by_lot"),n.out&&e.maybe(`out.${n.out}`),n.penalty!==0&&e("penalty",
+{points:i(-n.penalty)}),o>0&&m("stood_in",o)].filter(Boolean);return t("tr",{key:n.entrant,class:n.out?"out":u&&n.rank<=3&&"podium"},t("td.number.rank",null,u?i(n.rank):"–"),t("th",{scope:"row"},t("\
+bdi",null,n.name),l.map(s=>[" ",t("span.badge",null,s)])),t("td.optional",null,t("div.places",null,b(n))),t("td.number.points",null,d(n.points)),t("td.number.tie-break",null,u&&d(n.share)),t("td.numbe\
+r.tie-break",null,u&&d(n.opponents)))}function b(n){let u=n.bye_rounds.map(a=>({round:a,text:e("bye"),title:"",won:!1})),o=n.games.map(({round:a,place:l,no_show:s})=>({round:a,text:s?"×":l||"–",title:s?
+e("no_show"):l?r(l):e("no_result"),won:l===1}));return[...u,...o].sort((a,l)=>a.round-l.round).map(({text:a,title:l,won:s})=>t("span",{title:l,class:s&&"won"},a))}export{g as a};

@@ -1,0 +1,10 @@
+import{a as h,b as W,c as k,d as w,e as _}from"./tournament-SOH5O33M.js";import{a as $}from"./tournament-2ZSJ45FU.js";import{A as R,L as j,Q as A,R as r,S as D,d as n,r as b,s as O}from"./tournament-SNPB3I4J.js";var x=new $("tables",1);x.freshSeconds=6;function Q(s,p){x.more={round:String(s),table:String(p)};let{page:t}=x;if(t?.round===s)return t.rows.find(e=>e.table===p)??(t.total?void 0:null)}function q({seats:s},p){
+let t=s.map(({name:e},i)=>n("li",{key:e,class:e===p&&"you"},n("bdi",null,e),i===0&&n("span.badge",null,r("tells_first"))));return n("ol.plain.tally",null,t)}function T(s,p,t,e){let{seats:i,reports:l,state:c,
+result:y}=t,m=s.you?.name,f=l.find(o=>o.yours),d=m?i.some(o=>o.name===m):!!e;if(c==="drawn"||!t.in_person)return q(t,m);let S=async(o,u)=>{let a={round:p,table:t.table,points:W(i,u),slip:e,player:o};await A(
+{type:"ReportResult",...a})&&O()},v=o=>{let u=m??f?.name;u?o(u):B(t,o)},g=(o,u,a)=>{let F=N=>b(()=>({title:R("table",{table:t.table}),body:_(i,a,r("report.send"),z=>S(N,z))}));return d&&n(o,{onclick:()=>v(
+F)},u)},C=o=>{let u=()=>v(a=>S(a,o.points));return n("div.stack.version",{key:o.name},n("h3",null,o.yours?r("report.yours"):r("report.says",{name:o.name})),w(i,o.points,k(t)),o.doubt&&n("p.note",null,
+r.maybe(`doubt.${o.doubt}`)),d&&String(o.points)!==String(f?.points)&&n("button.primary",{onclick:u,disabled:j.busy},r("report.right")))};if(c==="finished")return[n("p",{role:"status"},r.maybe(`result\
+.${y}`)),w(i,h(t),k(t)),y==="disputed"&&n("p.note",null,r("report.objected")),g("button.quiet.link",r("report.object"),h(t))];let L=!d&&n("p.muted.small",null,r("report.how"));return l.length?[d?n("p.\
+note",{role:"status"},r(y==="disputed"?"report.disputed":f?"report.waiting":"report.check")):L,l.map(C),g("button",r("report.wrong"),(f??l[0]).points)]:[n("p.muted",null,D(s,t)),q(t,m),g("button.prima\
+ry",r("report"),[]),L]}function B({seats:s,reports:p},t){let e=s.filter(({name:l})=>!p.some(c=>c.name===l)),i=b(()=>({title:r("report.who"),body:e.map(({name:l})=>n("button",{onclick:()=>{i(),t(l)}},n(
+"bdi",null,l)))}))}export{Q as a,T as b};
