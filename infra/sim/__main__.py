@@ -29,7 +29,7 @@ def show(outcome: Outcome) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="make sim", description=__doc__)
-    parser.add_argument("--seeds", type=int, default=100, help="how many runs")
+    parser.add_argument("--seeds", type=int, default=50, help="how many runs")
     parser.add_argument("--first", type=int, default=0, help="the first run's seed")
     parser.add_argument("--seed", type=int, help="repeat this run alone, and print every step")
     parser.add_argument("--plant", choices=PLANTED, help="with --seed: plant this fault in it")

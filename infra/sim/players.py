@@ -109,7 +109,10 @@ class Players:
             game.created["rules"]["preset"]
         ]
         wanted = sizes[ord(game.id[0]) % len(sizes)]
-        for seat in range(wanted):
+        # A restore can put someone who came late into the lobby. In Team they need a partner.
+        late = key_of(self._token(f"{game.id}-late")) in game.keys.values()
+        wanted += late * (2 if game.created["rules"]["preset"] == "team" else 1)
+        for seat in range(wanted - late):
             token = self._token(f"{game.id}-{seat}")
             if key_of(token) not in game.keys.values() or self._now_and_then(0.1):
                 self._command(game, token, {"type": "JoinGame", "name": f"Player {seat}"})
