@@ -165,7 +165,7 @@ async def test_a_seat_and_unsent_chat_outlast_what_browsers_do(host, client, vis
 
     await party.direct(c.AbandonGame())
     await page.goto(insecure(host.url))
-    await expect(page.get_by_text("Finished")).to_be_visible()
+    await expect(page.get_by_text("Finished", exact=True)).to_be_visible()
 
 
 async def test_a_browser_that_stores_nothing_plays_and_says_what_a_reload_needs(

@@ -48,7 +48,7 @@ async def test_the_owner_chooses_rules_and_deadlines_and_fills_the_table_with_bo
     assert (rules.clue_seconds, rules.submit_seconds, rules.vote_seconds) == (1209600, 86400, 15)
 
     await page.get_by_role("link", name="Dixit").click()
-    await page.get_by_role("link", name=re.compile("Ruby, Thimble.*In play")).click()
+    await page.get_by_role("link", name=re.compile("Ruby, Thimble.*Your move")).click()
     await expect(heading(page)).to_have_text("You are the storyteller")
 
 

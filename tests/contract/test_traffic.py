@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from datetime import UTC, datetime, timedelta
 from typing import get_args
 
 import msgspec
@@ -21,7 +22,9 @@ from tests.support.table import CHRIS, DAN, EVA, GAME, KEVIN, OWNER, RUBY, Table
 from tests.support.waiting import PATIENCE, eventually
 
 LONG_AGO = "2020-01-01T00:00:00Z"
-TOURNAMENT = {"type": "CreateTournament", "name": "Spring Open", "setup": {"finish": "none"}}
+SETUP = {"finish": "none", "starts": [(datetime.now(UTC) + timedelta(days=7)).isoformat()]}
+TOURNAMENT = {"type": "CreateTournament", "name": "Spring Open", "setup": SETUP}
+CLUB = {"type": "CreateClub", "name": "Tuesday Dixit"}
 RULES = {"target_score": 6, "vote_seconds": 3600}
 
 
@@ -51,8 +54,24 @@ async def hold_a_tournament(ask):
     id, answers = created["tournament"], []
     for command in ({"type": "AddEntrants", "entrants": entrants}, {"type": "StartRound"}):
         answers.append(await ask(f"tournament.command.{id}", command=command, token=token))
-    for what in ("view", "standings", "tables", "entrants", "links"):
+    for what in ("view", "standings", "tables", "entrants", "links", "history"):
         answers.append(await ask(f"tournament.{what}.{id}", token=token))
+    return answers + await count_for_a_club(ask, id, token)
+
+
+async def count_for_a_club(ask, tournament, organiser):
+    token = new_token()
+    id = (await ask("club.create", command=CLUB, token=token))["club"]
+    commands = [
+        {"type": "AddMembers", "people": [{"name": "Ana Silva"}, {"name": "Silva Ana"}]},
+        {"type": "AddEvening", "tournament": tournament, "organiser": organiser},
+    ]
+    answers = [await ask(f"club.command.{id}", command=x, token=token) for x in commands]
+    [member, *_] = (await ask(f"club.members.{id}", token=token))["rows"]
+    answers.append(await ask(f"club.member.{id}", token=token, member=member["member"]))
+    answers.append(await ask(f"club.evening.{id}", token=token, tournament=tournament))
+    for what in ("view", "season", "evenings", "games", "questions"):
+        answers.append(await ask(f"club.{what}.{id}", token=token))
     return answers
 
 
@@ -81,6 +100,7 @@ async def hold_a_tournament_over_http(http):
     created = await http.post("/api/tournaments", token, **TOURNAMENT)
     path, roster = f"/api/tournaments/{created['tournament']}", "\n".join(["Name", *NAMES[:4]])
     await http.upload(f"{path}/roster", token, "text/csv", roster, filename="roster.csv")
+    await http.get(f"{path}/rounds.ics")
     for command in ("StartRound", "EndTournament"):
         await http.post(f"{path}/commands", token, type=command)
 
@@ -88,10 +108,25 @@ async def hold_a_tournament_over_http(http):
         return (await http.get(path, token))["phase"] == "ended"
 
     await eventually(ended)
-    for page in ("standings", "tables", "entrants", "links"):
+    for page in ("standings", "tables", "entrants", "links", "history"):
         assert (await http.get(f"{path}/{page}", token, limit=2))["rows"]
     for file in ("standings.csv", "standings.json", "links.xlsx"):
         await http.get(f"{path}/{file}", token)
+    await count_for_a_club_over_http(http, created["tournament"], token)
+
+
+async def count_for_a_club_over_http(http, tournament, organiser):
+    token = new_token()
+    path = f"/api/clubs/{(await http.post('/api/clubs', token, **CLUB))['club']}"
+    await http.upload(f"{path}/roster", token, "text/csv", "Name\nAna Silva\nSilva Ana")
+    evening = {"type": "AddEvening", "tournament": tournament, "organiser": organiser}
+    await http.post(f"{path}/commands", token, **evening)
+    [member, *_] = (await http.get(f"{path}/members", token))["rows"]
+    pages = ("season", "evenings", "games", "questions")
+    files = ("members.csv", "season.xlsx", "evenings.json", "games.csv")
+    for part in (f"members/{member['member']}", f"evenings/{tournament}", *pages, *files):
+        await http.get(f"{path}/{part}", token)
+    await http.get(path, token)
 
 
 async def test_a_whole_game_and_a_tournament_over_nats_fit_the_asyncapi_document(
