@@ -16,6 +16,7 @@ _log = structlog.get_logger()
 class Tasks:
     def __init__(self) -> None:
         self._running: dict[asyncio.Task[Any], None] = {}
+        self._closed = False
 
     def __len__(self) -> int:
         return len(self._running)
@@ -26,6 +27,9 @@ class Tasks:
         task = asyncio.create_task(work, context=context)
         self._running[task] = None
         task.add_done_callback(self._finished, context=context)
+        # A timer may outlive the owner.
+        if self._closed:
+            task.cancel()
         return task
 
     def see_through(self, work: Callable[[], Coroutine[Any, Any, Any]]) -> asyncio.Task[Any]:
@@ -48,6 +52,7 @@ class Tasks:
                 task.cancel()
             # On Python 3.11 a request swallows a cancellation that comes together with its reply.
             await asyncio.wait(self._running, timeout=0.05)
+        self._closed = True
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         del self._running[task]

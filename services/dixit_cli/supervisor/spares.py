@@ -63,6 +63,7 @@ def _wait_for_orders(pipe: int) -> list[str]:
             os._exit(0)
         subprocess.Popen(["/bin/sh", "-c", WATCH_PARENT], stdin=orders)
     arguments, environment = json.decode(line, type=_Order)
-    os.environ.update(environment)
+    # In this order, since the title's place is found from that of the first variable.
     setproctitle(" ".join(["dixit-host", *arguments]))
+    os.environ.update(environment)
     return arguments
