@@ -5,10 +5,12 @@ They come with the host, so unlike the published schemas this leaves no room for
 
 from msgspec import json
 
+from dixit_gateway.routes.search_reading import Behind
 from dixit_gateway.specs import published
 from dixit_gateway.specs.shapes import DIALECT, Family, Shapes
+from dixit_operator.analysis.stats import Stats
 from dixit_operator.inspect.inspector import Inspection
-from dixit_operator.inspect.search import Found
+from dixit_operator.search.queries import Found
 from dixit_schemas import tournament_views as v
 from dixit_schemas import uploads as u
 from dixit_schemas.club_commands import ClubCommand
@@ -32,7 +34,7 @@ for kind in (GameCommand, TournamentCommand, ClubCommand):
     shapes.taken(kind)
 for answer in (published.FromSocket, v.TournamentAccepted, v.TournamentView, _LISTS):
     shapes.sent(answer)
-for data in (Found, Inspection, Preview, Deck):
+for data in (Found, Stats, Behind, Inspection, Preview, Deck):
     shapes.sent(data)
 for of_an_upload in (u.Allowance, u.Uploaded, u.CaptionsRead, u.DeckMade):
     shapes.sent(of_an_upload)

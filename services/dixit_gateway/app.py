@@ -7,10 +7,12 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, closing, suppress
 from functools import partial
 from ipaddress import ip_network
+from pathlib import Path
 
 from aiohttp import web
 from nats.aio.client import Client as Nats
 
+from dixit_bus.jetstream.server import Server
 from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.rate_limits import Rates
 from dixit_bus.runtime.tasks import Tasks
@@ -34,6 +36,7 @@ from dixit_gateway.routes import (
     inspector,
     languages,
     pages,
+    search,
     seat_cookie,
     sheets,
     tournaments,
@@ -86,6 +89,7 @@ def build(nc: Nats, settings: Settings, neighbours: Neighbours | None = None) ->
         bots,
         contracts,
         inspector,
+        search,
         tournaments,
         clubs,
         seat_cookie,
@@ -127,9 +131,13 @@ async def listening(app: web.Application) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def serving(nc: Nats, settings: Settings, neighbours: Neighbours) -> AsyncIterator[None]:
+async def serving(
+    nc: Nats, settings: Settings, neighbours: Neighbours, server: Server, search_folder: Path
+) -> AsyncIterator[None]:
     # Otherwise a file in the current folder could stand in for one of a worker's modules.
     os.environ["PYTHONSAFEPATH"] = "1"
     neighbours.take_requests_of(nc)
-    async with listening(build(nc, settings, neighbours)):
+    app = build(nc, settings, neighbours)
+    app[search.PLACE] = server, search_folder
+    async with listening(app):
         yield

@@ -1,6 +1,10 @@
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
 import pytest
 from playwright.async_api import expect
 
+from dixit_bus.clock import now
 from dixit_client import new_token
 from dixit_operator import operator_token
 from dixit_operator.inspect import game_file
@@ -87,3 +91,38 @@ async def test_a_running_games_hands_and_the_list_need_the_operators_token(host,
     await expect(page.locator("[aria-current=step]")).to_contain_text("Dan gives the clue")
     await page.get_by_role("button", name="Lock").click()
     await expect(page.get_by_text("still secret")).to_be_visible()
+
+
+async def test_the_operator_searches_and_sees_statistics(host, nc, client, visit):
+    await operator_token.replace_with(nc, token := new_token())
+    party, other = await Party.seat(client), await Party.seat(client)
+    await party.reach("clue")
+    await party.send("p1", c.GiveClue(1, (await party.view("p1")).hand[0], f"Été {CLUE}"))
+    await party.play_until("clue", 2)
+    await party.direct(c.AbandonGame())
+
+    page = await visit(f"{host.url}/inspect#token={token}", timezone_id="Asia/Tokyo")
+    games = page.locator(".games a")
+    await expect(games.filter(has_text=other.game)).to_be_visible()
+    await page.get_by_label("Clue").fill("ETE <img")
+    await expect(games).to_have_count(1)
+    await expect(games).to_contain_text(f"Été {CLUE}")
+    there = now().astimezone(ZoneInfo("Asia/Tokyo"))
+    await page.get_by_label("Day").fill(f"{there:%Y-%m-%d}")
+    await page.get_by_label("Around").fill(f"{there - timedelta(hours=9):%H:%M}")
+    await expect(page.get_by_role("status")).to_have_text("No games match.")
+    await page.get_by_label("Around").fill(f"{there:%H:%M}")
+    await expect(games).to_contain_text(party.game)
+    await page.reload()
+    await expect(games).to_have_count(1)
+    await assert_accessible(page)
+
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await page.get_by_role("link", name="Statistics").click()
+    await expect(page.get_by_role("img", name="Games a day")).to_be_visible()
+    await expect(page.locator(".legend")).to_contain_text("Abandoned1")
+    await expect(page.get_by_role("img", name="Abandonment. Round 2: 1")).to_be_visible()
+    await expect(page.get_by_role("region", name="Waiting for services")).to_contain_text("scoring")
+    await assert_accessible(page)
+    await page.get_by_label("Adapter").fill("discord")
+    await expect(page.get_by_role("status")).to_have_text("No games match.")

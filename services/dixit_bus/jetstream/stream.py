@@ -48,10 +48,17 @@ class _Message(Struct):
 
 
 class State(Struct):
+    first_seq: int = 0
     last_seq: int = 0
     messages: int = 0
     bytes: int = 0
     subjects: dict[str, int] = {}
+    deleted: list[int] = []
+
+    @property
+    def removed(self) -> int:
+        """How many messages have ever been deleted or purged."""
+        return self.last_seq - self.messages
 
 
 class _Config(Struct):
@@ -146,6 +153,11 @@ class Stream:
 
     async def state(self) -> State:
         return (await self._api("STREAM.INFO", {})).state or State()
+
+    async def gaps(self) -> tuple[int, list[int]]:
+        """The first sequence that may hold a message, and the later ones that no longer do."""
+        state = (await self._api("STREAM.INFO", {"deleted_details": True})).state or State()
+        return (state.first_seq if state.messages else state.last_seq + 1), state.deleted
 
     async def created(self) -> str:
         return (await self._api("STREAM.INFO", {})).created

@@ -1,6 +1,7 @@
 """How far a projection has read, and whether that still means anything."""
 
 import hashlib
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -51,7 +52,19 @@ def position_of(stored: Stored) -> Position:
     return Position(stored.sequence, hashlib.sha256(stored.data).hexdigest()[:16])
 
 
-async def has_gone_back(source: Source, position: Position) -> bool:
+async def holds(
+    checkpoint: Checkpoint, version: str, restored: datetime | None, sources: Iterable[Source]
+) -> bool:
+    """Whether this code, on the history that is stored now, would have made the same rows."""
+    if (checkpoint.version, checkpoint.restored) != (version, restored):
+        return False
+    for source in sources:
+        if await _has_gone_back(source, checkpoint.position(source)):
+            return False
+    return True
+
+
+async def _has_gone_back(source: Source, position: Position) -> bool:
     """After a lost tail, sequences are used again. A message that is only missing was deleted."""
     if await source.stream.last_sequence() < position.sequence:
         return True

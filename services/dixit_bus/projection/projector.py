@@ -24,7 +24,7 @@ from dixit_bus.projection.checkpoint import (
     Checkpoint,
     Position,
     Source,
-    has_gone_back,
+    holds,
     position_of,
     sources_of,
 )
@@ -137,8 +137,7 @@ class Projector:
         try:
             if stored := await self._store.last(self._subject):
                 found = json.decode(stored.data, type=Checkpoint)
-                same = (found.version, found.restored) == (version, restored)
-                if same and not await self._gone_back(found):
+                if await holds(found, version, restored, self._sources):
                     return found, stored.sequence
         except (Unreadable, DecodeError):
             # Only purging the whole stream removes a damaged message.
@@ -147,12 +146,6 @@ class Projector:
         await self._store.purge(f"{PREFIX}.{name}.>")
         first = Checkpoint(version, random_hex(8), restored)
         return first, await self._store.append(self._subject, json.encode(first), after=0)
-
-    async def _gone_back(self, checkpoint: Checkpoint) -> bool:
-        for source in self._sources:
-            if await has_gone_back(source, checkpoint.position(source)):
-                return True
-        return False
 
     async def _project(self, source: Source, id: str) -> None:
         try:

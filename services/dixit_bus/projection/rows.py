@@ -1,8 +1,10 @@
 """What a projection keeps. It is a cache: no backup holds it, and it can be discarded at will."""
 
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 
+from dixit_bus.chance import random_hex
 from dixit_bus.connection import Connection
+from dixit_bus.errors import Conflict, Unreadable
 from dixit_bus.jetstream.pull import id_in
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
@@ -42,6 +44,19 @@ class Rows:
 
     def fits(self, data: bytes) -> bool:
         return len(data) < self._stream.nc.max_payload
+
+
+async def build_of(nc: Connection, projection: str) -> str:
+    """For a projection that keeps its rows elsewhere: an id that changes with each `discard`."""
+    stream, subject = Stream(nc, layout.PROJECTIONS), f"{PREFIX}.{projection}.build"
+    while True:
+        try:
+            if stored := await stream.last(subject):
+                return stored.data.hex()
+        except Unreadable:
+            await discard(nc)
+        with suppress(Conflict):
+            await stream.append(subject, bytes.fromhex(random_hex(8)), after=0)
 
 
 async def forget(nc: Connection, id: str) -> None:

@@ -16,7 +16,7 @@ from dixit_operator.maintenance.rebuild import rebuild as rebuild_index
 @json_option
 @target_options
 def rebuild(as_json: bool, target: Target) -> None:
-    """Remake the index, and clubs' ratings, from the logs alone.
+    """Remake the index, the search and clubs' ratings from the logs alone.
 
     The host may be running. Exits with 1 if a game cannot be read, and names it.
 

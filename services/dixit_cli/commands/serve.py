@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -21,11 +21,14 @@ from dixit_bus.runtime.neighbours import Neighbours
 from dixit_bus.runtime.retry import START_SECONDS, retry
 from dixit_bus.runtime.runtime import Runtime
 from dixit_bus.runtime.service import Service
+from dixit_bus.runtime.tasks import Tasks
 from dixit_cli.options import Target, fsync_option, gateway_options, metrics_options, target_options
 from dixit_cli.running import run, run_until_stopped
 from dixit_cli.supervisor.embedded import server_for_bots
+from dixit_cli.supervisor.folder import SEARCH
 from dixit_cli.supervisor.own_server import check_syncing
 from dixit_cli.supervisor.ports import check_port
+from dixit_cli.supervisor.search_upkeep import keep_search_up
 from dixit_gateway.settings import Settings
 from dixit_operator.backup.restore_mark import refuse_half_restored
 from dixit_operator.monitoring.health import Report, attend, report, report_subject
@@ -89,7 +92,7 @@ async def _serve(
             logging.speak_as(name)
             server = target.server()
             nc, runtime = await stack.enter_async_context(
-                _gateway(server, settings, neighbours)
+                _gateway(server, settings, neighbours, target)
                 if name == "gateway"
                 else _service(name, server, settings, neighbours, target)
             )
@@ -102,6 +105,10 @@ async def _serve(
         if "operator" in names and GROUP not in os.environ:
             nc = connections[names.index("operator")]
             await stack.enter_async_context(watching(nc, configured(), SERVICES[:3], SERVICES))
+        if "gateway" in names and GROUP not in os.environ:
+            tasks = await stack.enter_async_context(aclosing(Tasks()))
+            nc = connections[names.index("gateway")]
+            tasks.see_through(partial(keep_search_up, nc, target.server(), target.folder))
         if port:
             from dixit_operator.monitoring.endpoint import monitoring
 
@@ -134,7 +141,7 @@ async def _service(
 
 @asynccontextmanager
 async def _gateway(
-    server: Server, settings: Settings, neighbours: Neighbours
+    server: Server, settings: Settings, neighbours: Neighbours, target: Target
 ) -> AsyncIterator[_Started]:
     from dixit_gateway import app
 
@@ -142,7 +149,7 @@ async def _gateway(
     async with connected(server, "dixit-gateway") as nc:
         if GROUP in os.environ:
             await _let_the_others_start(nc)
-        async with app.serving(nc, settings, neighbours):
+        async with app.serving(nc, settings, neighbours, server, target.folder.path / SEARCH):
             yield nc, None
 
 

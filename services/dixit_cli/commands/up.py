@@ -24,6 +24,7 @@ from dixit_cli.supervisor.erasures import Erasures, keep_wiping
 from dixit_cli.supervisor.hosting import hosting, in_processes
 from dixit_cli.supervisor.opening import program_for
 from dixit_cli.supervisor.scheduled_backups import Schedule, keep_backing_up
+from dixit_cli.supervisor.search_upkeep import keep_search_up
 from dixit_cli.supervisor.spares import Spare, make_spares
 from dixit_gateway.addresses import local_url, shared_url
 from dixit_gateway.settings import Settings
@@ -117,6 +118,7 @@ async def _up(
         await Incidents(nc).note_outage(Outage(now(), "The host has started. It was down before."))
         if not target.given:
             tasks.start(keep_wiping(nc, erasures))
+        tasks.see_through(partial(keep_search_up, nc, host.server, target.folder))
         if schedule:
             tasks.see_through(partial(keep_backing_up, nc, target, schedule, troubles))
         if metrics:

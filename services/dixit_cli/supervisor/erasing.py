@@ -23,7 +23,7 @@ from dixit_bus.store.game_log import GameLog
 from dixit_cli.supervisor import losses, upgrade
 from dixit_cli.supervisor.children import say
 from dixit_cli.supervisor.erasures import Erasure, Erasures, Outcome, spare_copies
-from dixit_cli.supervisor.folder import Folder
+from dixit_cli.supervisor.folder import SEARCH, Folder
 from dixit_cli.supervisor.nats_process import Launcher
 from dixit_cli.supervisor.store import SCRATCH, Store
 from dixit_operator.erasure.forget import forget
@@ -51,7 +51,7 @@ async def carry_out(store: Store, launcher: Launcher) -> None:
             failure = None
         by_hand = erasure is None or erasure.by_hand
         spare = spare_copies(store.folder) if by_hand and not failure else []
-        left = _remove([store.folder.path / SCRATCH, *spare])
+        left = _remove([store.folder.path / SCRATCH, store.folder.path / SEARCH, *spare])
         sync(store.folder.path)
         if left and not failure:
             failure = f"The store is erased, but these must be removed by hand: {', '.join(left)}."

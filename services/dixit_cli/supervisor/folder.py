@@ -19,6 +19,7 @@ from dixit_operator.whole_file import sync
 T = TypeVar("T")
 
 LEAST_FREE_BYTES = 32 * 2**20
+SEARCH = "search"
 _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 # The processes of a host that was killed a moment ago need this long to notice.
 _LOCK_PATIENCE_SECONDS = 8
@@ -57,6 +58,15 @@ class Folder:
             sync(draft)
             sync(draft.replace(target).parent)
             return target
+        except OSError as error:
+            raise self._unusable(error) from error
+
+    def make(self, name: str) -> Path:
+        """A folder in this one, for this user's eyes only."""
+        try:
+            self._check_user()
+            _make_folder(self.path / name)
+            return self.path / name
         except OSError as error:
             raise self._unusable(error) from error
 

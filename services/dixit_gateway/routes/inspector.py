@@ -6,21 +6,19 @@ from contextlib import contextmanager
 from aiohttp import web
 
 from dixit_bus.errors import Unavailable, Unreadable
-from dixit_bus.store.index import Index
 from dixit_client import RefusedError
-from dixit_gateway.auth.operators import is_operator, require_operator
+from dixit_gateway.auth.operators import is_operator
 from dixit_gateway.context import GATEWAY
 from dixit_gateway.routes import game_reading
-from dixit_gateway.routes.answers import answer, number_in
+from dixit_gateway.routes.answers import number_in
 from dixit_gateway.routes.heavy import heavy, in_a_worker
 from dixit_gateway.routes.pages import page
-from dixit_operator.inspect import history, search
+from dixit_operator.inspect import history
 from dixit_schemas.ids import GameId, read_game_id
 from dixit_schemas.replies import NO_SUCH_GAME, Refused, try_again
 
 routes = web.RouteTableDef()
 
-_GAMES_LISTED = 100
 _COMPRESSED_IN_PLACE = 16 * 1024
 
 
@@ -46,16 +44,6 @@ async def inspector(request: web.Request) -> web.Response:
 
 
 # What follows is for that page alone, and no part of the HTTP interface.
-
-
-@routes.get("/inspect/data/games")
-async def games(request: web.Request) -> web.Response:
-    await require_operator(request)
-    states = frozenset(filter(None, request.query.getall("state", ())))
-    wanted = search.Wanted(states=states, player=request.query.get("player"))
-    with _reading():
-        index = Index(request.config_dict[GATEWAY].nc)
-        return answer(await search.find(index, wanted, _GAMES_LISTED))
 
 
 @routes.get("/inspect/data/games/{game}")

@@ -20,6 +20,7 @@ from dixit_cli.supervisor.folder import Folder
 from dixit_client import Client, new_token
 from dixit_club.calls import Clubs
 from dixit_operator.maintenance.delete import delete_game
+from dixit_operator.search import opening
 from dixit_schemas import club_commands as cc
 from dixit_schemas import club_views as cv
 from dixit_schemas import commands as c
@@ -103,6 +104,9 @@ async def test_a_running_host_forgets_a_person_everywhere_and_plays_on(tmp_path)
             await eventually(all_are_members)
             words = NAME, NAME.lower(), "Zef Q", "zq@example", "user-4711", "an archived clue"
             words += "private clue", "private reason", "private remark", "private offence"
+            assert len((await command.json("games", "--player", NAME))["games"]) == 3
+            assert left_in(tmp_path / "search", "zephyrine", "private clue") != []
+            words += ("zephyrine",)
             assert left_in(tmp_path, *words) == list(words)
             stamp = (await client.page(live.game)).stamp
 
@@ -125,6 +129,8 @@ async def test_a_running_host_forgets_a_person_everywhere_and_plays_on(tmp_path)
             assert [x.text for x in await client.chat(bystander.game)][: len(said)] == said
             assert (len(done["people"]), done["still_named_in"]) == (3, [])
             assert left_in(tmp_path, *words) == []
+            assert (await command.json("games", "--player", NAME))["games"] == []
+            assert len((await command.json("games", "--player", "erased"))["games"]) == 4
 
             assert (await client.page(live.game)).stamp != stamp
             listed = {x.game: x async for x in client.games(now() - timedelta(hours=1))}
@@ -184,6 +190,7 @@ async def test_what_is_deleted_is_wiped_at_a_quiet_moment_after_a_day(tmp_path):
         await layout.prepare(nc)
         kept, gone = await put_games(nc, 2)
         (awake,) = await put_games(nc, 1, "voted")
+        await opening.ask(nc, tmp_path / "search", lambda _: None)
         await delete_game(nc, gone, now())
         await wipe_if_due(nc, erasures, now() + timedelta(days=27))
         await delete_game(nc, awake, now())

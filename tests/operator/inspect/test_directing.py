@@ -103,6 +103,9 @@ async def test_the_token_opens_the_list_of_games_until_it_is_rotated(host, nc, o
     stored = await nc.jetstream().get_last_msg("DIXIT_SETTINGS", "dixit.settings.operator-token")
     assert old.encode() not in stored.data
     assert (await get(host, "/inspect/data/games", old)).status == 200
+    assert (await get(host, "/inspect/data/stats")).status == 401
+    for path in "games?day=soon", "stats?days=0", "stats?offset=9999":
+        assert (await get(host, f"/inspect/data/{path}", old)).status == 400
 
     elsewhere = Command(DIXIT_NATS=host.nats.url, DIXIT_DATA=tmp_path / "elsewhere")
     assert "--rotate" in await elsewhere.error("token")

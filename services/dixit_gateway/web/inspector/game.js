@@ -4,6 +4,7 @@ import { arrowStep } from "../catalogue.js";
 import { h, render } from "../dom.js";
 import { t as table } from "../words.js";
 import { ask, masthead, Refusal, unlockForm } from "./access.js";
+import { fetchCaptions, picture } from "./captions.js";
 import { stage } from "./stage.js";
 import { told } from "./telling.js";
 import { reveal, timeline } from "./timeline.js";
@@ -30,9 +31,6 @@ let seat = linked.get("seat") ?? EVERYONE;
 let problem = "";
 let loading = Promise.resolve();
 let linking = 0;
-/** @type {Map<string, string>} */
-const captions = new Map();
-const decks = new Set();
 
 /** @param {string} typed */
 export function showGame(typed) {
@@ -82,14 +80,7 @@ async function load() {
   game = known;
   followTournament(game.frames[0]?.scene.view.tournament);
   const deck = game.frames.at(-1)?.scene.view.deck;
-  if (deck && !decks.has(deck)) {
-    decks.add(deck);
-    // The game can be told without captions, as it must be while the deck service is down.
-    const { cards } = await ask(`/api/decks/${deck}?language=${t.language}`).catch(() => ({
-      cards: [],
-    }));
-    for (const card of cards) captions.set(card.id, card.caption);
-  }
+  if (deck) await fetchCaptions(deck);
 }
 
 const shown = () => Math.min(at, game.frames.length);
@@ -132,14 +123,7 @@ function inspection({ scene, moment }) {
   /** @type {import("./stage.js").Sight} */
   const sight = {
     knows: (player) => seat === EVERYONE || seat === player,
-    picture: (card) =>
-      h("img.picture", {
-        key: card,
-        src: `/api/decks/${scene.view.deck}/cards/${card}`,
-        alt: captions.get(card) || t("card", { card }),
-        title: captions.get(card),
-        loading: "lazy",
-      }),
+    picture: (card) => picture(scene.view.deck, card),
   };
   return h(
     "main.inspection",

@@ -1,0 +1,1 @@
+"""The search: a projection of every game, in SQLite, which each reader brings up to date."""
