@@ -7,7 +7,7 @@ NEED := infra/setup/need
 PINS := infra/setup/requirements.txt
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c $(PINS)
 
-.PHONY: run test programs lint lowest cards vision studies bench bench-history bench-scale chaos sim power-cut cluster schemas pages pins
+.PHONY: run test programs lint lowest cards vision studies bench bench-history bench-scale bench-upgrade chaos sim power-cut cluster schemas pages pins
 
 run: .venv/run .venv/bots ## Host games. Pass options like this: make run ARGS=--host
 	@exec $(BIN)/dixit-host up $(ARGS)
@@ -54,7 +54,12 @@ bench-scale: .venv/dev infra/bench/driver/node_modules ## Measure floods, a seco
 	@$(BIN)/python -m infra.bench.noisy
 	@$(BIN)/python -m infra.bench.instances $(ARGS)
 
+bench-upgrade: .venv/dev ## Measure waits while a cluster is restarted in turn, or an instance is frozen
+	@$(NEED) nginx
+	@$(BIN)/python -m infra.bench.upgrade $(ARGS)
+
 chaos: .venv/dev ## Play on a cluster under faults, then check that nothing was lost
+	@[ "$$(uname) $$(id -u)" != "Linux 0" ] || $(NEED) ip mount nsenter unshare
 	@$(BIN)/python -m infra.chaos $(ARGS)
 
 sim: .venv/dev ## Run the services on a virtual clock under faults, and check the invariants

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import secrets
+import time
 from collections.abc import Sequence
 from contextlib import aclosing
 
@@ -16,11 +17,17 @@ from dixit_schemas.views import View
 
 
 class Table:
-    """`told` holds every answer to each command id: an `Accepted`, or a refusal's code."""
+    """`told` holds every answer to each command id: an `Accepted`, or a refusal's code.
+
+    `waits` holds when each command was first sent and when it was answered, and `heard` when each
+    event came on the feed, by `time.time`.
+    """
 
     def __init__(self, clients: Sequence[Client], seed: int, pace: float) -> None:
         self.game: str | None = None
         self.told: dict[str, list[Accepted | str]] = {}
+        self.waits: list[tuple[float, float]] = []
+        self.heard: dict[int, float] = {}
         self.seen: View | None = None
         self._clients = clients
         self._chance = random.Random(seed)
@@ -44,6 +51,7 @@ class Table:
         ):
             step = None
             async for event in feed:
+                self.heard[event.number] = time.time()
                 view = self.seen = apply(self.seen, event)
                 if view.awaited and step != (step := (view.round, view.phase)):
                     for player in view.awaited:
@@ -89,5 +97,7 @@ class Table:
                 return error.code
 
         ways = self._chance.sample(self._clients, self._chance.choice([1, 1, 1, 1, 2]))
+        sent = time.time()
         self.told[id] = await asyncio.gather(*map(through, ways))
+        self.waits.append((sent, time.time()))
         return self.told[id][0]

@@ -4,6 +4,8 @@ name: dixit
 x-node: &node
   image: nats:2.15
   command: [-c, /etc/nats/node.conf]
+  stop_signal: SIGUSR2
+  stop_grace_period: 40s
   restart: unless-stopped
 
 x-node-environment: &node-environment

@@ -6,10 +6,13 @@ import secrets
 import sys
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nats.errors
+
+from dixit_bus.cluster.nodes import ask_nodes
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import Server, check_version, connected
 from dixit_bus.runtime.tasks import Tasks
@@ -17,50 +20,62 @@ from dixit_bus.store import layout
 from dixit_cli.commands.serve import SERVICES
 from dixit_cli.options import environment_for
 from dixit_cli.running import run_until_stopped
-from dixit_cli.supervisor.children import Child
+from dixit_cli.supervisor.children import Child, say
 from dixit_cli.supervisor.folder import Folder
 from dixit_cli.supervisor.nats_program import find_program
 from dixit_cli.supervisor.ports import free_ports
 from dixit_client import Client, RefusedError
 from dixit_schemas.subjects import BOTS
+from infra.cluster.machines import Machines
 
-NODES = 3
+NODE_NAMES = ("nats-1", "nats-2", "nats-3")
+NODES = len(NODE_NAMES)
+_SLOW_SECONDS, _HEAL_SECONDS = 20, 240
 DIXIT_HOST = (sys.executable, "-m", "dixit_cli")
 
 
 class Cluster:
-    def __init__(self, folder: Path, instances: int, command: Sequence[str]) -> None:
+    def __init__(
+        self, folder: Path, instances: int, command: Sequence[str], machines: Machines | None
+    ) -> None:
         self.folder = folder
         self.nodes: dict[str, Child] = {}
         self.services: dict[str, Child] = {}
+        self.machines = machines
         self._command = command
+        self._kept_down: set[str] = set()
         self._password = f"p{secrets.token_hex(16)}"
         ports = free_ports(2 * NODES + instances)
-        self._clients, self._peers = ports[:NODES], ports[NODES : 2 * NODES]
+        hosts = [machines.address(name) if machines else "127.0.0.1" for name in NODE_NAMES]
+        listeners = [f"{host}:{port}" for host, port in zip(2 * hosts, ports, strict=False)]
+        self._clients, self._peers = listeners[:NODES], listeners[NODES:]
         self.gateways = [f"http://127.0.0.1:{port}" for port in ports[2 * NODES :]]
 
     def server(self, user: str = "dixit_host") -> Server:
-        urls = (f"nats://{user}:{self._password}@127.0.0.1:{port}" for port in self._clients)
+        urls = (f"nats://{user}:{self._password}@{address}" for address in self._clients)
         return Server(",".join(urls), replicas=NODES)
 
     def start_node(self, place: int) -> None:
         program, version = find_program()
         check_version(version, NODES)
-        name = f"nats-{place + 1}"
+        name = NODE_NAMES[place]
         variables = {
             "NODE_NAME": name,
-            "NODE_CLIENTS": f"127.0.0.1:{self._clients[place]}",
-            "NODE_PEERS": f"127.0.0.1:{self._peers[place]}",
+            "NODE_CLIENTS": self._clients[place],
+            "NODE_PEERS": self._peers[place],
             "NODE_STORE": self.folder / name,
             **{f"{who}_PASSWORD": self._password for who in ("HOST", "BOTS", "ADMIN", "ROUTE")},
             **{
-                f"ROUTE_{number}": f"nats://route:{self._password}@127.0.0.1:{port}"
-                for number, port in enumerate(self._peers, 1)
+                f"ROUTE_{number}": f"nats://route:{self._password}@{address}"
+                for number, address in enumerate(self._peers, 1)
             },
         }
         config, log = Path(__file__).with_name("node.conf"), self.folder / f"{name}.log"
         quoted = {variable: f'"{value}"' for variable, value in variables.items()}
-        self.nodes[name] = Child(name, [program, "-c", str(config), "-l", str(log)], quoted)
+        command = [program, "-c", str(config), "-l", str(log)]
+        if self.machines:
+            command = self.machines.on(name, *command)
+        self.nodes[name] = Child(name, command, quoted)
 
     def start_service(self, service: str, place: int) -> None:
         name, port = f"{service}-{place + 1}", self.gateways[place].rpartition(":")[2]
@@ -72,8 +87,35 @@ class Cluster:
     async def keep_up(self) -> None:
         while True:
             for child in (*self.nodes.values(), *self.services.values()):
-                child.revive()
+                if child.name not in self._kept_down:
+                    child.revive()
             await asyncio.sleep(0.1)
+
+    @asynccontextmanager
+    async def stopped(self, child: Child, signal: int) -> AsyncIterator[None]:
+        """It has exited on that signal, and is started again afterwards."""
+        self._kept_down.add(child.name)
+        try:
+            child.signal(signal)
+            async with asyncio.timeout(60):
+                while child.alive:
+                    await asyncio.sleep(0.02)
+            yield
+        finally:
+            self._kept_down.remove(child.name)
+
+    async def until_whole(self) -> None:
+        """As `dixit-host doctor` tells: only then may another node be stopped."""
+        give_up, troubles, told = time.monotonic() + _HEAL_SECONDS, None, None
+        while time.monotonic() < give_up:
+            with suppress(SetupError, nats.errors.Error):
+                async with connected(self.server()) as nc:
+                    if (troubles := await ask_nodes(nc, self.nodes)) == {}:
+                        return
+            if give_up - time.monotonic() < _HEAL_SECONDS - _SLOW_SECONDS and troubles != told:
+                say(f"The cluster is slow to heal: {(told := troubles)}")
+            await asyncio.sleep(0.2)
+        raise TimeoutError(f"The cluster did not heal: {troubles}")
 
     async def until_ready(self, with_gateways: bool) -> None:
         give_up = time.monotonic() + 180
@@ -94,11 +136,21 @@ async def _is_ready(gateway: str) -> bool:
 
 @asynccontextmanager
 async def cluster(
-    services: Sequence[str] = SERVICES, instances: int = 2, command: Sequence[str] = DIXIT_HOST
+    services: Sequence[str] = SERVICES,
+    instances: int = 2,
+    command: Sequence[str] = DIXIT_HOST,
+    apart: bool = False,
 ) -> AsyncIterator[Cluster]:
-    """Whatever dies is started again."""
+    """Whatever dies is started again. `apart` gives each node a network and a disk of its own."""
     async with AsyncExitStack() as stack:
-        running = Cluster(Path(stack.enter_context(TemporaryDirectory())), instances, command)
+        folder, machines = Path(stack.enter_context(TemporaryDirectory())), None
+        # Now, since it may need a download, and the machines have no way out.
+        find_program()
+        if apart:
+            machines = stack.enter_context(closing(Machines(folder)))
+            for name in NODE_NAMES:
+                machines.add(name)
+        running = Cluster(folder, instances, command, machines)
 
         @stack.push_async_callback
         async def stop() -> None:
@@ -114,7 +166,7 @@ async def cluster(
         for place in range(instances):
             for service in services:
                 running.start_service(service, place)
-        await running.until_ready(with_gateways=True)
+        await running.until_ready(with_gateways="gateway" in services)
         yield running
 
 

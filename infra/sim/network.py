@@ -65,6 +65,7 @@ class Connection:
         self.server, self.process = server, process
         self.is_connected, self.is_closed = True, False
         self.stats = {"reconnects": 0}
+        self._server_info = {"cluster": "simulated"}
         self._breaks = 0
         self._unsent: list[tuple[str, bytes, str, Headers]] = []
         self._sent_until = self._received_until = 0.0

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from msgspec import json
 
+from dixit_bus.jetstream.pull import PROBE
 from dixit_bus.store import layout
 
 Answer = dict[str, Any]
@@ -175,7 +176,7 @@ class Store:
 
     def call(self, subject: str, data: bytes, inbox: str) -> Answer | None:
         """A call of the API. A pull has no answer but its deliveries."""
-        asked = json.decode(data or b"{}")
+        asked = None if data == PROBE else json.decode(data or b"{}")
         match subject.split(".")[2:]:
             case ["STREAM", "MSG", "GET", name]:
                 return self.read_from(name, asked).get(asked)
@@ -210,9 +211,11 @@ class Store:
         self._consumers[id := f"c{next(self._names)}"] = _Consumer(name, patterns, pending)
         return {"name": id, "num_pending": len(pending)}
 
-    def _pull(self, id: str, inbox: str, asked: Answer) -> None:
+    def _pull(self, id: str, inbox: str, asked: Answer | None) -> None:
         if (consumer := self._consumers.get(id)) is None:
             return self._deliver(inbox, inbox, "", b"", {"Status": "503"})
+        if asked is None:
+            return self._deliver(inbox, inbox, "", b"", {"Status": "400"})
         consumer.inbox, consumer.owed = inbox, asked["batch"]
         consumer.pulls = pull = consumer.pulls + 1
 

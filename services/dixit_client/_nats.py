@@ -17,6 +17,7 @@ from dixit_client._presence import Presence
 from dixit_client._transport import Inbox, Readers
 from dixit_client._wire import RefusedError, read
 from dixit_client.missed_news import ConnectionWatch
+from dixit_client.nats_requests import Settles, any_answer
 from dixit_schemas import subjects, tournament_commands
 from dixit_schemas.chat import ChatMessage
 from dixit_schemas.ids import GameId
@@ -27,8 +28,7 @@ from dixit_schemas.requests import Request
 from dixit_schemas.subjects import AboutGame, AboutHost
 from dixit_schemas.tournament_commands import AboutTournament
 
-# Just over the time that a service waits for its storage. A request that was in the hands of an
-# instance when it died is sent again after this long.
+# Just over the time that a service waits for its storage.
 _TIMEOUT = 3.5
 # Seating thousands takes seconds.
 _TOURNAMENT_TIMEOUT = 10
@@ -74,7 +74,8 @@ class NatsTransport:
             subject = subjects.ask_host(self._adapter, cast(AboutHost, what))
         else:
             subject = subjects.ask_game(self._adapter, cast(AboutGame, what), game)
-        return await self._request(subject, json.encode(request))
+        # Each command has an id, so a second copy changes nothing.
+        return await self._request(subject, json.encode(request), repeat_until=any_answer)
 
     async def ask_tournament(
         self, what: AboutTournament, id: str | None, request: Request
@@ -125,12 +126,13 @@ class NatsTransport:
         data: bytes,
         timeout: float = _TIMEOUT,
         who: str = "One of the host's services",
+        repeat_until: Settles | None = None,
     ) -> bytes:
         # While it reconnects, nats-py would hold the request until it timed out.
         if not self._nc.is_connected:
             raise RefusedError(lost_for_good(self._nc) or try_again("NATS cannot be reached."))
         try:
-            return await nats_requests.request(self._nc, subject, data, timeout)
+            return await nats_requests.request(self._nc, subject, data, timeout, None, repeat_until)
         except nats.errors.MaxPayloadError as error:
             raise RefusedError(TOO_LARGE) from error
         except (nats.errors.Error, OSError) as error:

@@ -33,7 +33,7 @@ class StreamMembership:
         self._stream = Stream(nc, layout.ROLL)
 
     async def sign(self, instance: str) -> set[str]:
-        await self._stream.append(f"dixit.roll.{self._service}.{instance}", b"")
+        await self._stream.put(f"dixit.roll.{self._service}.{instance}", b"")
         return await self.present()
 
     async def present(self) -> set[str]:

@@ -11,11 +11,15 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from dixit_bus.errors import Unavailable
+from dixit_bus.jetstream.requests import is_cluster
 
 TIMEOUT = 3.0
 _BATCH = 256
 _IDLE_SECONDS = 1
 _MISSES = 10
+# A node that stops takes its consumers along without a word. A consumer that is there refuses this
+# as a bad request, and for one that is gone the server says "no responders".
+PROBE = b"{"
 
 
 class Stored(NamedTuple):
@@ -36,6 +40,7 @@ class Pull:
         self.expired = False
         self._nc = nc
         self._consumer = consumer
+        self._next = f"$JS.API.CONSUMER.MSG.NEXT.{consumer}"
         self._inbox = nc.new_inbox()
         self._reconnects = nc.stats["reconnects"]
         self._arrived: list[Msg] = []
@@ -61,15 +66,15 @@ class Pull:
                 await asyncio.sleep(0.005 * self._misses)
             self._owed, self.expired = _BATCH, False
             request = json.encode({"batch": _BATCH, "expires": _IDLE_SECONDS * 10**9})
-            subject = f"$JS.API.CONSUMER.MSG.NEXT.{self._consumer}"
-            await self._nc.publish(subject, request, reply=self._inbox)
+            await self._nc.publish(self._next, request, reply=self._inbox)
         await self._wait()
         arrived, self._arrived = self._arrived, []
         return [stored for message in arrived if (stored := self._check(message))]
 
     async def _receive(self, message: Msg) -> None:
-        self._arrived.append(message)
-        self._news.set()
+        if message.reply or (message.headers or {}).get("Status") != "400":
+            self._arrived.append(message)
+            self._news.set()
 
     async def _wait(self) -> None:
         # A timer and a flag cost far less per message than a timeout scope.
@@ -82,6 +87,8 @@ class Pull:
             timer = loop.call_later(0.25, self._news.set)
             await self._news.wait()
             timer.cancel()
+            if not self._arrived and self._nc.is_connected and is_cluster(self._nc):
+                await self._nc.publish(self._next, PROBE, reply=self._inbox)
 
     def _check(self, message: Msg) -> Stored | None:
         if not message.reply:

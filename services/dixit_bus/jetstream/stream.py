@@ -18,17 +18,17 @@ from nats.aio.client import Client as Nats
 
 from dixit_bus.chance import random_hex
 from dixit_bus.errors import Conflict, NoSuchStream, Unavailable, Unreadable
+from dixit_bus.jetstream.contact import STALE_SECONDS, contact_of
 from dixit_bus.jetstream.pull import TIMEOUT, Pull, Stored
-from dixit_bus.jetstream.requests import request
+from dixit_bus.jetstream.requests import Settles, any_answer, request
 
 # Told how many messages are still to come, or None while the stream is out of reach.
 Alive = Callable[[int | None], None]
 
-# A cluster's deposed leader answers from an old copy until it learns that it was deposed.
-STALE_SECONDS = 2.5
-
 _GUARD = "Nats-Expected-Last-Subject-Sequence"
-_CONFLICTS = {10071, 10164}
+_WRONG_SEQUENCE, _STILL_BEING_STORED = 10071, 10164
+_WAITS_WHILE_STORING = [0.002 * 2**n for n in range(10)]
+_READS = {"STREAM.INFO", "STREAM.MSG.GET", "CONSUMER.CREATE"}
 _NO_MESSAGE = {10037, 10043}
 # Every failed delete has one code. Only these words mean that the message was gone already.
 _GONE_ALREADY = {"no message found", "deleted message", "stream store EOF"}
@@ -81,6 +81,18 @@ class _Answer(Struct):
 _decode_answer = json.Decoder(_Answer).decode
 
 
+def _settles_guarded_append(reply: bytes) -> bool:
+    """A copy may lose its race against the first, so that is no sign of another writer."""
+    error = _decode_answer(reply).error or _Error()
+    if error.err_code == _WRONG_SEQUENCE:
+        raise Unavailable("an append may have landed without an answer")
+    return error.err_code != _STILL_BEING_STORED
+
+
+class _StillStoring(Conflict):
+    """A cluster has not finished with the subject's last message, which may be the expected one."""
+
+
 class Stream:
     def __init__(self, nc: Nats, name: str) -> None:
         self.nc = nc
@@ -89,8 +101,19 @@ class Stream:
 
     async def append(self, subject: str, data: bytes, after: int | None = None) -> int:
         """With `after`, store only if that is the sequence of the subject's last message."""
-        headers = None if after is None else {_GUARD: str(after)}
-        return (await self._ask(subject, data, headers)).seq
+        if after is None:
+            return (await self._ask(subject, data)).seq
+        guard = {_GUARD: str(after)}
+        for seconds in _WAITS_WHILE_STORING:
+            try:
+                return (await self._ask(subject, data, guard, _settles_guarded_append)).seq
+            except _StillStoring:
+                await asyncio.sleep(seconds)
+        raise Unavailable(f"{self.name} is still storing an earlier message")
+
+    async def put(self, subject: str, data: bytes) -> None:
+        """Where a subject keeps only its last message, so that storing one twice does no harm."""
+        await self._ask(subject, data, repeat_until=any_answer)
 
     async def takes_batches(self) -> bool:
         """A server that knows no batches would store each message, and confirm only the last."""
@@ -270,7 +293,12 @@ class Stream:
         return Stored(found.subject, found.seq, found.data) if found else None
 
     async def _api(self, call: str, body: dict[str, Any]) -> _Answer:
-        return await self._ask(f"$JS.API.{call}.{self.name}", json.encode(body))
+        if contact := contact_of(self.nc):
+            await contact.ensure()
+        subject = f"$JS.API.{call}.{self.name}"
+        return await self._ask(
+            subject, json.encode(body), None, any_answer if call in _READS else None
+        )
 
     @contextmanager
     def _reachable(self) -> Iterator[None]:
@@ -283,16 +311,24 @@ class Stream:
             raise Unavailable(f"{self.name} did not answer ({error})") from error
 
     async def _ask(
-        self, subject: str, data: bytes, headers: dict[str, str] | None = None
+        self,
+        subject: str,
+        data: bytes,
+        headers: dict[str, str] | None = None,
+        repeat_until: Settles | None = None,
     ) -> _Answer:
         with self._reachable():
-            reply = await request(self.nc, subject, data, TIMEOUT, headers)
+            reply = await request(self.nc, subject, data, TIMEOUT, headers, repeat_until)
         answer = _decode_answer(reply)
+        if answer.seq and answer.error is None and (contact := contact_of(self.nc)):
+            contact.confirm()
         if answer.error is None or answer.error.err_code in _NO_MESSAGE:
             return answer
         if answer.error.description in _GONE_ALREADY and ".MSG.DELETE." in subject:
             return answer
-        if answer.error.err_code in _CONFLICTS:
+        if answer.error.err_code == _WRONG_SEQUENCE:
             raise Conflict(subject)
+        if answer.error.err_code == _STILL_BEING_STORED:
+            raise _StillStoring(subject)
         failure = NoSuchStream if answer.error.err_code == _NO_STREAM else Unavailable
         raise failure(f"{self.name}: {answer.error.description}")

@@ -60,6 +60,7 @@ class BrokerService(Service):
             try:
                 yield
             finally:
+                await self.finish_requests()
                 # Stopping needs no goodbye from a server that is out of reach.
                 with suppress(nats.errors.Error):
                     await app.stop()

@@ -9,8 +9,8 @@ from typing import Any
 
 from dixit_bus import clock
 from dixit_bus.errors import Unavailable
+from dixit_bus.jetstream.contact import STALE_SECONDS
 from dixit_bus.jetstream.pull import Stored
-from dixit_bus.jetstream.stream import STALE_SECONDS
 from dixit_bus.runtime.retry import retry
 from dixit_bus.runtime.tasks import Tasks
 from dixit_bus.store.log import PARTITIONS, Log, partition

@@ -7,8 +7,8 @@ from datetime import datetime
 from typing import TypeVar
 
 from dixit_bus.errors import Conflict, Unreadable
+from dixit_bus.jetstream.contact import STALE_SECONDS
 from dixit_bus.jetstream.pull import Stored
-from dixit_bus.jetstream.stream import STALE_SECONDS
 from dixit_bus.runtime import metrics, tracing
 from dixit_bus.store.log import Log
 from dixit_bus.store.replay import Fold, Replay

@@ -13,6 +13,7 @@ import structlog
 from msgspec import DecodeError, Struct, json
 from nats.aio.client import Client as Nats
 from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 
 from dixit_bus import clock
 from dixit_bus.chance import random_hex
@@ -46,6 +47,7 @@ _API = "dixit.api."
 _BUSY = try_again("The host is busy.")
 # Past this many unread requests nats-py drops the next, and their callers time out.
 _UNREAD = 20_000
+_FINISH_SECONDS = 2
 # Room for the token and the envelope around the largest command.
 _REQUEST_BYTES = limits.COMMAND_BYTES + 2 * limits.LONGEST_TOKEN
 # The host's own callers. The gateway limits each of those whom it calls for.
@@ -69,6 +71,7 @@ class Service(ABC):
         self._backpressure = Backpressure()
         self.rates = Rates(limited)
         self._slowed = 0
+        self._shared: list[Subscription] = []
         self._context = copy_context()
 
     @abstractmethod
@@ -102,9 +105,17 @@ class Service(ABC):
 
         receive = self._receiver(route)
         self.neighbours.receive(subject, receive)
-        await self.nc.subscribe(subject, queue=self.name, cb=receive, pending_msgs_limit=_UNREAD)
+        subscribe = partial(self.nc.subscribe, pending_msgs_limit=_UNREAD)
         passed_on = direct_subject(self.name, sharing.instance, subject.removeprefix(_API))
-        await self.nc.subscribe(passed_on, cb=self._receiver(handle), pending_msgs_limit=_UNREAD)
+        self._shared.append(await subscribe(subject, queue=self.name, cb=receive))
+        self._shared.append(await subscribe(passed_on, cb=self._receiver(handle)))
+
+    async def finish_requests(self) -> None:
+        """Leave new ones to the other instances, and answer those that have come."""
+        with suppress(nats.errors.Error, TimeoutError):
+            async with asyncio.timeout(_FINISH_SECONDS):
+                await asyncio.gather(*map(Subscription.drain, self._shared))
+                await self.requests.wait()
 
     def report_health(self, runtime: Runtime[Any, Any]) -> None:
         async def health(adapter: str, service: str, request: EmptyRequest) -> Health:

@@ -46,6 +46,11 @@ class Tasks:
 
         return self.start(again_and_again())
 
+    async def wait(self) -> None:
+        """For those that are running now."""
+        if self._running:
+            await asyncio.wait(self._running)
+
     async def aclose(self) -> None:
         while self._running:
             for task in self._running:

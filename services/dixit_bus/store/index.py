@@ -55,7 +55,7 @@ class Index:
 
     async def put(self, entry: IndexEntry) -> None:
         shelf: Shelf = "over" if entry.state == "ended" and not entry.awake else "live"
-        await self.streams[shelf].append(_subject(shelf, entry.game), json.encode(entry))
+        await self.streams[shelf].put(_subject(shelf, entry.game), json.encode(entry))
         if shelf == "over":
             await self.remove(entry.game, "live")
 

@@ -65,6 +65,8 @@ async def _findings(target: Target, url: str | None) -> AsyncIterator[Finding]:
         async with connected(target.server()) as nc:
             async for finding in host.server(nc, target):
                 yield finding
+            async for finding in host.cluster(nc):
+                yield finding
             losses = () if target.given else Store(target.folder).record.losses
             found = await status(nc, SERVICES, None, losses)
         for finding in (*host.services(found), host.backups(found.last_backup)):

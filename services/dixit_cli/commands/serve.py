@@ -13,8 +13,10 @@ import structlog
 from nats.aio.client import Client as Nats
 from prometheus_client import REGISTRY
 
+from dixit_bus.cluster.majority import staying_with_the_majority
 from dixit_bus.connection import ask
 from dixit_bus.jetstream.hanging_up import hung_up_on
+from dixit_bus.jetstream.requests import is_cluster
 from dixit_bus.jetstream.server import Server, connected
 from dixit_bus.runtime import logging, metrics, tracing
 from dixit_bus.runtime.neighbours import Neighbours
@@ -77,7 +79,9 @@ def import_services(names: Sequence[str]) -> None:
 
 async def _check_syncing(server: Server) -> None:
     async with connected(server) as nc:
-        if warning := await check_syncing(nc, server):
+        # A cluster may be electing a leader.
+        patience = START_SECONDS if is_cluster(nc) else 0
+        if warning := await retry(partial(check_syncing, nc, server), patience):
             structlog.get_logger().warning(warning)
 
 
@@ -96,6 +100,7 @@ async def _serve(
                 if name == "gateway"
                 else _service(name, server, settings, neighbours, target)
             )
+            await stack.enter_async_context(staying_with_the_majority(nc, name))
             # The figures of the process itself are given once, as its first service's.
             figures = [metrics.current().registry, *([] if reports else [REGISTRY])]
             reports.append(partial(report, name, nc, runtime, *figures))

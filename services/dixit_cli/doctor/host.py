@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from nats.aio.client import Client as Nats
 
 from dixit_bus.clock import now
+from dixit_bus.cluster.nodes import HEALTH, ask_nodes
 from dixit_bus.errors import SetupError
 from dixit_bus.jetstream.server import SYNCS_EVERYTHING, dotted, version_of
 from dixit_bus.store import layout
@@ -47,6 +48,23 @@ async def server(nc: Nats, target: Target) -> AsyncIterator[Finding]:
     elif latest > after + _CLOCKS_MAY_DIFFER:
         found = f"The last move is {span((latest - after).total_seconds())} in the future."
         yield Finding("Clock", "warning", found, "The clock was set back. Check that it is right.")
+
+
+async def cluster(nc: Nats) -> AsyncIterator[Finding]:
+    games = await ask(nc, f"STREAM.INFO.{layout.GAMES}", {})
+    if (copies := games["config"]["num_replicas"]) == 1:
+        return
+    group = games["cluster"]
+    names = [group.get("leader"), *(one["name"] for one in group.get("replicas", ()))]
+    troubles = await ask_nodes(nc, filter(None, names))
+    if troubles is None:
+        advice = f"Import {HEALTH} from the system account, as node.conf does."
+        yield Finding("Cluster", "unknown", "The nodes do not say how they are.", advice)
+    elif not troubles:
+        yield Finding("Cluster", "good", f"All {copies} nodes have caught up.")
+    for name, trouble in (troubles or {}).items():
+        advice = "Stop no other node until it has caught up. If it does not, read its log."
+        yield Finding("Cluster", "fault", f"{name}: {trouble}.", advice)
 
 
 def services(status: Status) -> Iterator[Finding]:

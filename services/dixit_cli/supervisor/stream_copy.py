@@ -13,13 +13,15 @@ from msgspec import json
 from nats.aio.client import Client as Nats
 
 from dixit_bus.errors import Unavailable
+from dixit_bus.jetstream.requests import Settles, any_answer, request
 from dixit_bus.jetstream.stream import Stream
 
 _SECONDS = 120
 
 
 async def ask(nc: Nats, call: str, body: dict[str, Any]) -> dict[str, Any]:
-    return await _request(nc, f"$JS.API.{call}", json.encode(body))
+    reads = call.startswith(("STREAM.INFO", "STREAM.LIST"))
+    return await _request(nc, f"$JS.API.{call}", json.encode(body), any_answer if reads else None)
 
 
 async def stored_streams(nc: Nats) -> dict[str, dict[str, Any]]:
@@ -58,14 +60,16 @@ async def _summary(stream: Stream) -> tuple[int, bytes, int]:
     return count, digest.digest(), await stream.last_sequence()
 
 
-async def _request(nc: Nats, subject: str, data: bytes) -> dict[str, Any]:
+async def _request(
+    nc: Nats, subject: str, data: bytes, repeat_until: Settles | None = None
+) -> dict[str, Any]:
     if not nc.is_connected:
         raise Unavailable("NATS is not connected")
     try:
-        reply = await nc.request(subject, data, _SECONDS)
+        reply = await request(nc, subject, data, _SECONDS, None, repeat_until)
     except nats.errors.Error as error:
         raise Unavailable(f"JetStream did not answer ({error})") from error
-    answer: dict[str, Any] = json.decode(reply.data or b"{}")
+    answer: dict[str, Any] = json.decode(reply or b"{}")
     if "error" in answer:
         raise Unavailable(f"JetStream refused ({answer['error'].get('description')})")
     return answer
