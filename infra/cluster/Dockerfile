@@ -10,6 +10,7 @@ RUN python -m venv /opt/dixit && /opt/dixit/bin/pip install --no-cache-dir -c re
 FROM python:3.12-slim
 RUN useradd --create-home dixit
 COPY --from=build /opt/dixit /opt/dixit
+ENV PATH=/opt/dixit/bin:$PATH
 USER dixit
 EXPOSE 8000
-ENTRYPOINT ["/opt/dixit/bin/dixit-host"]
+ENTRYPOINT ["dixit-host"]

@@ -57,8 +57,10 @@ services:
   tournament: {<<: *service, command: [serve, tournament]}
   club: {<<: *service, command: [serve, club]}
   operator: {<<: *service, command: [serve, operator]}
-  gateway:
+  gateway-1: &gateway
     <<: *service
+    # Each has a port of its own. Podman cannot share a range out among copies.
+    scale: 1
     command:
       - serve
       - gateway
@@ -67,6 +69,7 @@ services:
       - --public-url=${PUBLIC_URL:-http://localhost:8000}
       # The ports are on loopback, so whatever calls comes through Docker's own network.
       - --trusted-proxy=${TRUSTED_PROXY:-172.16.0.0/12}
-    ports: ["127.0.0.1:8000-8001:8000"]
+    ports: ["127.0.0.1:8000:8000"]
+  gateway-2: {<<: *gateway, ports: ["127.0.0.1:8001:8000"]}
 
 volumes: {nats-1: {}, nats-2: {}, nats-3: {}}
