@@ -125,6 +125,8 @@ def main() -> None:
     parser.add_argument("--only", choices=KINDS, action="append", help="only these faults")
     parser.add_argument("--patience", type=int, default=_PATIENCE, help="seconds to finish in")
     parser.add_argument("--no-guard", action="store_true", help="prove that the checker can fail")
+    # A shell starts a job in the background with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     result = uvloop.run(run(parser.parse_args()))
     print(json.dumps(result))
