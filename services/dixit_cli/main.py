@@ -9,6 +9,7 @@ import click
 from dixit_adapters.plain_text import plain
 from dixit_bus.errors import SetupError, Unavailable, Unreadable
 from dixit_cli import commands
+from dixit_cli.importing import import_without
 
 # A trailing underscore sets a name such as `import_` apart from Python's own.
 _MODULES = {found.name.rstrip("_"): found.name for found in iter_modules(commands.__path__)}
@@ -20,6 +21,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if module := _MODULES.get(cmd_name):
+            # Our logs have plain tracebacks.
+            import_without("structlog", "rich")
             return cast(
                 click.Command, getattr(import_module(f"{commands.__name__}.{module}"), module)
             )

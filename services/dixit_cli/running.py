@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import time
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
@@ -10,28 +11,33 @@ import uvloop
 
 T = TypeVar("T")
 
-_TICK_SECONDS = 0.5
-_TICKS_TO_A_FULL_COLLECTION = 600
+_SOONEST_SECONDS, _LATEST_SECONDS = 0.5, 2
+_SHARE_OF_TIME = 0.02
+_FULL_COLLECTION_SECONDS = 300
 
 
 def run(work: Coroutine[Any, Any, T]) -> T:
     async def with_short_pauses() -> T:
         gc.freeze()
-        gc.set_threshold(20_000, 10, 1_000_000)
-        _collect(1)
+        gc.set_threshold(100_000, 10, 1_000_000)
+        _collect(0)
         return await work
 
     return uvloop.run(with_short_pauses())
 
 
-def _collect(tick: int) -> None:
+def _collect(since_full: float) -> None:
     """Collect garbage by the clock, a little at a time, and among old objects only now and then.
 
     Python waits until allocations outnumber frees. On a busy host they balance, so young objects
-    pile up, and one collection then stops every game for a quarter of a second.
+    pile up, and one collection then stops every game for a quarter of a second. A collection that
+    takes long has mostly looked at moves that were under way, so the next one can wait.
     """
-    gc.collect(1 if tick % _TICKS_TO_A_FULL_COLLECTION else 2)
-    asyncio.get_running_loop().call_later(_TICK_SECONDS, _collect, tick + 1)
+    full, began = since_full >= _FULL_COLLECTION_SECONDS, time.thread_time()
+    gc.collect(2 if full else 1)
+    affordable = (time.thread_time() - began) / _SHARE_OF_TIME
+    wait = min(max(affordable, _SOONEST_SECONDS), _LATEST_SECONDS)
+    asyncio.get_running_loop().call_later(wait, _collect, wait if full else since_full + wait)
 
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
