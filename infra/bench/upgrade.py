@@ -32,10 +32,12 @@ from dixit_schemas.events import DeadlinePassed, DeadlineSet, GameEvent, GameSta
 from infra.bench.rig import is_ready, stopping
 from infra.chaos.checker import FINDINGS, check
 from infra.chaos.players import Table
-from infra.cluster.local import Cluster, cluster, take_turns
+from infra.cluster.local import DIXIT_HOST, Cluster, cluster, take_turns
 from tests.support.waiting import eventually, until
 
 _PARTS = ("calm", "nodes", "services", "frozen")
+# The runbook's order: those that read the log come before the one that writes new things to it.
+_IN_TURN = ("deck", "scoring", "operator", "bots", "gateway", "game", "tournament", "club")
 _FROZEN_SECONDS = 10
 _BETWEEN_SECONDS = 2
 _NGINX = """
@@ -67,8 +69,24 @@ def balancer(running: Cluster) -> Iterator[str]:
         yield url
 
 
-async def both_ready(nc: Nats, service: str) -> bool:
+async def both_ready(running: Cluster, nc: Nats, service: str) -> bool:
+    if service == "gateway":
+        return all([await asyncio.to_thread(is_ready, url) for url in running.gateways])
     return sum(one.ready for one in (await ask_instances(nc, [service]))[service]) == 2
+
+
+async def upgrade(running: Cluster, nc: Nats, service: str, place: int) -> None:
+    name = f"{service}-{place + 1}"
+    (log := running.folder / f"{name}.log").touch()
+    async with running.stopped(running.services[name], signal.SIGTERM):
+        await asyncio.sleep(_BETWEEN_SECONDS)
+        running.command = ["sh", "-c", 'exec "$@" 2>"$0"', str(log), *DIXIT_HOST]
+        running.start_service(service, place)
+
+    async def may_go_on() -> bool:
+        return "ready, and starts once" in log.read_text() or await both_ready(running, nc, service)
+
+    await eventually(may_go_on, name)
 
 
 async def steps(running: Cluster, nc: Nats, part: str) -> AsyncIterator[tuple[str, str]]:
@@ -82,12 +100,11 @@ async def steps(running: Cluster, nc: Nats, part: str) -> AsyncIterator[tuple[st
             await asyncio.sleep(_BETWEEN_SECONDS)
         await running.until_whole()
         await asyncio.sleep(_BETWEEN_SECONDS)
-    for name, instance in running.services.items() if part == "services" else ():
-        yield "upgrade", name
-        async with running.stopped(instance, signal.SIGTERM):
+    for service, place in itertools.product(_IN_TURN, range(2)) if part == "services" else ():
+        if (name := f"{service}-{place + 1}") in running.services:
+            yield "upgrade", name
+            await upgrade(running, nc, service, place)
             await asyncio.sleep(_BETWEEN_SECONDS)
-        await eventually(partial(both_ready, nc, name[:-2]), name)
-        await asyncio.sleep(_BETWEEN_SECONDS)
     for name, instance in running.services.items():
         if part == "frozen" and name[:-2] in ("game", "deck", "scoring"):
             yield "frozen", name
@@ -96,7 +113,7 @@ async def steps(running: Cluster, nc: Nats, part: str) -> AsyncIterator[tuple[st
                 await asyncio.sleep(_FROZEN_SECONDS)
             finally:
                 instance.signal(signal.SIGCONT)
-            await eventually(partial(both_ready, nc, name[:-2]), name)
+            await eventually(partial(both_ready, running, nc, name[:-2]), name)
             await asyncio.sleep(_BETWEEN_SECONDS)
 
 
@@ -116,15 +133,18 @@ def news_waits(table: Table, commits: Sequence[Commit[GameEvent]]) -> Iterator[t
             yield kind, (since, table.heard[commit.last_number])
 
 
-async def run(at_once: int, parts: Sequence[str]) -> dict[str, float]:
+async def run(at_once: int, parts: Sequence[str], old: str | None) -> dict[str, float]:
+    command = [old] if old else DIXIT_HOST
+    usage = subprocess.check_output([*command, "serve", "--help"], text=True)
+    services = [service for service in SERVICES if service in usage]
     async with AsyncExitStack() as stack:
-        running = await stack.enter_async_context(cluster())
+        running = await stack.enter_async_context(cluster(services, command=command))
         url = stack.enter_context(balancer(running))
         nc, other = [await stack.enter_async_context(connected(running.server())) for _ in "12"]
         clients = [Client.on(way, "bench", all_games=True) for way in (nc, other)]
         clients += 2 * [await stack.enter_async_context(Client.http(url))]
-        for service in SERVICES:
-            await eventually(partial(both_ready, nc, service), service)
+        for service in services:
+            await eventually(partial(both_ready, running, nc, service), service)
 
         tables: list[Table] = []
         seeds, done = itertools.count(), asyncio.Event()
@@ -169,6 +189,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--parts", nargs="+", choices=_PARTS, default=_PARTS, help="may be repeated"
     )
+    parser.add_argument("--from", dest="old", metavar="PROGRAM", help="an earlier dixit-host")
     os.environ.update(DIXIT_RATE_LIMIT="off", DIXIT_BOT_MODEL="off", DIXIT_BOT_PACE="0")
     take_turns()
     figures = uvloop.run(run(**vars(parser.parse_args())))

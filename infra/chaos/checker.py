@@ -42,6 +42,10 @@ async def check(table: Table, log: GameLog, client: Client) -> Counter[str]:
     if fault := verify(table.game, commits):
         print(f"{table.game}: {fault}")
         found["unverified"] += 1
-    else:
-        found["diverged"] += table.seen != await client.view(table.game)
+    elif table.seen != (view := await client.view(table.game)):
+        unlike = [
+            f for f in view.__struct_fields__ if getattr(table.seen, f, 0) != getattr(view, f)
+        ]
+        print(f"{table.game}: the feed folds to another {', '.join(unlike)}")
+        found["diverged"] += 1
     return +found

@@ -71,7 +71,6 @@ class Faults:
                     fault = group.create_task(self._harm(how, victim, chance))
                     on_a_node = fault if what in ("leader", "node") else on_a_node
                 self.made[kind] += 1
-        await self._cluster.until_whole()
 
     def _drawn(self) -> Iterator[str]:
         yield from self._kinds

@@ -70,9 +70,9 @@ class Table:
         elif view.phase == "submit":
             moves = [c.SubmitCard(view.round, card) for card in view.hand]
         else:
-            moves = [c.CastVote(view.round, card) for card in view.choices]
+            moves = [c.CastVote(view.round, card) for card in view.table if card not in view.played]
         # Sometimes one more than the rules allow, all at once: exactly one must be refused.
-        allowed = view.task.cards if view.task else 1
+        allowed = view.rules.decoys_for(len(view.players)) if view.phase == "submit" else 1
         self._chance.shuffle(moves)
         await asyncio.gather(*(self._send(m, token) for m in moves[: allowed + pick([0, 0, 0, 1])]))
 

@@ -42,7 +42,7 @@ class Cluster:
         self.nodes: dict[str, Child] = {}
         self.services: dict[str, Child] = {}
         self.machines = machines
-        self._command = command
+        self.command = command
         self._kept_down: set[str] = set()
         self._password = f"p{secrets.token_hex(16)}"
         ports = free_ports(2 * NODES + instances)
@@ -79,7 +79,7 @@ class Cluster:
 
     def start_service(self, service: str, place: int) -> None:
         name, port = f"{service}-{place + 1}", self.gateways[place].rpartition(":")[2]
-        command = [*self._command, "serve", service, "--port", port]
+        command = [*self.command, "serve", service, "--port", port]
         server = self.server(BOTS) if service == BOTS else self.server()
         variables = environment_for(server) | {"DIXIT_DATA": str(self.folder)}
         self.services[name] = Child(name, command, variables)

@@ -8,6 +8,8 @@ from msgspec import Struct
 from dixit_schemas.ids import Key, PlayerId
 
 FORMAT = 1
+# Raise it in a release that writes events or rules which the one before does not know.
+EDITION = 2
 
 E = TypeVar("E")
 

@@ -5,10 +5,12 @@ import signal
 from contextlib import asynccontextmanager, closing, suppress
 
 import nats.errors
+import pytest
 from msgspec import json
 
+from dixit_bus.cluster.editions import wait_for_earlier_editions
 from dixit_bus.cluster.majority import staying_with_the_majority
-from dixit_bus.cluster.membership import StreamMembership
+from dixit_bus.cluster.membership import StreamMembership, direct_subject
 from dixit_bus.cluster.sharing import Sharing
 from dixit_bus.errors import Unavailable
 from dixit_bus.jetstream.requests import request
@@ -19,6 +21,7 @@ from dixit_bus.runtime.broker_service import BrokerService
 from dixit_bus.store import layout
 from dixit_cli.doctor import host as doctor
 from dixit_schemas.adapters import Present
+from dixit_schemas.commit import EDITION
 from dixit_schemas.requests import EmptyRequest
 from infra.cluster.local import cluster
 from tests.support.nats import LocalNats
@@ -103,3 +106,40 @@ async def test_doctor_names_a_node_that_is_down_and_one_alone_is_not_believed():
                 ):
                     await eventually(is_doubted)
             assert first.deaths == 0
+
+
+@pytest.mark.parametrize(
+    ("starting", "running", "says", "waits"),
+    [
+        ("game", "game", b"", True),
+        ("game", "scoring", b"1", True),
+        ("tournament", "game", b"", True),
+        ("game", "game", b"%d" % EDITION, False),
+        ("game", "tournament", b"", False),
+        ("scoring", "game", b"", False),
+    ],
+)
+async def test_a_writer_waits_for_the_earlier_editions_that_would_misread_it(
+    tmp_path, starting, running, says, waits
+):
+    pings = []
+
+    async def answer(message):
+        pings.append(message)
+        await message.respond(says)
+
+    with closing(LocalNats(tmp_path)) as local:
+        async with connected(Server(local.url)) as nc:
+            await layout.prepare(nc)
+            other = await nc.subscribe(direct_subject(running, "other", "ping"), cb=answer)
+            membership = StreamMembership(nc, running)
+            await membership.sign("other")
+            waiting = asyncio.create_task(wait_for_earlier_editions(nc, starting))
+            if waits:
+                await eventually(lambda: pings)
+                await Stream(nc, layout.ROLL).purge("dixit.roll.>")
+                pings.clear()
+                await eventually(lambda: len(pings) > 2)
+                assert not waiting.done()
+                await other.unsubscribe()
+            await asyncio.wait_for(waiting, PATIENCE)

@@ -12,6 +12,7 @@ from dixit_bus.jetstream.pull import id_in
 from dixit_bus.jetstream.requests import request
 from dixit_bus.jetstream.stream import Stream
 from dixit_bus.store import layout
+from dixit_schemas.commit import EDITION
 
 
 def direct_subject(service: str, instance: str, rest: str) -> str:
@@ -43,7 +44,7 @@ class StreamMembership:
     async def answer_pings(self, instance: str) -> None:
         async def answer(message: Msg) -> None:
             if message.reply.startswith("_INBOX"):
-                await message.respond(b"")
+                await message.respond(b"%d" % EDITION)
 
         pings = await self._nc.subscribe(direct_subject(self._service, instance, "ping"), cb=answer)
         try:
@@ -55,8 +56,16 @@ class StreamMembership:
     async def has_hung_up(self, instance: str) -> bool:
         """NATS knows at once when a process dies. Only a frozen one needs its entry to expire."""
         with suppress(nats.errors.Error):
-            try:
-                await request(self._nc, direct_subject(self._service, instance, "ping"), b"", 0.2)
-            except nats.errors.NoRespondersError:
-                return True
+            return await self.edition_of(instance) is None
         return False
+
+    async def edition_of(self, instance: str) -> int | None:
+        """None if it has hung up. Raises nats-py's errors."""
+        try:
+            said = await request(
+                self._nc, direct_subject(self._service, instance, "ping"), b"", 0.2
+            )
+        except nats.errors.NoRespondersError:
+            return None
+        # The first edition answers with nothing.
+        return int(said) if said.isdigit() else 1

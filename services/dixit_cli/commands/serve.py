@@ -13,6 +13,7 @@ import structlog
 from nats.aio.client import Client as Nats
 from prometheus_client import REGISTRY
 
+from dixit_bus.cluster.editions import wait_for_earlier_editions
 from dixit_bus.cluster.majority import staying_with_the_majority
 from dixit_bus.connection import ask
 from dixit_bus.jetstream.hanging_up import hung_up_on
@@ -135,6 +136,7 @@ async def _service(
         # The bots may not read settings, and can do nothing without the game service.
         if name != "bots":
             await retry(lambda: refuse_half_restored(service.nc), START_SECONDS)
+        await wait_for_earlier_editions(service.nc, name)
         async with import_module(f"dixit_{name}.service").setup(service):
             yield
 
