@@ -21,7 +21,7 @@ from dixit_schemas.tournament_events import (
     TournamentEvent,
 )
 from dixit_schemas.tournament_views import TournamentAccepted
-from dixit_tournament.round_runner import Hall, RoundRunner
+from dixit_tournament.round_runner import RoundRunner, SharedByTables
 from dixit_tournament.rules.fold import fold
 from dixit_tournament.rules.rounds import due, is_due, set_time, wake_at
 from dixit_tournament.rules.state import SeatedRound, Tournament
@@ -36,10 +36,10 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
     service = "tournament"
     nothing_changed = NothingChanged()
 
-    def __init__(self, nc: Connection, hall: Hall) -> None:
+    def __init__(self, nc: Connection, shared: SharedByTables) -> None:
         super().__init__(TournamentLog(nc))
         self.runners: dict[str, RoundRunner] = {}
-        self._hall = hall
+        self._shared = shared
         self._running = Running(nc)
         # What the index is known to say, of the tournaments in memory.
         self._indexed: dict[str, bool] = {}
@@ -81,7 +81,7 @@ class Director(CommandRuntime[Tournament, TournamentEvent, TournamentAccepted]):
                 self.runners.pop(id).close()
             if self._round_to_run(state):
                 self.runners[id] = RoundRunner(
-                    self._hall, state, lambda: self.wake(id), self.log.connection
+                    self._shared, state, lambda: self.wake(id), self.log.connection
                 )
                 self.tasks.start(self.runners[id].run())
         elif runner and runner.directed != state.directed:

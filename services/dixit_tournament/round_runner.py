@@ -36,7 +36,7 @@ _TOO_MANY_TABLES = refuse(
 _log = structlog.get_logger()
 
 
-class Hall:
+class SharedByTables:
     """What the tables of all tournaments share."""
 
     def __init__(self, client: Client, rates: Rates) -> None:
@@ -80,9 +80,9 @@ class RoundRunner:
     """`reports` wait there until they are in the log, and `notify` is called for each."""
 
     def __init__(
-        self, hall: Hall, t: Tournament, notify: Callable[[], None], connection: int
+        self, shared: SharedByTables, t: Tournament, notify: Callable[[], None], connection: int
     ) -> None:
-        self.hall = hall
+        self.shared = shared
         self.connection = connection
         self.tournament = t
         self.directed = t.directed
@@ -100,7 +100,7 @@ class RoundRunner:
         async with aclosing(Tasks()) as tasks:
             for runner in self.tables.values():
                 tasks.start(runner.run())
-            with self.hall.in_use():
+            with self.shared.in_use():
                 await self._closed.wait()
 
     def report(self, event: TableOpened | TableFinished) -> None:
@@ -125,7 +125,7 @@ class TableRunner:
         self.trouble: Refused | None = None
         self.news = asyncio.Event()
         self._round = round
-        self._hall = round.hall
+        self._shared = round.shared
         self._t = round.tournament
         self._table = table
         self._game = table.game
@@ -155,8 +155,8 @@ class TableRunner:
             scores = self.sheet.scores(table.entrants)
             self._round.report(TableFinished(table.round, table.number, scores))
         finally:
-            if self._game and self._hall.tables.get(self._game) is self:
-                del self._hall.tables[self._game]
+            if self._game and self._shared.tables.get(self._game) is self:
+                del self._shared.tables[self._game]
 
     async def _look(self) -> bool:
         """True once there is no more to wait for."""
@@ -183,30 +183,30 @@ class TableRunner:
         return False
 
     async def _see_to_table(self) -> bool:
-        table, hall = self._table, self._hall
+        table, shared = self._table, self._shared
         if self._game is None:
             self._take_turn()
-            async with hall.calls:
-                self._game = (await hall.client.create(opening(self._t, table), None)).game
+            async with shared.calls:
+                self._game = (await shared.client.create(opening(self._t, table), None)).game
             self._round.report(TableOpened(table.round, table.number, self._game))
         # The feed comes here before the history is read, so nothing falls between the two.
-        hall.tables[self._game] = self
+        shared.tables[self._game] = self
         while self._in_doubt:
             self._in_doubt = False
-            async with hall.calls:
-                self.hear(await hall.client.page_after(self._game, self.place))
+            async with shared.calls:
+                self.hear(await shared.client.page_after(self._game, self.place))
         view = self.sheet.view
         assert view is not None
         if not view.ending:
             for order in list(orders(self._t, table, view)):
-                await self._give(order.id, partial(hall.client.send, self._game, order, None))
+                await self._give(order.id, partial(shared.client.send, self._game, order, None))
             for said in to_announce(self._t, table):
-                await self._give(said.number, partial(announce, hall.client, self._game, said))
+                await self._give(said.number, partial(announce, shared.client, self._game, said))
         return view.ending is not None
 
     def _take_turn(self) -> None:
         starter = self._round.round.starter
-        if starter and not self._has_turn and self._hall.rates.table(starter):
+        if starter and not self._has_turn and self._shared.rates.table(starter):
             raise RefusedError(_TOO_MANY_TABLES)
         self._has_turn = True
 
@@ -214,7 +214,7 @@ class TableRunner:
         if id in self._given:
             return
         try:
-            async with self._hall.calls:
+            async with self._shared.calls:
                 await order()
         except RefusedError as error:
             # Any other refusal says that the game is past needing the order.

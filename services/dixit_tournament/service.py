@@ -11,7 +11,7 @@ from dixit_schemas.subjects import TOURNAMENT
 from dixit_tournament.command_handler import CommandHandler
 from dixit_tournament.director import Director
 from dixit_tournament.queries import Reader
-from dixit_tournament.round_runner import Hall
+from dixit_tournament.round_runner import SharedByTables
 
 # Seating thousands takes seconds. Callers wait for ten.
 _PASS_ON_SECONDS = 9
@@ -21,11 +21,11 @@ _PASS_ON_SECONDS = 9
 async def setup(service: Service) -> AsyncIterator[None]:
     # Tables' runners try again by themselves, and so do those who send commands.
     games = Client.on(service.nc, TOURNAMENT, patience=0)
-    director = Director(service.nc, Hall(games, service.rates))
-    desk, reader = CommandHandler(service.nc, director, games), Reader(service.nc, director)
-    service.answer(c.create_subject("*"), c.CreateTournamentRequest, desk.create)
+    director = Director(service.nc, SharedByTables(games, service.rates))
+    handler, reader = CommandHandler(service.nc, director, games), Reader(service.nc, director)
+    service.answer(c.create_subject("*"), c.CreateTournamentRequest, handler.create)
     share = partial(service.answer_shared, sharing=director.sharing, timeout=_PASS_ON_SECONDS)
-    await share(c.subject("*", "command", "*"), c.TournamentCommandRequest, desk.command)
+    await share(c.subject("*", "command", "*"), c.TournamentCommandRequest, handler.command)
     for subject, read in (
         (c.subject("*", "view", "*"), reader.view),
         (c.subject("*", "standings", "*"), reader.standings),

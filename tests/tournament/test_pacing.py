@@ -9,7 +9,7 @@ from dixit_bus.runtime.rate_limits import Rates
 from dixit_client import RefusedError
 from dixit_schemas import tournament_commands as c
 from dixit_schemas.replies import Reason, Refused
-from dixit_tournament.round_runner import Hall, RoundRunner
+from dixit_tournament.round_runner import RoundRunner, SharedByTables
 from tests.support.waiting import eventually
 from tests.tournament.events import ORGANISER, Event
 
@@ -24,12 +24,12 @@ async def test_one_address_opens_only_its_share_of_tables_in_all_its_tournaments
     async def create(*_):
         raise RefusedError(Refused(Reason.HOST_FULL, "reached the game service"))
 
-    hall = Hall(SimpleNamespace(create=create), Rates(enabled=True))
+    shared = SharedByTables(SimpleNamespace(create=create), Rates(enabled=True))
 
     async def let_through(tables, caller):
         event = Event(4 * tables, rounds=1)
         event.do(c.StartRound(), caller)
-        runners = RoundRunner(hall, event.t, lambda: None, 0).tables.values()
+        runners = RoundRunner(shared, event.t, lambda: None, 0).tables.values()
         running = asyncio.gather(*(runner.run() for runner in runners))
         await eventually(lambda: all(runner.trouble for runner in runners))
         running.cancel()
