@@ -1,5 +1,6 @@
 """Running nats-server on a data folder, or on a scratch folder inside it."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -31,7 +32,9 @@ class Launcher:
     ) -> AsyncIterator[tuple[Server, Child]]:
         settled = embedded.settle(folder, port)
         config = embedded.write_config(folder, settled, fsync)
-        child = Child(NAME, [self.program.path, "-c", str(config)], inherit=[self.lock])
+        # By default Go lets its heap double before it collects. This saves 10 MB, at little cost.
+        variables = {"GOGC": os.environ.get("GOGC", "40")}
+        child = Child(NAME, [self.program.path, "-c", str(config)], variables, [self.lock])
         try:
             hint = f"Its log is {folder.path / embedded.LOG}."
             # After a refused connection, nats-py would wait a quarter of a second.
