@@ -7,13 +7,14 @@ from pathlib import Path
 from infra.languages.checks import beside, catalogues, read
 
 # Each line of text, against the screen and against every box that clips it or is its button.
+# The inspector's slider shortens its caption on purpose: the timeline has the whole of it.
 _CUT_OFF = """() => {
     const top = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
     const texts = document.createTreeWalker(top, NodeFilter.SHOW_TEXT);
     const found = [];
     for (let text; (text = texts.nextNode()); ) {
         const parent = text.parentElement;
-        if (!parent.checkVisibility() || parent.closest(".unseen, option")) continue;
+        if (!parent.checkVisibility() || parent.closest(".unseen, option, .now span")) continue;
         const range = new Range();
         range.selectNode(text);
         const line = range.getBoundingClientRect();

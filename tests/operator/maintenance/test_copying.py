@@ -104,17 +104,21 @@ async def test_an_import_says_when_the_deck_is_missing(operator):
 async def test_an_import_that_crashes_at_any_append_shows_nothing_and_can_be_repeated(
     nc, client, monkeypatch
 ):
-    table, append = Logged(4), Stream.append
-    for crash_at in range(len(table.commits) + 1):
-        history, appends = history_of(table, new_id()), count()
+    table = Logged(4)
 
-        async def crashing(*arguments, appends=appends, crash_at=crash_at):
-            if next(appends) == crash_at:
+    def crashing(write, writes, crash_at):
+        async def instead(*arguments):
+            if next(writes) == crash_at:
                 raise Unavailable("crashed")
-            return await append(*arguments)
+            return await write(*arguments)
 
+        return instead
+
+    for crash_at in range(len(table.commits) + 1):
+        history, writes = history_of(table, new_id()), count()
         with monkeypatch.context() as patch, pytest.raises(Unavailable):
-            patch.setattr(Stream, "append", crashing)
+            for name in ("append", "put"):
+                patch.setattr(Stream, name, crashing(getattr(Stream, name), writes, crash_at))
             await copy.store(nc, history)
         with pytest.raises(RefusedError):
             await type(client).on(nc, "tests", patience=0).view(history.game)
