@@ -40,6 +40,8 @@ async def _expire_uploads(service: Service) -> None:
         try:
             if deleted := await expire(service.nc, now()):
                 _log.info("unused uploads deleted", bytes=sum(each.size for each in deleted))
+        except Unavailable as error:
+            _log.warning("unused uploads must wait", error=str(error))
         except Exception:
             _log.exception("unused uploads could not be deleted")
         await asyncio.sleep(_SECONDS_BETWEEN_EXPIRIES)
