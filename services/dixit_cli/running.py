@@ -21,9 +21,20 @@ def run(work: Coroutine[Any, Any, T]) -> T:
         gc.freeze()
         gc.set_threshold(100_000, 10, 1_000_000)
         _collect(0)
-        return await work
+        try:
+            return await work
+        finally:
+            await _end_other_tasks()
 
     return uvloop.run(with_short_pauses())
+
+
+async def _end_other_tasks() -> None:
+    """asyncio cancels each only once, and nats-py's reconnection may swallow that and go on."""
+    while others := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in others:
+            task.cancel()
+        await asyncio.wait(others, timeout=1)
 
 
 def _collect(since_full: float) -> None:
