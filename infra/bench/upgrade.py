@@ -35,7 +35,7 @@ from infra.chaos.players import Table
 from infra.cluster.local import DIXIT_HOST, Cluster, cluster, take_turns
 from tests.support.waiting import eventually, until
 
-_PARTS = ("calm", "nodes", "services", "frozen")
+_PARTS = ("calm", "services", "nodes", "frozen")
 # The runbook's order: those that read the log come before the one that writes new things to it.
 _IN_TURN = ("deck", "scoring", "operator", "bots", "gateway", "game", "tournament", "club")
 _FROZEN_SECONDS = 10
