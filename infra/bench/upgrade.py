@@ -35,7 +35,6 @@ from infra.chaos.players import Table
 from infra.cluster.local import DIXIT_HOST, Cluster, cluster, take_turns
 from tests.support.waiting import eventually, until
 
-_PARTS = ("calm", "services", "nodes", "frozen")
 # The runbook's order: those that read the log come before the one that writes new things to it.
 _IN_TURN = ("deck", "scoring", "operator", "bots", "gateway", "game", "tournament", "club")
 _FROZEN_SECONDS = 10
@@ -53,6 +52,8 @@ http {{
 """
 
 Wait = tuple[float, float]
+# Each step's kind and name, as it begins.
+Steps = AsyncIterator[tuple[str, str]]
 
 
 @contextmanager
@@ -71,7 +72,7 @@ def balancer(running: Cluster) -> Iterator[str]:
 
 async def both_ready(running: Cluster, nc: Nats, service: str) -> bool:
     if service == "gateway":
-        return all([await asyncio.to_thread(is_ready, url) for url in running.gateways])
+        return await running.gateways_are_ready()
     return sum(one.ready for one in (await ask_instances(nc, [service]))[service]) == 2
 
 
@@ -80,8 +81,8 @@ async def upgrade(running: Cluster, nc: Nats, service: str, place: int) -> None:
     (log := running.folder / f"{name}.log").touch()
     async with running.stopped(running.services[name], signal.SIGTERM):
         await asyncio.sleep(_BETWEEN_SECONDS)
-        running.command = ["sh", "-c", 'exec "$@" 2>"$0"', str(log), *DIXIT_HOST]
-        running.start_service(service, place)
+        logged = ["sh", "-c", 'exec "$@" 2>"$0"', str(log), *DIXIT_HOST]
+        running.start_service(service, place, logged)
 
     async def may_go_on() -> bool:
         return "ready, and starts once" in log.read_text() or await both_ready(running, nc, service)
@@ -89,32 +90,47 @@ async def upgrade(running: Cluster, nc: Nats, service: str, place: int) -> None:
     await eventually(may_go_on, name)
 
 
-async def steps(running: Cluster, nc: Nats, part: str) -> AsyncIterator[tuple[str, str]]:
-    """Each is named as it begins, with its kind."""
-    if part == "calm":
-        yield "calm", "nothing happens"
-        await asyncio.sleep(10)
-    for name, node in running.nodes.items() if part == "nodes" else ():
+async def do_nothing(running: Cluster, nc: Nats) -> Steps:
+    yield "calm", "nothing happens"
+    await asyncio.sleep(10)
+
+
+async def upgrade_services(running: Cluster, nc: Nats) -> Steps:
+    for service, place in itertools.product(_IN_TURN, range(2)):
+        if (name := f"{service}-{place + 1}") in running.services:
+            yield "upgrade", name
+            await upgrade(running, nc, service, place)
+            await asyncio.sleep(_BETWEEN_SECONDS)
+
+
+async def restart_nodes(running: Cluster, nc: Nats) -> Steps:
+    for name, node in running.nodes.items():
         yield "upgrade", name
         async with running.stopped(node, signal.SIGUSR2):
             await asyncio.sleep(_BETWEEN_SECONDS)
         await running.until_whole()
         await asyncio.sleep(_BETWEEN_SECONDS)
-    for service, place in itertools.product(_IN_TURN, range(2)) if part == "services" else ():
-        if (name := f"{service}-{place + 1}") in running.services:
-            yield "upgrade", name
-            await upgrade(running, nc, service, place)
-            await asyncio.sleep(_BETWEEN_SECONDS)
+
+
+async def freeze_instances(running: Cluster, nc: Nats) -> Steps:
     for name, instance in running.services.items():
-        if part == "frozen" and name[:-2] in ("game", "deck", "scoring"):
+        if (service := name[:-2]) in ("game", "deck", "scoring"):
             yield "frozen", name
             instance.signal(signal.SIGSTOP)
             try:
                 await asyncio.sleep(_FROZEN_SECONDS)
             finally:
                 instance.signal(signal.SIGCONT)
-            await eventually(partial(both_ready, running, nc, name[:-2]), name)
+            await eventually(partial(both_ready, running, nc, service), name)
             await asyncio.sleep(_BETWEEN_SECONDS)
+
+
+_PARTS = {
+    "calm": do_nothing,
+    "services": upgrade_services,
+    "nodes": restart_nodes,
+    "frozen": freeze_instances,
+}
 
 
 def news_waits(table: Table, commits: Sequence[Commit[GameEvent]]) -> Iterator[tuple[str, Wait]]:
@@ -162,7 +178,7 @@ async def run(at_once: int, parts: Sequence[str], old: str | None) -> dict[str, 
                 players.create_task(play_on(place))
             await asyncio.sleep(10)
             for part in parts:
-                begun += [(time.time(), *step) async for step in steps(running, nc, part)]
+                begun += [(time.time(), *step) async for step in _PARTS[part](running, nc)]
             begun.append((time.time(), "", ""))
             done.set()
 
@@ -187,7 +203,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--at-once", type=int, default=60, help="games")
     parser.add_argument(
-        "--parts", nargs="+", choices=_PARTS, default=_PARTS, help="may be repeated"
+        "--parts", nargs="+", choices=_PARTS, default=list(_PARTS), help="may be repeated"
     )
     parser.add_argument("--from", dest="old", metavar="PROGRAM", help="an earlier dixit-host")
     os.environ.update(DIXIT_RATE_LIMIT="off", DIXIT_BOT_MODEL="off", DIXIT_BOT_PACE="0")

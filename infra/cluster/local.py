@@ -36,13 +36,13 @@ DIXIT_HOST = (sys.executable, "-m", "dixit_cli")
 
 class Cluster:
     def __init__(
-        self, folder: Path, instances: int, command: Sequence[str], machines: Machines | None
+        self, folder: Path, instances: int, nats_server: str, machines: Machines | None
     ) -> None:
         self.folder = folder
         self.nodes: dict[str, Child] = {}
         self.services: dict[str, Child] = {}
         self.machines = machines
-        self.command = command
+        self._nats_server = nats_server
         self._kept_down: set[str] = set()
         self._password = f"p{secrets.token_hex(16)}"
         ports = free_ports(2 * NODES + instances)
@@ -56,8 +56,6 @@ class Cluster:
         return Server(",".join(urls), replicas=NODES)
 
     def start_node(self, place: int) -> None:
-        program, version = find_program()
-        check_version(version, NODES)
         name = NODE_NAMES[place]
         variables = {
             "NODE_NAME": name,
@@ -72,14 +70,14 @@ class Cluster:
         }
         config, log = Path(__file__).with_name("node.conf"), self.folder / f"{name}.log"
         quoted = {variable: f'"{value}"' for variable, value in variables.items()}
-        command = [program, "-c", str(config), "-l", str(log)]
+        command = [self._nats_server, "-c", str(config), "-l", str(log)]
         if self.machines:
             command = self.machines.on(name, *command)
         self.nodes[name] = Child(name, command, quoted)
 
-    def start_service(self, service: str, place: int) -> None:
+    def start_service(self, service: str, place: int, dixit_host: Sequence[str]) -> None:
         name, port = f"{service}-{place + 1}", self.gateways[place].rpartition(":")[2]
-        command = [*self.command, "serve", service, "--port", port]
+        command = [*dixit_host, "serve", service, "--port", port]
         server = self.server(BOTS) if service == BOTS else self.server()
         variables = environment_for(server) | {"DIXIT_DATA": str(self.folder)}
         self.services[name] = Child(name, command, variables)
@@ -120,18 +118,23 @@ class Cluster:
     async def until_ready(self, with_gateways: bool) -> None:
         give_up = time.monotonic() + 180
         while time.monotonic() < give_up:
-            with suppress(SetupError, RefusedError):
+            with suppress(SetupError):
                 async with connected(self.server()) as nc:
                     await layout.prepare(nc, NODES)
-                if not with_gateways or all([await _is_ready(url) for url in self.gateways]):
+                if not with_gateways or await self.gateways_are_ready():
                     return
             await asyncio.sleep(0.3)
         raise SetupError(f"The cluster did not become ready. The nodes' logs are in {self.folder}.")
 
+    async def gateways_are_ready(self) -> bool:
+        return all([await _is_ready(url) for url in self.gateways])
+
 
 async def _is_ready(gateway: str) -> bool:
-    async with Client.http(gateway, patience=0) as client:
-        return await client.ready()
+    with suppress(RefusedError):
+        async with Client.http(gateway, patience=0) as client:
+            return await client.ready()
+    return False
 
 
 @asynccontextmanager
@@ -145,12 +148,13 @@ async def cluster(
     async with AsyncExitStack() as stack:
         folder, machines = Path(stack.enter_context(TemporaryDirectory())), None
         # Now, since it may need a download, and the machines have no way out.
-        find_program()
+        nats_server, version = find_program()
+        check_version(version, NODES)
         if apart:
             machines = stack.enter_context(closing(Machines(folder)))
             for name in NODE_NAMES:
                 machines.add(name)
-        running = Cluster(folder, instances, command, machines)
+        running = Cluster(folder, instances, nats_server, machines)
 
         @stack.push_async_callback
         async def stop() -> None:
@@ -165,7 +169,7 @@ async def cluster(
         await running.until_ready(with_gateways=False)
         for place in range(instances):
             for service in services:
-                running.start_service(service, place)
+                running.start_service(service, place, command)
         await running.until_ready(with_gateways="gateway" in services)
         yield running
 
